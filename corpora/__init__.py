@@ -1,0 +1,1 @@
+"""Documents, the readers of users' files, and the named corpora."""

@@ -1,0 +1,1 @@
+"""A database of the people in a pile of dated text."""

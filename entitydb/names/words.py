@@ -1,0 +1,42 @@
+"""The closed classes of words in English names, and the spelling under which words are compared."""
+
+import unicodedata
+from functools import lru_cache
+
+# Letters that Unicode does not decompose, and the apostrophes that it counts as letters.
+_PLAIN = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th", "ʼ": "", "ʻ": ""}
+)
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+MALE_TITLES = _words("mr mister sir lord king prince duke father fr brother uncle monsieur herr senor sheikh pope")
+FEMALE_TITLES = _words(
+    "mrs ms miss madam madame dame lady queen princess duchess baroness countess mother sister aunt frau senora"
+    " congresswoman chairwoman councilwoman assemblywoman"
+)
+TITLES = (
+    MALE_TITLES
+    | FEMALE_TITLES
+    | _words(
+        "dr doctor prof professor rev reverend pastor rabbi imam bishop archbishop cardinal monsignor ayatollah mullah"
+        " president pres vice elect premier prime minister chancellor secretary sec ambassador amb emperor baron"
+        " senator sen representative rep congressman speaker leader majority minority whip chairman chair"
+        " governor gov mayor councilman assemblyman alderman commissioner administrator director comptroller"
+        " judge justice chief attorney sheriff officer detective det inspector deputy hon honorable honourable"
+        " general gen admiral adm colonel col major maj captain capt commander cmdr lieutenant lt brigadier brig"
+        " sergeant sgt corporal cpl pfc pvt spc coach"
+    )
+)
+GENERATIONS = _words("jr sr ii iii iv")
+SUFFIXES = GENERATIONS | _words("md phd esq mba dds qc obe mbe")
+PARTICLES = _words("al el bin ibn de del della der den di da das dos du la le van von ter ten st")
+
+
+@lru_cache(maxsize=1 << 18)
+def fold(word: str) -> str:
+    """The word without case, accents or punctuation. The sets above hold folded words."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", word.casefold().translate(_PLAIN))))
