@@ -1,0 +1,44 @@
+"""The flat tables that users get, as CSV files or as data frames."""
+
+import sqlite3
+
+from entitydb.database.loading import read_fields
+
+PROMINENT_FIRST = "entities.mentions DESC, entities.documents DESC, entities.entity_id"
+
+
+def list_entities(database: sqlite3.Connection) -> sqlite3.Cursor:
+    columns = ["entity_id", "name", "mentions", "documents", *read_fields(database)]
+    if is_tracked(database):
+        columns += ["descriptions", "pronouns"]
+    return database.execute(f"SELECT {', '.join(columns)} FROM entities ORDER BY {PROMINENT_FIRST}")
+
+
+def list_mentions(database: sqlite3.Connection) -> sqlite3.Cursor:
+    return database.execute(
+        """SELECT doc_id, start, "end", text, entity_id, round(probability, 4) AS probability,
+            (SELECT name FROM entities WHERE entity_id = mentions.entity_id) AS entity_name, date, level
+        FROM mentions ORDER BY mention_id"""
+    )
+
+
+def list_aliases(database: sqlite3.Connection) -> sqlite3.Cursor:
+    return database.execute(
+        f"""SELECT entity_id, name, aliases.alias, aliases.mentions FROM aliases JOIN entities USING (entity_id)
+        ORDER BY {PROMINENT_FIRST}, aliases.mentions DESC, aliases.alias"""
+    )
+
+
+def list_counts(database: sqlite3.Connection) -> sqlite3.Cursor:
+    return database.execute(
+        f"""SELECT prominence.* FROM prominence JOIN entities USING (entity_id)
+        ORDER BY {PROMINENT_FIRST}, prominence.period"""
+    )
+
+
+def list_co_mentions(database: sqlite3.Connection) -> sqlite3.Cursor:
+    return database.execute("SELECT first_id, second_id, documents FROM co_mentions ORDER BY first_id, second_id")
+
+
+def is_tracked(database: sqlite3.Connection) -> bool:
+    return bool(database.execute("SELECT max(descriptions + pronouns) FROM entities").fetchone()[0])

@@ -1,0 +1,37 @@
+"""The forms in which the database keeps text for reading and for look-up."""
+
+import re
+from typing import NamedTuple
+
+from entitydb.names.words import fold
+
+CONTEXT = 90  # characters on each side of a snippet's mention
+_WORD_BREAK = re.compile(r"[\s.\-‐–]+")
+
+
+class Snippet(NamedTuple):
+    text: str
+    mark_start: int
+    mark_end: int
+
+
+def single_spaced(text: str) -> str:
+    return " ".join(text.split())
+
+
+def folded(name: str) -> str:
+    """The name's words without case, accents or punctuation."""
+    return " ".join(filter(None, map(fold, _WORD_BREAK.split(name))))
+
+
+def cut_snippet(text: str, start: int, end: int) -> Snippet:
+    """The mention with the whole words around it, on one line."""
+    # The sentinels keep the space, or its absence, between the mention and its neighbours.
+    before = single_spaced(text[max(start - CONTEXT, 0) : start] + "|")[:-1]
+    after = single_spaced("|" + text[end : end + CONTEXT])[1:]
+    if start > CONTEXT:
+        before = "…" + (before.partition(" ")[2] or before)
+    if end + CONTEXT < len(text):
+        after = (after.rpartition(" ")[0] or after) + "…"
+    mention = single_spaced(text[start:end])
+    return Snippet(before + mention + after, len(before), len(before) + len(mention))
