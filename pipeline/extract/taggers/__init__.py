@@ -1,0 +1,31 @@
+"""Three named-entity taggers behind one interface. A tagger's library is imported only when it is loaded."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+
+class Tag(NamedTuple):
+    """A span of a text under the tagger's own label, such as PER or PERSON."""
+
+    start: int
+    end: int
+    label: str
+
+
+class Tagger(Protocol):
+    def tag(self, texts: Sequence[str]) -> list[list[Tag]]:
+        """The entities of each text, in order."""
+
+
+def load_tagger(name: str, *, threads: int = 1) -> Tagger:
+    if name == "transformer":
+        from pipeline.extract.taggers.transformer import TransformerTagger
+
+        return TransformerTagger(threads=threads)
+    if name == "spacy":
+        from pipeline.extract.taggers.spacy_ner import SpacyTagger
+
+        return SpacyTagger()
+    from pipeline.extract.taggers.stanza_ner import StanzaTagger
+
+    return StanzaTagger(threads=threads)

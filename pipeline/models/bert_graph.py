@@ -1,0 +1,104 @@
+"""A BERT token classifier as an ONNX graph, written straight from its weights.
+
+A generic export quantises each batch with one scale, so that a text's labels depend on the texts beside it. Here each
+token has its own scale: an answer depends on its text alone, and can be cached and sharded.
+The rows of a batch have one length, so there is no padding and no attention mask.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import onnx
+from onnx import TensorProto, helper, numpy_helper
+
+_FUSED = "com.microsoft"
+_FUSED_OPERATORS = {"BiasGelu", "MatMulIntegerToFloat", "MultiHeadAttention", "SkipLayerNormalization"}
+# Seven bits: with eight, products saturate on x86 processors that lack VNNI.
+_WEIGHT_RANGE = 63
+
+
+class _Graph:
+    def __init__(self, weights: Mapping[str, np.ndarray], config: Mapping[str, Any], quantised: bool) -> None:
+        self.weights, self.config, self.quantised = weights, config, quantised
+        self.nodes: list[onnx.NodeProto] = []
+        self.constants: list[TensorProto] = []
+
+    def add(self, operator: str, *inputs: Any, output: str = "", **attributes: Any) -> str:
+        """Append a node and name its result. An input is an earlier result, or an array."""
+        names = [given if isinstance(given, str) else self._constant(given) for given in inputs]
+        output = output or f"node{len(self.nodes)}"
+        domain = _FUSED if operator in _FUSED_OPERATORS else ""
+        self.nodes.append(helper.make_node(operator, names, [output], domain=domain, **attributes))
+        return output
+
+    def _constant(self, value: Any) -> str:
+        self.constants.append(numpy_helper.from_array(np.asarray(value), f"constant{len(self.constants)}"))
+        return self.constants[-1].name
+
+    def project(self, states: str, *layers: str) -> list[str]:
+        """The states times each layer's matrix. Biases are left to the fused operator that follows."""
+        matrices = [self.weights[f"{layer}.weight"].T for layer in layers]
+        if not self.quantised:
+            return [self.add("MatMul", states, matrix) for matrix in matrices]
+        step, zero = np.float32(1 / 127), np.uint8(128)
+        peak = self.add("ReduceMax", self.add("Abs", states), np.array([-1]))
+        levels = self.add("QuantizeLinear", self.add("Div", states, peak), step, zero)
+        products = []
+        for matrix in matrices:
+            scale = np.abs(matrix).max(axis=0) / _WEIGHT_RANGE
+            rounded = np.rint(matrix / scale).astype(np.int8)
+            products.append(self.add("Mul", self.add("MatMulIntegerToFloat", levels, rounded, step, scale, zero), peak))
+        return products
+
+    def _normalise(self, states: str, skip: str, block: str, *bias: np.ndarray) -> str:
+        gain, shift = (self.weights[f"{block}.LayerNorm.{part}"] for part in ("weight", "bias"))
+        epsilon = self.config["layer_norm_eps"]
+        return self.add("SkipLayerNormalization", states, skip, gain, shift, *bias, epsilon=epsilon)
+
+    def _residual(self, states: str, skip: str, block: str) -> str:
+        (product,) = self.project(states, f"{block}.dense")
+        return self._normalise(product, skip, block, self.weights[f"{block}.dense.bias"])
+
+    def embed(self) -> str:
+        block = "bert.embeddings"
+        words, places, segments = (
+            self.weights[f"{block}.{table}_embeddings.weight"] for table in ("word", "position", "token_type")
+        )
+        placed = self.add("Gather", places + segments[0], "positions")
+        return self._normalise(self.add("Gather", words, "tokens"), placed, block)
+
+    def encode(self, states: str, number: int) -> str:
+        layer = f"bert.encoder.layer.{number}"
+        roles = [f"{layer}.attention.self.{role}" for role in ("query", "key", "value")]
+        biases = np.concatenate([self.weights[f"{role}.bias"] for role in roles])
+        heads = self.config["num_attention_heads"]
+        attended = self.add("MultiHeadAttention", *self.project(states, *roles), biases, num_heads=heads)
+        states = self._residual(attended, states, f"{layer}.attention.output")
+        (wide,) = self.project(states, f"{layer}.intermediate.dense")
+        wide = self.add("BiasGelu", wide, self.weights[f"{layer}.intermediate.dense.bias"])
+        return self._residual(wide, states, f"{layer}.output")
+
+    def classify(self, states: str) -> None:
+        scores = self.add("MatMul", states, self.weights["classifier.weight"].T)
+        self.add("Add", scores, self.weights["classifier.bias"], output="logits")
+
+
+def build_graph(
+    weights: Mapping[str, np.ndarray], config: Mapping[str, Any], *, hidden_layer: int, quantised: bool
+) -> onnx.ModelProto:
+    """From `tokens` and `positions` to `logits`, and to `hidden`, the states after `hidden_layer` layers."""
+    graph = _Graph(weights, config, quantised)
+    states = graph.embed()
+    for number in range(config["num_hidden_layers"]):
+        states = graph.encode(states, number)
+        if number + 1 == hidden_layer:
+            graph.add("Identity", states, output="hidden")
+    graph.classify(states)
+    inputs = [helper.make_tensor_value_info(n, TensorProto.INT64, ["batch", "length"]) for n in ("tokens", "positions")]
+    outputs = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in ("logits", "hidden")]
+    return helper.make_model(
+        helper.make_graph(graph.nodes, "bert", inputs, outputs, graph.constants),
+        opset_imports=[helper.make_opsetid("", 18), helper.make_opsetid(_FUSED, 1)],
+        ir_version=9,
+    )
