@@ -1,0 +1,91 @@
+"""A run's cache: `stages/STAGE/KEY/` for each artifact, and `unfinished/` for work in progress."""
+
+import json
+import os
+import shutil
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+MANIFEST = "manifest.json"
+
+
+def read_json(path: Path) -> Any:
+    """The file's value, or None where it is missing or damaged."""
+    try:
+        return json.loads(path.read_bytes())
+    except (OSError, ValueError):
+        return None
+
+
+def write_json(value: object, path: Path) -> None:
+    path.write_text(json.dumps(value, indent=2) + "\n", encoding="utf-8", newline="\n")
+
+
+def unfinished(cache: Path) -> Path:
+    """The folder of checkpoints and scratch files, which the next finished run empties."""
+    folder = cache / "unfinished"
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+@contextmanager
+def scratch_folder(cache: Path) -> Iterator[Path]:
+    folder = unfinished(cache) / uuid.uuid4().hex
+    folder.mkdir()
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+class Artifact:
+    """One stage's result: a folder that appears all at once, with a manifest of its files."""
+
+    def __init__(self, cache: Path, name: str) -> None:
+        self.name = name
+        self.path = cache / "stages" / name
+
+    @property
+    def manifest(self) -> dict[str, Any]:
+        manifest = read_json(self.path / MANIFEST)
+        return manifest if isinstance(manifest, dict) else {}
+
+    def exists(self) -> bool:
+        """A truncated or missing file makes the artifact absent, so that its stage runs again."""
+        return self.manifest.get("sizes") == _sizes(self.path)
+
+    def install(self, folder: Path, manifest: dict[str, Any]) -> None:
+        write_json(manifest | {"sizes": _sizes(folder)}, folder / MANIFEST)
+        if self.exists():  # another machine was quicker
+            return
+        self.remove()
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        folder.rename(self.path)
+
+    def remove(self) -> None:
+        shutil.rmtree(self.path, ignore_errors=True)
+
+
+def trim(cache: Path, *, published: Iterable[str], spare: int) -> None:
+    """Remove all but the published artifacts, the `spare` newest of each stage, and the shards of both."""
+    stages = [
+        [Artifact(cache, f"{stage.name}/{key}") for key in os.listdir(stage)] for stage in cache.glob("stages/*/")
+    ]
+    kept = set(published)
+    for artifacts in stages:
+        whole = [artifact for artifact in artifacts if artifact.manifest.get("stages")]
+        whole.sort(key=lambda artifact: -artifact.manifest["finished"])
+        kept.update(artifact.name for artifact in whole[:spare])
+    kept.update([shard for name in kept for shard in Artifact(cache, name).manifest.get("shards", ())])
+    for artifacts in stages:
+        for artifact in artifacts:
+            if artifact.name not in kept:
+                artifact.remove()
+
+
+def _sizes(folder: Path) -> dict[str, int]:
+    files = (path for path in folder.rglob("*") if path.is_file() and path.name != MANIFEST)
+    return {path.relative_to(folder).as_posix(): path.stat().st_size for path in files}

@@ -1,0 +1,141 @@
+"""The cached stage, on which every task is built."""
+
+import json
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+import luigi
+from luigi.task import flatten
+
+from pipeline.terminal import printable
+from tasks.cache import Artifact, scratch_folder
+from tasks.digests import code_digest, value_digest
+from tasks.settings import Settings, corpus_options
+
+LAUNCHED = time.time()
+
+Summary = dict[str, Any]
+StageType = TypeVar("StageType", bound="Stage")
+
+
+class Stage(luigi.Task):
+    """A task whose result is one folder, keyed by its parameters, its code and the keys of what it requires.
+
+    A subclass gives `requires`, `parameters` and `build`. It imports heavy libraries only inside `build`.
+    """
+
+    corpus = luigi.Parameter(default="sample", description="A named corpus.")
+    options = luigi.Parameter(default="{}", description='Settings as JSON, such as {"model": "paper"}.')
+    rerun = luigi.BoolParameter(significant=False, description="Run this stage again, even if it is cached.")
+    is_last = luigi.BoolParameter(default=True, visibility=luigi.parameter.ParameterVisibility.HIDDEN)
+
+    def parameters(self) -> dict[str, Any]:
+        """The settings, and the digests of files and models, on which the result depends. Plain JSON, no paths."""
+        return {}
+
+    def shard_rounds(self) -> Iterator[Sequence["Shard"]]:
+        """Rounds of tasks that `build` needs. Each is done before the next is asked for, and Luigi may start over."""
+        return iter(())
+
+    def build(self, folder: Path) -> Summary:
+        """Write the result into an empty folder, and say what was kept and dropped."""
+        raise NotImplementedError
+
+    def note(self, line: str) -> None:
+        """Tell the user now, and again on each run that reuses this result."""
+        self._notes.append(line)
+        print(printable(line), file=sys.stderr, flush=True)
+
+    def task(self, kind: type[StageType], **parameters: Any) -> StageType:
+        """Another task of the same run."""
+        return kind(corpus=self.corpus, options=self.options, is_last=False, **parameters)
+
+    @property
+    def settings(self) -> Settings:
+        return _settings(self.corpus, self.options)
+
+    @property
+    def name(self) -> str:
+        return self.task_family
+
+    @property
+    def folder(self) -> Path:
+        return self.output().path
+
+    @cached_property
+    def key(self) -> str:
+        required = [stage.key for stage in flatten(self.requires())]
+        return value_digest([self.parameters(), code_digest(type(self).__module__), required])
+
+    def output(self) -> Artifact:
+        return Artifact(self.settings.cache, f"{self.name}/{self.key}")
+
+    def complete(self) -> bool:
+        return self.output().exists()
+
+    def run(self) -> Iterator[Sequence["Shard"]]:
+        if self.output().exists():
+            return
+        started = self._first_started
+        shards: list[Shard] = []
+        for shard_round in self.shard_rounds():
+            shards += shard_round
+            yield shard_round
+        with scratch_folder(self.settings.cache) as folder:
+            summary = self.build(folder)
+            self.output().install(folder, self._manifest(summary, shards, started))
+
+    def history(self) -> dict[str, Any]:
+        """What each earlier stage did, in order."""
+        manifests = [stage.output().manifest["stages"] for stage in flatten(self.requires())]
+        stages = {name: stage for manifest in manifests for name, stage in manifest.items()}
+        return dict(sorted(stages.items(), key=lambda item: item[1]["depth"]))
+
+    def _manifest(self, summary: Summary, shards: list["Shard"], started: float) -> dict[str, Any]:
+        # Shards left by an earlier run took none of this run's time.
+        starts = [start for shard in shards if (start := shard.output().manifest["started"]) > LAUNCHED]
+        finished = time.time()
+        history = self.history()
+        history[self.name] = {
+            "seconds": round(finished - min([started, *starts]), 3),
+            "summary": summary,
+            "notes": self._notes,
+            "artifact": self.output().name,
+            "finished": finished,
+            "depth": len(history),
+        }
+        return {"finished": finished, "shards": [shard.output().name for shard in shards], "stages": history}
+
+    @cached_property
+    def _first_started(self) -> float:
+        return time.time()
+
+    @cached_property
+    def _notes(self) -> list[str]:
+        return []
+
+
+class Shard(Stage):
+    """A part of a stage's work. What it requires is no part of its key, so that a changed corpus can reuse it.
+
+    `parameters` must therefore cover the content that it works on.
+    """
+
+    @cached_property
+    def key(self) -> str:
+        return value_digest([self.parameters(), code_digest(type(self).__module__)])
+
+    def _manifest(self, summary: Summary, shards: list["Shard"], started: float) -> dict[str, Any]:
+        return {"started": started, "summary": summary}
+
+
+@cache
+def _settings(corpus: str, options: str) -> Settings:
+    chosen = json.loads(options)
+    if "input" in chosen:
+        return Settings.from_options(chosen)
+    return Settings.from_options(corpus_options(corpus) | {"tagger_may_fall_back": "tagger" not in chosen} | chosen)
