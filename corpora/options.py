@@ -1,0 +1,23 @@
+"""What a user can say about a file where the readers cannot tell."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+DATE_ORDERS = ("day-first", "month-first")
+
+Note = Callable[[str], object]
+"""Takes each line that a reader has to tell the user."""
+
+
+class ReadOptions(NamedTuple):
+    """An option of None is found from the file. `date_order` is one of `DATE_ORDERS`."""
+
+    text_column: str | None = None
+    date_column: str | None = None
+    id_column: str | None = None
+    source_column: str | None = None
+    date_order: str | None = None
+    encoding: str | None = None
+
+
+AUTOMATIC = ReadOptions()

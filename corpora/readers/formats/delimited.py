@@ -1,0 +1,81 @@
+"""CSV and TSV, with whichever separator splits the header best."""
+
+import csv
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from corpora import limits
+from corpora.errors import InputError
+from corpora.readers.decoding import read_lines
+from corpora.readers.formats.grid import TOP_ROWS, IsColumn, Row, filled, find_header, read_grid
+from corpora.readers.record import Record
+
+_SEPARATORS = ",;\t|"
+_TOP_CHARACTERS = 2**18
+
+
+def read_delimited(path: Path, encoding: str | None, is_column: IsColumn) -> Iterator[Record]:
+    csv.field_size_limit(max(csv.field_size_limit(), limits.DOCUMENT_CHARACTERS))
+    lines = read_lines(path, encoding)
+    top = list(_top_lines(lines))
+    dialect = _find_dialect(top, is_column)
+    if dialect["delimiter"] == "\t" and _quotes_are_text(path, encoding):
+        dialect["quoting"] = csv.QUOTE_NONE
+    rows = _rows(chain(top, lines), path, strict=True, **dialect)
+    yield from read_grid(rows, is_column, path=path, unit="line")
+
+
+def _top_lines(lines: Iterator[str]) -> Iterator[str]:
+    size = 0
+    while size < _TOP_CHARACTERS and (line := next(lines, "")):
+        size += len(line)
+        yield line
+
+
+def _rows(lines: Iterable[str], path: Path, **dialect: Any) -> Iterator[Row]:
+    """Each row with the line on which it starts."""
+    reader = csv.reader(lines, **dialect)
+    start = 1
+    try:
+        for cells in reader:
+            yield start, cells
+            start = reader.line_num + 1
+    except csv.Error as error:
+        if "field limit" in str(error):
+            raise limits.too_long(f"{path}, line {start}") from error
+        raise InputError(
+            f"{path}, line {start} has a quoted cell that is not closed properly, so the file may be cut short. "
+            'End the cell with a quote, and write each quote inside it as "".'
+        ) from error
+
+
+def _find_dialect(lines: list[str], is_column: IsColumn) -> dict[str, Any]:
+    best: dict[str, Any] = {"delimiter": ","}
+    best_fit: tuple[int, ...] = ()
+    for separator in _SEPARATORS:
+        top: list[Row] = []
+        with suppress(InputError):  # the real pass reports it
+            top.extend(islice(filled(_rows(lines, Path(), delimiter=separator)), TOP_ROWS))
+        if top:
+            header = find_header(top, is_column)
+            cells = top[header.position][1]
+            overfull = sum(len(row) > len(cells) for _, row in top[header.position :])
+            fit = (header.known, len(cells) > 1, -overfull, len(cells))
+            if fit > best_fit:
+                spaced = len(cells) > 1 and all(cell.startswith(" ") for cell in cells[1:])
+                best, best_fit = {"delimiter": separator, "skipinitialspace": spaced}, fit
+    return best
+
+
+def _quotes_are_text(path: Path, encoding: str | None) -> bool:
+    """Many tools write TSV without quoting. There every line is a whole row, and a text may open with a quote."""
+    tabs = {line.count("\t") for line in read_lines(path, encoding)} - {0}
+    try:
+        for _ in _rows(read_lines(path, encoding), path, delimiter="\t", strict=True):
+            pass
+    except InputError:
+        return len(tabs) == 1
+    return False

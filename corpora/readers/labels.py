@@ -1,0 +1,41 @@
+"""The mentions of a labelled document."""
+
+from typing import Any
+
+from corpora.document import Span
+from corpora.errors import InputError, quoted
+from corpora.readers.record import Record, as_text
+
+
+def read_spans(record: Record, text: str) -> tuple[Span, ...] | None:
+    """None where `mentions` is something else, such as the accounts that a tweet names."""
+    mentions = record.fields.get("mentions")
+    if not isinstance(mentions, list) or not all(isinstance(mention, dict) for mention in mentions):
+        return None
+    if mentions and not any("start" in mention for mention in mentions):
+        return None
+    return tuple(_span(mention, len(text), record) for mention in mentions)
+
+
+def read_offsets(start: object, end: object, record: Record) -> tuple[int, int]:
+    try:
+        first, last = float(as_text(start)), float(as_text(end))
+        if first.is_integer() and last.is_integer() and 0 <= first < last:
+            return int(first), int(last)
+    except ValueError:
+        pass
+    raise InputError(
+        f"{record.place}: a mention runs from {quoted(start)} to {quoted(end)}. "
+        "Give start and end as whole numbers, with 0 <= start < end."
+    )
+
+
+def _span(mention: dict[str, Any], length: int, record: Record) -> Span:
+    start, end = read_offsets(mention.get("start"), mention.get("end"), record)
+    if end > length:
+        raise InputError(
+            f"{record.place}: a mention ends at {end}, but the text has {length} characters. "
+            "Count offsets in characters, not bytes."
+        )
+    kind, level, entity = (as_text(mention.get(name)) or None for name in ("type", "level", "entity"))
+    return Span(start, end, kind and kind.upper(), level and level.upper(), entity)
