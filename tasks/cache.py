@@ -1,13 +1,16 @@
 """A run's cache: `stages/STAGE/KEY/` for each artifact, and `unfinished/` for work in progress."""
 
 import json
-import os
 import shutil
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+from filelock import AcquireReturnProxy, FileLock, Timeout
+
+from entitydb.errors import EntityDBError
 
 MANIFEST = "manifest.json"
 
@@ -22,6 +25,17 @@ def read_json(path: Path) -> Any:
 
 def write_json(value: object, path: Path) -> None:
     path.write_text(json.dumps(value, indent=2) + "\n", encoding="utf-8", newline="\n")
+
+
+def folder_lock(cache: Path, *, wait: bool) -> AcquireReturnProxy:
+    """Hold the output folder until this is dropped or left as a context. A killed process lets go by itself."""
+    cache.mkdir(parents=True, exist_ok=True)
+    try:
+        return FileLock(cache / "lock").acquire(blocking=wait)
+    except Timeout:
+        raise EntityDBError(
+            f"Another run is using {cache.parent}. Wait for it to end, or give another --out."
+        ) from None
 
 
 def unfinished(cache: Path) -> Path:
@@ -69,12 +83,12 @@ class Artifact:
         shutil.rmtree(self.path, ignore_errors=True)
 
 
-def trim(cache: Path, *, published: Iterable[str], spare: int) -> None:
-    """Remove all but the published artifacts, the `spare` newest of each stage, and the shards of both."""
+def trim(cache: Path, *, in_use: Iterable[str], spare: int) -> None:
+    """Remove all but the artifacts in use, the `spare` newest of each stage, and the shards of both."""
     stages = [
-        [Artifact(cache, f"{stage.name}/{key}") for key in os.listdir(stage)] for stage in cache.glob("stages/*/")
+        [Artifact(cache, f"{stage.name}/{path.name}") for path in stage.iterdir()] for stage in cache.glob("stages/*/")
     ]
-    kept = set(published)
+    kept = set(in_use)
     for artifacts in stages:
         whole = [artifact for artifact in artifacts if artifact.manifest.get("stages")]
         whole.sort(key=lambda artifact: -artifact.manifest["finished"])

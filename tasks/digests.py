@@ -72,8 +72,15 @@ def _module_files(module: str) -> list[Path]:
         return list(_files(path))
     if not path.with_suffix(".py").exists():
         return []
-    assets = [file for file in _files(path.parent) if file.suffix != ".py"] if module.count(".") > 1 else []
-    return [path.with_suffix(".py"), *assets]
+    return [path.with_suffix(".py"), *(_assets(path.parent) if module.count(".") > 1 else ())]
+
+
+def _assets(package: Path) -> Iterator[Path]:
+    for path in package.iterdir():
+        if path.is_file() and path.suffix != ".py":
+            yield path
+        elif path.is_dir() and not (path / "__init__.py").exists():
+            yield from _files(path)
 
 
 def _files(folder: Path) -> Iterator[Path]:

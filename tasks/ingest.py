@@ -10,6 +10,7 @@ from corpora.readers import input_files, read_documents, read_mentions
 from entitydb.errors import EntityDBError
 from pipeline.ingest import ingest_documents, ingest_mentions
 from tasks.digests import file_digest
+from tasks.output_folder import OutputFolder
 from tasks.stage import Stage, Summary
 
 
@@ -50,7 +51,5 @@ class Ingest(Stage):
 
     @cached_property
     def _excluded(self) -> list[Path]:
-        """A folder of input may also hold prototypes, corrections and the results of runs."""
-        if not self.settings.input.is_dir():
-            return []
-        return [*self.settings.side_files.values(), self.settings.out]
+        """A folder of input may also hold prototypes, corrections and our own results."""
+        return [*self.settings.side_files, *OutputFolder(self.settings.out).own_paths()]

@@ -1,12 +1,17 @@
 """Everything that a user can say about a run."""
 
+import json
+import os
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from corpora.options import ReadOptions
+from entitydb.errors import EntityDBError
 
-_PATHS = ("input", "out", "prototypes", "gold", "labelled", "corrections", "weights")
+CACHE = ".entitydb-cache"
+_PATHS = ("input", "out", "prototypes", "corrections", "weights")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,7 +28,7 @@ class Settings:
     entity_type: str = "PER"
 
     min_count: int | None = None
-    max_tokens: int = 7
+    max_tokens: int | None = None
     epochs: int | str = 5
 
     model: str = "default"
@@ -38,10 +43,9 @@ class Settings:
     weights: Path | None = None
     decoder: str | None = None
 
-    gold: Path | None = None
-    labelled: Path | None = None
+    gold: tuple[Path, ...] = ()
     notes: tuple[str, ...] = ()
-    workers: int = 1
+    workers: int = os.cpu_count() or 1
 
     @classmethod
     def from_options(cls, options: dict[str, Any]) -> "Settings":
@@ -49,24 +53,41 @@ class Settings:
         given = {name: value for name, value in options.items() if value is not None}
         reading = ReadOptions(*(given.pop(name, None) for name in ReadOptions._fields))
         paths = {name: Path(given[name]).absolute() for name in _PATHS if name in given}
-        return cls(**given | paths, reading=reading)
+        gold = tuple(Path(path).absolute() for path in given.pop("gold", ()))
+        return cls(**given | paths, reading=reading, gold=gold)
+
+    def as_json(self) -> dict[str, Any]:
+        """The settings that shape a result. Files are left out, because a result depends only on their content."""
+        left_out = {*_PATHS, "gold", "notes", "workers", "reading", "tagger_may_fall_back"}
+        chosen = {name: value for name, value in vars(self).items() if name not in left_out} | self.reading._asdict()
+        return {name: value for name, value in chosen.items() if value is not None}
 
     @property
     def cache(self) -> Path:
         return self.out / CACHE
 
     @property
-    def side_files(self) -> dict[str, Path]:
-        """The user's files other than the input, by their role."""
-        roles = ("prototypes", "corrections", "gold", "labelled")
-        return {role: path for role in roles if (path := getattr(self, role))}
+    def side_files(self) -> dict[Path, str]:
+        """The user's files other than the input, each with its role."""
+        roles = {self.prototypes: "prototypes", self.corrections: "corrections"} | dict.fromkeys(self.gold, "gold")
+        return {path: role for path, role in roles.items() if path}
 
 
-CACHE = ".entitydb-cache"
+@cache
+def resolve_settings(corpus: str, options: str) -> Settings:
+    """`options` is a JSON object. Unless it names an input, it overrides the settings of the named corpus."""
+    try:
+        chosen = dict(json.loads(options))
+        if "input" not in chosen:
+            chosen = _corpus_options(corpus) | {"tagger_may_fall_back": "tagger" not in chosen} | chosen
+        return Settings.from_options(chosen)
+    except (json.JSONDecodeError, TypeError) as error:
+        raise EntityDBError(
+            f'Cannot use the options {options}: {error}. Write them as {{"model": "paper"}}.'
+        ) from error
 
 
-def corpus_options(name: str) -> dict[str, Any]:
-    """The options with which a named corpus runs."""
+def _corpus_options(name: str) -> dict[str, Any]:
     from corpora.named import named_corpus
 
     corpus = named_corpus(name)
@@ -74,7 +95,6 @@ def corpus_options(name: str) -> dict[str, Any]:
         "input": corpus.input,
         "out": Path("out", name),
         "prototypes": corpus.prototypes,
-        "gold": corpus.gold_list,
-        "labelled": corpus.labelled,
+        "gold": [path for path in (corpus.gold_list, corpus.labelled) if path],
         "notes": corpus.notes,
     }

@@ -1,10 +1,9 @@
 """The cached stage, on which every task is built."""
 
-import json
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,9 +13,10 @@ from luigi.task import flatten
 from pipeline.terminal import printable
 from tasks.cache import Artifact, scratch_folder
 from tasks.digests import code_digest, value_digest
-from tasks.settings import Settings, corpus_options
-
-LAUNCHED = time.time()
+from tasks.failures import EXPECTED, explain
+from tasks.output_folder import RUN_RECORD
+from tasks.run import LAUNCHED, Run
+from tasks.settings import Settings, resolve_settings
 
 Summary = dict[str, Any]
 StageType = TypeVar("StageType", bound="Stage")
@@ -33,9 +33,16 @@ class Stage(luigi.Task):
     rerun = luigi.BoolParameter(significant=False, description="Run this stage again, even if it is cached.")
     is_last = luigi.BoolParameter(default=True, visibility=luigi.parameter.ParameterVisibility.HIDDEN)
 
+    delivers: tuple[str, ...] = ()
+    """The files that go to the output folder when a run ends with this stage."""
+    record = RUN_RECORD
+
     def parameters(self) -> dict[str, Any]:
         """The settings, and the digests of files and models, on which the result depends. Plain JSON, no paths."""
         return {}
+
+    def check(self) -> None:
+        """Refuse a bad file now, and not after an hour of earlier stages."""
 
     def shard_rounds(self) -> Iterator[Sequence["Shard"]]:
         """Rounds of tasks that `build` needs. Each is done before the next is asked for, and Luigi may start over."""
@@ -44,6 +51,14 @@ class Stage(luigi.Task):
     def build(self, folder: Path) -> Summary:
         """Write the result into an empty folder, and say what was kept and dropped."""
         raise NotImplementedError
+
+    def deliveries(self) -> dict[str, Path]:
+        """Where in the cache each file of `delivers` lies."""
+        return {name: self.folder / name for name in self.delivers}
+
+    def describe(self) -> dict[str, Any]:
+        """What the record of a run that ends here holds, besides its inputs, settings, stages and outputs."""
+        return {}
 
     def note(self, line: str) -> None:
         """Tell the user now, and again on each run that reuses this result."""
@@ -56,7 +71,7 @@ class Stage(luigi.Task):
 
     @property
     def settings(self) -> Settings:
-        return _settings(self.corpus, self.options)
+        return resolve_settings(self.corpus, self.options)
 
     @property
     def name(self) -> str:
@@ -75,11 +90,23 @@ class Stage(luigi.Task):
         return Artifact(self.settings.cache, f"{self.name}/{self.key}")
 
     def complete(self) -> bool:
-        return self.output().exists()
+        try:
+            run = self._run if self.is_last else None
+            if not self.output().exists():
+                self.check()
+                return False
+            return run is None or run.is_delivered()
+        except EXPECTED as error:
+            # Luigi would print a traceback, and go on scheduling.
+            raise SystemExit(explain(error)) from error
 
     def run(self) -> Iterator[Sequence["Shard"]]:
-        if self.output().exists():
-            return
+        if not self.output().exists():
+            yield from self._make()
+        if self.is_last:
+            self._run.finish()
+
+    def _make(self) -> Iterator[Sequence["Shard"]]:
         started = self._first_started
         shards: list[Shard] = []
         for shard_round in self.shard_rounds():
@@ -111,6 +138,10 @@ class Stage(luigi.Task):
         return {"finished": finished, "shards": [shard.output().name for shard in shards], "stages": history}
 
     @cached_property
+    def _run(self) -> Run:
+        return Run(self)
+
+    @cached_property
     def _first_started(self) -> float:
         return time.time()
 
@@ -133,9 +164,7 @@ class Shard(Stage):
         return {"started": started, "summary": summary}
 
 
-@cache
-def _settings(corpus: str, options: str) -> Settings:
-    chosen = json.loads(options)
-    if "input" in chosen:
-        return Settings.from_options(chosen)
-    return Settings.from_options(corpus_options(corpus) | {"tagger_may_fall_back": "tagger" not in chosen} | chosen)
+@Stage.event_handler(luigi.Event.DEPENDENCY_PRESENT)
+def _finish_cached_run(stage: Stage) -> None:
+    if stage.is_last:
+        stage._run.finish()

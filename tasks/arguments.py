@@ -1,0 +1,157 @@
+"""The grammar of the `entitydb` command. An option left out is None, and takes its default from `Settings`."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+from typing import NoReturn
+
+from corpora.options import DATE_ORDERS
+from entitydb.database.periods import UNITS
+from pipeline.prune import MAX_TOKENS, MIN_COUNT
+from pipeline.track.options import DECODERS
+
+TAGGERS = ("stanza", "spacy", "transformer", "given")
+MODELS = ("default", "paper", "paper-temporal")
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"Error: {message}. See `{self.prog} --help`.\n")
+
+
+def build_parser() -> Parser:
+    parser = Parser(prog="entitydb", description="Turns dated text into a database of the people in it.")
+    parser.add_argument("--version", action="store_true", help="print the version")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    for name, purpose, add_options in (
+        ("run", "find the people in a file or folder of documents", _run),
+        ("fit", "build the table from a list of mentions", _fit),
+        ("track", "find and chain the names, descriptions and pronouns in each document", _track),
+        ("show", "print a person, found by any alias", _show),
+        ("link", "link new text to a finished table, without changing it", _link),
+        ("draft-gold", "draft a gold list from the most frequent people", _draft_gold),
+        ("train-tracker", "train the weights of `track` on labelled documents", _train_tracker),
+        ("cache", "clear what is stale from an output folder's cache", _cache),
+    ):
+        add_options(commands.add_parser(name, help=purpose, description=f"{purpose[0].upper()}{purpose[1:]}."))
+    return parser
+
+
+def _run(parser: Parser) -> None:
+    _staged(parser, "INPUT", "a file or a folder of documents")
+    parser.add_argument("--tagger", choices=TAGGERS, help="what finds the names (default: transformer)")
+    parser.add_argument("--track", action="store_true", help="also count pronouns and descriptions")
+    _fitting(parser)
+    _tracking(parser)
+    _reading(parser)
+
+
+def _fit(parser: Parser) -> None:
+    _staged(parser, "MENTIONS.csv", "rows of doc_id,start,end,text and, if known, date")
+    parser.set_defaults(input_is_mentions=True)
+    _fitting(parser)
+    _reading(parser, columns=("date",))
+
+
+def _track(parser: Parser) -> None:
+    _staged(parser, "INPUT", "a file or a folder of documents")
+    parser.add_argument("--given-mentions", action="store_true", help="chain the mentions that the documents list")
+    _tracking(parser)
+    _reading(parser)
+
+
+def _show(parser: Parser) -> None:
+    _finished(parser)
+    parser.add_argument("name", metavar="NAME", nargs="+", help="any name that the person goes by")
+
+
+def _link(parser: Parser) -> None:
+    _finished(parser)
+    parser.add_argument("input", metavar="INPUT", type=Path, help="a file or a folder of new documents")
+    parser.add_argument("--out", metavar="FILE", type=Path, help="a new CSV file (default: standard output)")
+    parser.add_argument("--tagger", choices=TAGGERS, help="what finds the names (default: the table's own)")
+    _reading(parser)
+
+
+def _draft_gold(parser: Parser) -> None:
+    _finished(parser)
+    parser.add_argument("--out", metavar="FILE", type=Path, required=True, help="a new CSV file")
+    parser.add_argument("--people", metavar="N", type=_whole(1), default=100, help="how many (default: 100)")
+
+
+def _train_tracker(parser: Parser) -> None:
+    parser.add_argument("labelled", metavar="LABELLED", type=Path, nargs="+", help="files of labelled documents")
+    parser.add_argument("--out", metavar="DIR", type=Path, required=True, help="the folder to give to --weights")
+
+
+def _cache(parser: Parser) -> None:
+    parser.add_argument("action", choices=["clean"])
+    _finished(parser)
+    parser.add_argument("--all", action="store_true", help="also clear what the published results were made from")
+
+
+def _finished(parser: Parser) -> None:
+    parser.add_argument("folder", metavar="DIR", type=Path, help="the output folder of a run")
+
+
+def _staged(parser: Parser, input_name: str, input_help: str) -> None:
+    parser.add_argument("input", metavar=input_name, type=_absolute, help=input_help)
+    parser.add_argument("--out", metavar="DIR", type=_absolute, required=True, help="the folder for the results")
+    parser.add_argument("--workers", metavar="N", type=_whole(1), help="how many cores to use (default: all)")
+    parser.add_argument("--scheduler", metavar="URL", help="a luigid, to share the work with other machines")
+
+
+def _fitting(parser: Parser) -> None:
+    add = parser.add_argument_group("the table").add_argument
+    add("--model", choices=MODELS, help="our model, or the paper's without or with epochs (default: default)")
+    add("--type", dest="entity_type", metavar="TYPE", type=str.upper, help="PER (default), ORG or LOC")
+    add("--prototypes", metavar="FILE", type=_absolute, help="example rows, whose header names the columns")
+    add("--corrections", metavar="FILE", type=_absolute, help="your corrections, which are never overwritten")
+    add(
+        "--gold",
+        metavar="FILE",
+        type=_absolute,
+        action="append",
+        help="a gold list or labelled documents; repeat for both",
+    )
+    add("--epochs", metavar="N|UNIT", type=_epochs, help=f"a number (default: 5), or one of {', '.join(UNITS)}")
+    add("--min-count", metavar="N", type=_whole(1), help=f"prune names seen fewer times (default: {MIN_COUNT})")
+    add("--max-tokens", metavar="N", type=_whole(1), help=f"prune longer names (default: {MAX_TOKENS})")
+    add("--sweeps", metavar="N", type=_whole(1), help="exactly this many (default: the model decides)")
+    add("--chains", metavar="N", type=_whole(1), help="how many independent chains (default: the model decides)")
+    add("--seed", metavar="N", type=_whole(0), help="one seed gives the same bytes (default: 0)")
+
+
+def _tracking(parser: Parser) -> None:
+    add = parser.add_argument_group("tracking").add_argument
+    add("--weights", metavar="DIR", type=_absolute, help="weights from train-tracker (default: the shipped ones)")
+    add("--decoder", choices=DECODERS, help=f"how chains are formed (default: {DECODERS[0]})")
+
+
+def _reading(parser: Parser, *, columns: tuple[str, ...] = ("text", "date", "id", "source")) -> None:
+    add = parser.add_argument_group("reading, where the file itself leaves doubt").add_argument
+    for column in columns:
+        add(f"--{column}-column", metavar="NAME", help=f"the column that holds the {column}")
+    add("--date-order", choices=DATE_ORDERS, help="how to read a date such as 03/04/2008")
+    add("--encoding", metavar="NAME", help="an encoding other than UTF-8, UTF-16 or Windows-1252")
+
+
+def _absolute(text: str) -> str:
+    return str(Path(text).expanduser().absolute())
+
+
+def _whole(least: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not text.isdecimal() or int(text) < least:
+            raise argparse.ArgumentTypeError(f"give a whole number from {least} up, not {text!r}")
+        return int(text)
+
+    return parse
+
+
+def _epochs(text: str) -> int | str:
+    if text.lower() in UNITS:
+        return text.lower()
+    if text.isdecimal():
+        return _whole(1)(text)
+    raise argparse.ArgumentTypeError(f"give a number or one of {', '.join(UNITS)}, not {text!r}")

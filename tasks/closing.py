@@ -1,0 +1,64 @@
+"""The summary with which a run ends."""
+
+import csv
+import os
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from corpora.cells import restore
+from tasks.cache import read_json
+
+if TYPE_CHECKING:
+    from tasks.stage import Stage
+
+TOP = 10
+
+
+def closing_lines(last: "Stage", stages: dict[str, Any], *, since: float, set_aside: list[Path]) -> Iterator[str]:
+    """A stage that finished before `since` came from the cache, and its notes have not been shown yet."""
+    settings = last.settings
+    yield from (note for stage in stages.values() if stage["finished"] < since for note in stage["notes"])
+    yield ""
+    yield f"Input: {_shown(settings.input)}"
+    yield from settings.notes
+    for name, stage in stages.items():
+        took = "cached" if stage["finished"] < since else f"{stage['seconds']:.1f} s"
+        yield f"  {name:<9}{took:>9}  {_counts(stage['summary'])}".rstrip()
+    if "entities.csv" in last.delivers:
+        yield from _top_rows(settings.out / "entities.csv")
+    if "metrics.json" in last.delivers:
+        yield from _scores(settings.out / "metrics.json")
+    yield ""
+    yield from (f"A result that had been edited was kept as {_shown(path)}" for path in set_aside)
+    if last.delivers:
+        outputs = read_json(settings.out / last.record)["outputs"]
+        yield f"Results are in {_shown(settings.out)}: {', '.join([*outputs, last.record])}"
+    else:
+        yield f"The result of {last.name} is in {_shown(last.folder)}"
+
+
+def _counts(summary: dict[str, Any]) -> str:
+    counts = [f"{value:,} {name}" for name, value in summary.items() if type(value) is int and value]
+    return ", ".join(counts + [f"{name} {value}" for name, value in summary.items() if isinstance(value, str)])
+
+
+def _top_rows(path: Path) -> Iterator[str]:
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        rows = list(islice(csv.DictReader(file), TOP))
+    yield ""
+    yield f"  {'mentions':>9} {'documents':>10}  name" if rows else "No names were found."
+    for row in rows:
+        yield f"  {int(row['mentions']):>9,} {int(row['documents']):>10,}  {restore(row['name'])}"
+
+
+def _scores(path: Path) -> Iterator[str]:
+    from pipeline.evaluate.headlines import headlines
+
+    yield ""
+    yield from headlines(read_json(path))
+
+
+def _shown(path: Path) -> str:
+    return os.path.normpath(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)

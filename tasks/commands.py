@@ -1,0 +1,102 @@
+"""What each command does. Each imports what it needs, so that the quick ones stay quick."""
+
+import json
+import shutil
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from corpora.options import ReadOptions
+from entitydb.errors import EntityDBError
+from pipeline.terminal import printable
+from tasks.cache import folder_lock, trim, unfinished
+from tasks.output_folder import OutputFolder
+
+if TYPE_CHECKING:
+    from tasks.stage import Stage
+
+
+def run(**options: Any) -> int:
+    from tasks.evaluate import Evaluate
+
+    if not options.get("track") and (options.get("weights") or options.get("decoder")):
+        raise EntityDBError("--weights and --decoder only affect tracking. Add --track, or leave them out.")
+    return _build(Evaluate, **options)
+
+
+fit = run
+
+
+def track(**options: Any) -> int:
+    from tasks.track import Track
+
+    return _build(Track, **options)
+
+
+def show(folder: Path, name: list[str]) -> None:
+    from pipeline.show import show
+
+    OutputFolder(folder).check_database()
+    print(show(folder, " ".join(name)))
+
+
+def link(folder: Path, input: Path, out: Path | None, tagger: str | None, **reading: str | None) -> None:
+    from corpora.readers import read_documents
+    from pipeline.link import link_documents
+
+    results = OutputFolder(folder)
+    results.check_database()
+    documents = read_documents(input, options=ReadOptions(**reading), note=_note, exclude=results.own_paths())
+    entity_type = results.record.get("settings", {}).get("entity_type", "PER")
+    tagger = tagger or results.record.get("tagger") or "transformer"
+    link_documents(folder, documents, out, tagger=tagger, entity_type=entity_type)
+
+
+def draft_gold(folder: Path, out: Path, people: int) -> None:
+    from pipeline.draft_gold import draft_gold
+
+    OutputFolder(folder).check_database()
+    print(draft_gold(folder, out, people=people))
+
+
+def train_tracker(labelled: list[Path], out: Path) -> None:
+    from pipeline.track.training import train
+
+    from corpora.readers import read_documents
+
+    train([list(read_documents(path, note=_note)) for path in labelled], out, note=_note)
+
+
+def cache(action: str, folder: Path, all: bool) -> None:
+    results = OutputFolder(folder)
+    if not results.cache.is_dir():
+        raise EntityDBError(f"{folder} has no cache. Give the output folder of a run.")
+    with folder_lock(results.cache, wait=False):
+        before = _megabytes(results.cache)
+        trim(results.cache, in_use=() if all else results.artifacts(), spare=0)
+        shutil.rmtree(unfinished(results.cache))
+        after = _megabytes(results.cache)
+    print(f"Cleared {before - after:,.1f} MB. The cache now holds {after:,.1f} MB, and the results are untouched.")
+
+
+def _build(last: "type[Stage]", *, scheduler: str | None, **options: Any) -> int:
+    """Luigi gets one process, in which a model loads once. The stages spread their own work over the cores."""
+    import luigi
+
+    from tasks.luigi_defaults import configure
+
+    configure(central=bool(scheduler))
+    config = luigi.configuration.get_config()
+    config.set("core", "local_scheduler", str(not scheduler))
+    workers = options.pop("workers")
+    stage = last(corpus="", options=json.dumps(options | {"workers": workers}, sort_keys=True))
+    result = luigi.build([stage], workers=1, scheduler_url=scheduler or "", detailed_summary=True)
+    return 0 if result.scheduling_succeeded and stage.complete() else 1
+
+
+def _note(line: str) -> None:
+    print(printable(line), file=sys.stderr)
+
+
+def _megabytes(folder: Path) -> float:
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file()) / 1e6
