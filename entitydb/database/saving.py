@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from entitydb.database.documents import DocumentLike, insert_documents
-from entitydb.database.schema import creation_script, field_headings, quoted, script
+from entitydb.database.schema import APPLICATION_ID, creation_script, field_headings, quoted, script
 from entitydb.database.text import folded, single_spaced
 from entitydb.errors import EntityDBError
 from entitydb.table import Table
@@ -22,6 +22,7 @@ def save(table: Table, path: str | Path, *, documents: Iterable[DocumentLike] = 
     """
     path = Path(path)
     try:
+        _check_replaceable(path)
         with TemporaryDirectory(dir=path.parent, prefix=".saving-") as scratch:
             draft = Path(scratch, "draft.sqlite")
             with closing(sqlite3.connect(draft)) as database:
@@ -47,6 +48,14 @@ def fill(
     database.create_function("single_spaced", 1, single_spaced, deterministic=True)
     database.create_function("folded", 1, folded, deterministic=True)
     database.executescript(f"BEGIN; {script('summaries.sql')} COMMIT;")
+
+
+def _check_replaceable(path: Path) -> None:
+    if path.is_file():
+        with path.open("rb") as file:
+            header = file.read(72)
+        if header and int.from_bytes(header[68:]) != APPLICATION_ID:  # where SQLite's header keeps it
+            raise EntityDBError(f"{path} exists, and is not a saved table. Choose another name, or remove it.")
 
 
 def _insert_entities(database: sqlite3.Connection, table: Table) -> None:

@@ -1,6 +1,7 @@
 """The database, and the flat files that are drawn from it."""
 
 from collections.abc import Callable, Iterable
+from itertools import chain
 from pathlib import Path
 
 from corpora.document import Document
@@ -27,5 +28,5 @@ def publish(
     with opened(folder) as database:
         for name, listing in LISTINGS.items():
             rows = listing(database)
-            write_csv(folder / name, [column[0] for column in rows.description], rows)
+            write_csv(folder / name, chain([[column[0] for column in rows.description]], rows))
         write_network(database, folder / "network.gexf")

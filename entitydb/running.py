@@ -1,0 +1,88 @@
+"""The whole pipeline, from Python.
+
+It runs in a child process. That keeps Luigi away from the caller's threads, and from a `tasks.py` of their own.
+"""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, TypeAlias
+
+import pandas as pd
+
+from entitydb.errors import EntityDBError
+from entitydb.frames import Frames, to_frames
+
+Documents: TypeAlias = pd.DataFrame | Iterable[str | Mapping[str, Any]]
+
+
+def run(
+    documents: Documents | str | Path,
+    *,
+    out: str | Path | None = None,
+    verbose: bool = False,
+    **options: str | int | bool | Path | None,
+) -> Frames:
+    """Find the people in texts, records, a data frame, or the file or folder at a path.
+
+    With `out`, the report and the other files are kept there, and a later call reuses the work.
+    `options` are those of `entitydb run`: `text_column="body"` is `--text-column body`, and `track=True` is `--track`.
+    `verbose` prints what the command prints.
+    """
+    with TemporaryDirectory(prefix="entitydb-") as scratch:
+        folder = Path(scratch, "out") if out is None else Path(out)
+        if isinstance(documents, str | Path):
+            source = _existing(documents)
+        else:
+            source = Path(scratch, "documents.jsonl")
+            with source.open("w", encoding="utf-8") as file:
+                file.writelines(json.dumps(record, default=str) + "\n" for record in _records(documents))
+        _run_command([str(source), f"--out={folder}", *_flags(options)], verbose=verbose)
+        return to_frames(folder)
+
+
+def _existing(path: str | Path) -> Path:
+    if not os.path.exists(path):  # noqa: PTH110, since Path.exists raises on a text too long to be a path
+        raise EntityDBError(f"There is no file or folder {str(path)[:80]!r}. To run on one text, put it in a list.")
+    return Path(path).absolute()
+
+
+def _records(documents: Documents) -> Iterator[Mapping[str, Any]]:
+    if isinstance(documents, pd.Series):
+        documents = documents.to_frame("text")
+    if isinstance(documents, Mapping):
+        documents = [{"id": str(key), "text": text} for key, text in documents.items()]
+    if isinstance(documents, pd.DataFrame):
+        frame = documents.reset_index(drop=documents.index.names == [None])
+        yield from frame.astype(object).where(frame.notna(), None).rename(columns=str).to_dict("records")
+        return
+    for position, document in enumerate(documents):
+        if not isinstance(document, str | Mapping):
+            raise EntityDBError(f"Document {position} is a {type(document).__name__}. Give strings or dictionaries.")
+        yield {"id": str(position), "text": document} if isinstance(document, str) else dict(document)
+
+
+def _flags(options: Mapping[str, object]) -> Iterator[str]:
+    for name, value in options.items():
+        if value is not None and value is not False:
+            yield "--" + name.replace("_", "-") + ("" if value is True else f"={value}")
+
+
+def _run_command(arguments: list[str], *, verbose: bool) -> None:
+    # -P keeps the working folder off the path, and our own packages go before anything on PYTHONPATH.
+    search_path = os.pathsep.join(filter(None, [str(Path(__file__).parents[1]), os.environ.get("PYTHONPATH")]))
+    child = subprocess.run(
+        [sys.executable, "-P", "-m", "tasks.cli", "run", *arguments],
+        env=os.environ | {"PYTHONPATH": search_path, "PYTHONIOENCODING": "utf-8"},
+        stdout=None if verbose else subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        encoding="utf-8",
+        errors="replace",
+    )
+    if child.returncode:
+        lines = child.stderr.strip().splitlines() or [f"The pipeline was stopped (exit status {child.returncode})."]
+        raise EntityDBError(lines[-1])

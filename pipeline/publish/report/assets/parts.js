@@ -1,0 +1,72 @@
+// Pieces that several views use.
+
+const personLink = (person) => el("a", { href: `#person/${person.id}` }, el("bdi", {}, person.name));
+
+const card = (title, subtitle, ...content) =>
+  el("section", { class: "card" }, el("h3", {}, title), subtitle && el("p", { class: "quiet" }, subtitle), content);
+
+function quote([before, mention, after, probability, docId, date, source, title]) {
+  const origin = [date && longDate(date), source, title ?? docId].filter(Boolean);
+  return el(
+    "figure",
+    { class: "quote" },
+    el("blockquote", { dir: "auto" }, before, el("mark", {}, mention), after),
+    el(
+      "figcaption",
+      { title: `Document ${docId}` },
+      origin.map((part, index) => [index > 0 && " · ", el("bdi", {}, part)]),
+      probability < 0.95 && el("span", { class: "doubt" }, `${percent(probability)} sure`),
+    ),
+  );
+}
+
+function simpleTable(headings, rows) {
+  const row = (tag, cells) => el("tr", {}, cells.map((content, index) => el(tag, { class: index ? "figure" : null }, content)));
+  return el("table", {}, el("thead", {}, row("th", headings)), el("tbody", {}, rows.map((cells) => row("td", cells))));
+}
+
+// Draws a long list a page at a time. Returns the button that adds the next page to `container`.
+function paged(container, items, draw, size) {
+  const more = el("button", { class: "more", onclick: () => addPage()?.querySelector("a, button")?.focus() });
+  function addPage() {
+    const page = items.slice(container.childElementCount, container.childElementCount + size).map(draw);
+    container.append(...page);
+    const left = items.length - container.childElementCount;
+    more.hidden = !left;
+    more.textContent = `Show ${number(Math.min(size, left))} more of ${number(left)}`;
+    return page[0];
+  }
+  container.replaceChildren();
+  addPage();
+  return more;
+}
+
+// A search box whose matches are buttons.
+function personPicker(label, onPick, excluded) {
+  const matches = el("div", { class: "choices" });
+  function suggest({ target }) {
+    const found = target.value.trim() ? findPeople(target.value).filter((person) => person !== excluded).slice(0, 6) : [];
+    const choice = (person) =>
+      el("button", { onclick: () => onPick(person) }, person.name, " ", el("small", {}, counted(person.mentions, "mention")));
+    refill(matches, found.map(choice), target.value.trim() && !found.length ? el("span", { class: "quiet" }, "Nobody by that name.") : null);
+  }
+  return el("div", { class: "picker" }, el("input", { type: "search", placeholder: label, "aria-label": label, oninput: suggest }), matches);
+}
+
+// `controls(choose)` builds the ways to answer. Once one is chosen, they give way to the answer and an Undo button.
+function decisionBox(question, controls) {
+  const box = el("div", { class: "decision" });
+  function draw() {
+    const decision = decisions.get(question);
+    const undo = el("button", { onclick: () => record(null) }, "Undo");
+    refill(box, decision ? [el("span", { class: "answer" }, decision.answer), undo] : controls((answer, rows) => record({ answer, rows })));
+  }
+  function record(decision) {
+    decide(question, decision);
+    draw();
+    box.querySelector("button, input").focus();
+  }
+  draw();
+  return box;
+}
+

@@ -1,0 +1,178 @@
+"""The report in a real browser."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from corpora.readers import read_records
+from entitydb.table import Entity, Table
+from pipeline.publish import publish, write_report
+from tests.small_table import small_table
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on PATH")
+
+
+@pytest.fixture(scope="module")
+def context():
+    with sync_playwright() as playwright:
+        context = playwright.chromium.launch(executable_path=CHROMIUM).new_context(offline=True)
+        context.set_default_timeout(20_000)
+        yield context
+
+
+@pytest.fixture
+def open_report(context, tmp_path):
+    """Opens a report. The test fails if the page throws or asks for anything outside itself."""
+    page, faults = context.new_page(), []
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("request", lambda request: "report.html" in request.url or faults.append(request.url))
+
+    def open_report(table, documents, *, run=None, **options):
+        publish(table, lambda: documents, tmp_path)
+        write_report(tmp_path / "entities.sqlite", tmp_path / "report.html", run=run or {}, **options)
+        page.goto((tmp_path / "report.html").as_uri())
+        return page
+
+    yield open_report
+    page.close()
+    assert not faults
+
+
+def names(page):
+    return page.locator("td.name").all_inner_texts()
+
+
+def press(scope, name):
+    scope.get_by_role("button", name=name).click()
+
+
+def corrections(page):
+    with page.expect_download() as download:
+        press(page, "Download corrections")
+    path = download.value.path().with_suffix(".csv")
+    download.value.save_as(path)
+    records = read_records(path, required=("action", "name", "other", "doc_id", "start"))
+    return [tuple(record.values()) for _, record in records]
+
+
+def test_search_finds_aliases_without_accents(open_report):
+    page = open_report(*small_table())
+    for query, found in [("sen. ven", ["Orla Vennick"]), ("zoe bronnak", ["Zoë Brønnak"]), ("nobody", [])]:
+        page.get_by_role("searchbox").fill(query)
+        assert names(page) == found
+
+
+def test_the_table_sorts_and_counts_within_a_month_or_a_source(open_report):
+    page = open_report(*small_table())
+    assert names(page)[:2] == ["Orla Vennick", "Corin Halvorne"]
+    press(page, "Surname")
+    assert names(page)[0] == "Zoë Brønnak"
+    press(page, "Surname")
+    assert names(page)[:2] == ["Orla Vennick", "Ilse Varnelle"]
+    page.get_by_role("combobox").select_option(label="Jan 2008 (2)")
+    assert page.locator("tbody tr").first.locator(".figure").all_inner_texts() == ["2", "1", "1", "50%"]
+    page.get_by_role("combobox").select_option(label="Post (3)")
+    assert names(page) == ["Orla Vennick", "Corin Halvorne", "Zoë Brønnak"]
+
+
+def test_the_keyboard_reaches_a_person_and_returns_to_the_same_row(open_report):
+    page = open_report(*small_table())
+    for key in ["/", *"halv", "ArrowDown", "ArrowDown", "Enter"]:
+        page.keyboard.press(key)
+    expect(page.get_by_role("heading", name="Ilse Halvorne")).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(page.locator("tbody").get_by_role("link", name="Ilse Halvorne")).to_be_focused()
+    assert names(page) == ["Corin Halvorne", "Ilse Halvorne"]
+
+
+def test_a_person_has_aliases_a_timeline_sources_companions_and_snippets(open_report):
+    page = open_report(*small_table())
+    page.locator("tbody").get_by_role("link", name="Orla Vennick").click()
+    page.get_by_text("Figures", exact=True).click()
+    text = " ".join(page.locator("main").inner_text().split())
+    for part in [
+        "Sen. Vennick 1",
+        "Jan 2008 2 1 of 2 50%",
+        "May 2008 0 0 of 1 0%",
+        "Herald 2 of 2",
+        "Corin Halvorne 2",
+    ]:
+        assert part in text
+    assert page.locator("mark").all_inner_texts()[:3] == ["Orla Vennick", "Vennick", "Sen. Vennick"]
+
+
+def test_answers_download_with_the_corrections_in_force_and_outlive_a_reload(open_report):
+    in_force = [
+        {"action": "rename", "name": "Orla Vennick", "other": '=Orla "O", Vennick', "doc_id": None, "start": None},
+        {"action": "different", "name": "Ilse Varnelle", "other": "Ilse Halvorne", "doc_id": "", "start": ""},
+    ]
+    page = open_report(*small_table(), run={"corrections": in_force})
+    page.get_by_role("link", name="Review").click()
+    link, pair = page.locator(".questions > li").first, page.locator(".questions > li").last
+    press(link, "Not a person")
+    press(link, "Undo")
+    press(link, "No, Ilse Halvorne")
+    press(pair, "Yes, one person")
+    page.reload()
+    assert corrections(page) == [
+        ("format", "1", "", "", ""),
+        ("rename", "Orla Vennick", '=Orla "O", Vennick', "", ""),
+        ("link", "Ilse Halvorne", "", "e", "0"),
+        ("link", "Ilse Halvorne", "", "e", "21"),
+        ("same", "Ilse Halvorne", "Ilse Varnelle", "", ""),
+    ]
+
+
+def test_a_persons_page_renames_and_joins_and_tells_namesakes_apart(open_report):
+    marked = [("a", None, None, "[Jo Ostwick|1], [Jo Ostwick|1], [Jo Ostwick|2], [Ned|3]")]
+    page = open_report(
+        *small_table(marked, [Entity(1, "Jo Ostwick", {}), Entity(2, "Jo Ostwick", {}), Entity(3, "Ned", {})])
+    )
+    page.get_by_role("link", name="Ned").click()
+    page.get_by_label("The name to show").fill("Edmund Ostwick")
+    page.keyboard.press("Enter")
+    page.get_by_label("The same person as").fill("jo")
+    press(page, "Jo Ostwick 1 mention")
+    assert corrections(page)[1:] == [
+        ("rename", "Ned", "Edmund Ostwick", "", ""),
+        ("same", "Ned", "Jo Ostwick #2", "", ""),
+    ]
+
+
+def test_users_text_stays_text_in_every_view(open_report):
+    markup = "</script><!--<script><img src=x onerror=alert(1)>\u2028&amp;"
+    marked = [(markup, "2008-01-01", markup, f"{markup} [{markup}|1|0.5] {markup}"), ("b", "2008-01-02", "x", "")]
+    table, documents = small_table(marked, [Entity(1, markup, {markup: markup})])
+    table.columns, table.diagnostics = (markup,), {markup: float("nan")}
+    page = open_report(table, documents, run={"notes": [markup], "stages": {markup: {"summary": {markup: markup}}}})
+    for view in ["people", "person/1", "review", "run"]:
+        page.goto(f"{page.url.partition('#')[0]}#{view}")
+        page.reload()
+        assert markup in page.locator("main").text_content()
+        assert page.locator("img").count() == 0
+
+
+def test_no_view_overflows_a_phone(open_report):
+    table, documents = small_table()
+    table.entities[1] = table.entities[1]._replace(name="Vennick" * 20)
+    page = open_report(table, documents)
+    page.set_viewport_size({"width": 340, "height": 640})
+    for view in ["people", "person/1", "review", "run"]:
+        page.goto(f"{page.url.partition('#')[0]}#{view}")
+        page.reload()
+        assert page.evaluate("document.documentElement.scrollWidth") == 340
+
+
+def test_a_long_table_comes_a_page_at_a_time_but_is_searched_whole(open_report):
+    marked = [(str(n), None, None, f"[Person {n}|{n}]") for n in range(1, 251)]
+    page = open_report(*small_table(marked, [Entity(n, f"Person {n}", {}) for n in range(1, 251)]))
+    press(page, "Show 100 more of 150")
+    assert len(names(page)) == 200
+    page.get_by_role("searchbox").fill("250")
+    assert names(page) == ["Person 250"]
+
+
+def test_an_empty_table_says_so(open_report):
+    expect(open_report(Table((), [], [], 1), []).get_by_text("No names were found")).to_be_visible()
