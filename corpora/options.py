@@ -9,6 +9,10 @@ Note = Callable[[str], object]
 """Takes each line that a reader has to tell the user."""
 
 
+def unheard(line: str) -> None:
+    """The `Note` of a caller who does not listen."""
+
+
 class ReadOptions(NamedTuple):
     """An option of None is found from the file. `date_order` is one of `DATE_ORDERS`."""
 

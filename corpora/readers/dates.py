@@ -10,7 +10,8 @@ from corpora.options import DATE_ORDERS
 from corpora.readers.record import Record, as_text
 
 _UNKNOWN = re.compile(r"|[-–—?]+|#?n/?a|na[nt]|null|none|unknown|undated|n\.? ?d\.?|\\n|0000-00-00.*", re.IGNORECASE)
-_ISO = re.compile(r"\d{4}-\d\d-\d\d(?!\d)")
+_YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)(?!\d)")
+_MONTH_DAY_YEAR = re.compile(r"[A-Za-z]{3,9}\.? \d\d?, \d{4}")
 _YEAR_LAST = re.compile(r"(?<![\d:./-])(\d{1,2})([-/.] ?| )(\d{1,2})\2(\d{4}|\d\d)(?![\d:])")
 _NUMBER = re.compile(r"(\d+)(?:[.,]\d+)?")
 _EXCEL_EPOCH, _UNIX_EPOCH = date(1899, 12, 30), date(1970, 1, 1)
@@ -35,7 +36,7 @@ class DateColumn:
         if not readings:
             raise InputError(
                 f"{record.place}: {quoted(text)} is not a {self._order or 'known'} date. Write it as YYYY-MM-DD, "
-                "leave it empty, or name another column with --date-column."
+                "leave it empty, or name another column with --date-column ('' for none)."
             )
         days = set(readings.values())
         if len(days) == 1:
@@ -77,15 +78,16 @@ def _readings(text: str) -> dict[str, str]:
 def _parse(text: str, *, day_first: bool) -> date:
     if len(text) > 80:
         raise ValueError(text)
-    if iso := _ISO.match(text):
-        return date.fromisoformat(iso[0])
+    if numeric := _YEAR_FIRST.match(text):
+        return date(*map(int, numeric.groups()))
     if numeric := _YEAR_LAST.search(text):
         first, second, year = int(numeric[1]), int(numeric[3]), numeric[4]
         day, month = (first, second) if day_first else (second, first)
         return date(int(year) if len(year) == 4 else _latest_year(int(year)), month, day)
     if number := _NUMBER.fullmatch(text):
         return _from_number(number[1], whole=number[1] == text)
-    return _from_words(text)
+    within = _MONTH_DAY_YEAR.search(text)  # news archives add the weekday and the edition
+    return _from_words(within[0] if within else text)
 
 
 def _latest_year(two_digits: int) -> int:

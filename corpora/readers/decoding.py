@@ -11,6 +11,8 @@ from typing import IO, Any
 from corpora import limits
 from corpora.errors import InputError, quoted
 
+WINDOWS = "windows-1252"
+
 _BLOCK = 2**20
 
 
@@ -42,7 +44,7 @@ def unpacked_size(path: Path) -> int:
 @contextmanager
 def open_text(path: Path, encoding: str | None) -> Iterator[IO[str]]:
     unpacked_size(path)
-    encoding = encoding or _find_encoding(path)
+    encoding = encoding or find_encoding(path)
     with open_bytes(path) as file:
         try:
             text = io.TextIOWrapper(file, encoding=encoding, newline="")
@@ -64,20 +66,22 @@ def read_lines(path: Path, encoding: str | None) -> Iterator[str]:
             yield line
 
 
-def _is_gzipped(path: Path) -> bool:
-    return path.suffix.lower() == ".gz"
-
-
-def _find_encoding(path: Path) -> str:
+def find_encoding(path: Path) -> str:
+    """What a byte-order mark says, or else UTF-8 where that is valid, or else Windows-1252."""
     sample = _telling_block(path)
     if not sample:
-        return "utf_8"
-    from charset_normalizer import from_bytes
+        return "utf-8"
+    # Detectors that weigh how text looks misread some valid UTF-8. This one goes by the order given.
+    from bs4.dammit import UnicodeDammit
 
-    match = from_bytes(sample, cp_isolation=["utf_8", "utf_16", "cp1252"], preemptive_behaviour=False).best()
-    if match is None:
+    encoding = UnicodeDammit(sample, user_encodings=["utf-8", WINDOWS]).original_encoding
+    if encoding is None or not encoding.startswith(("utf-", WINDOWS)):
         raise _undecodable(path, "UTF-8, UTF-16 or Windows-1252")
-    return match.encoding
+    return encoding
+
+
+def _is_gzipped(path: Path) -> bool:
+    return path.suffix.lower() == ".gz"
 
 
 def _telling_block(path: Path) -> bytes:

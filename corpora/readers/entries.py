@@ -15,6 +15,8 @@ from corpora.readers.formats.pages import PAGE_SUFFIXES, PLAIN, read_page
 from corpora.readers.layouts import DateCell, date_in_path, usual_date
 from corpora.readers.record import Record, as_text
 
+_FLAGS = ("true", "false", "yes", "no", "1", "0")
+
 
 class Entry(NamedTuple):
     """A document whose date is still as written."""
@@ -51,8 +53,8 @@ def table_entries(path: Path, root: Path, options: ReadOptions, note: Note) -> I
     for number, record in enumerate(read_table(path, encoding=options.encoding, is_column=is_column, note=note), 1):
         names = tuple(record.fields)
         if names not in choices:
-            choices[names] = _choose(names, chosen)
-            _check_text_column(record, choices[names], chosen)
+            choices[names] = _choose(record, chosen)
+            _check_text_column(record, choices[names], chosen, place=record.place if number > 1 else path)
             note(f"Columns: {choices[names].description}.")
         choice = choices[names]
         cell = partial(_cell, record, choice)
@@ -72,27 +74,33 @@ def page_entries(paths: Sequence[Path], root: Path, options: ReadOptions, note: 
         )
     for path in paths:
         record, text = read_page(path, options.encoding)
-        names = tuple(record.fields)
-        if names not in choices:  # a blog engine's `post_id` or `guid` is unique only within that blog
-            choices[names] = _choose(names, {"id": "id"} | chosen)
-        cell = partial(_cell, record, choices[names])
+        # A blog engine's `post_id` or `guid` is unique only within that blog.
+        choice = choices[tuple(record.fields)] = _choose(record, {"id": "id"} | chosen)
+        cell = partial(_cell, record, choice)
         name = path.name if path == root else path.relative_to(root).as_posix()
-        date = choices[names].date(record.fields) or date_in_path(name)
+        date = choice.date(record.fields) or date_in_path(name)
         folder = name.partition("/")[0] if "/" in name and not name[0].isdigit() else ""
         yield Entry(record, cell("id") or name, text, date, cell("source") or folder, cell("title"))
     if any(choices):
         _check_chosen(root, chosen, choices)
 
 
-def _choose(names: Sequence[str], chosen: dict[str, str]) -> _Choice:
+def _choose(record: Record, chosen: dict[str, str]) -> _Choice:
+    names = [name for name, value in record.fields.items() if not _is_flag(name, value)]
     columns = find_columns(names, chosen)
     shown = {role: repr(name) for role, name in columns.items()}
     date: DateCell = itemgetter(columns["date"]) if "date" in columns else lambda fields: None
     if "date" in columns and "date" not in chosen:
         shown["date"], date = usual_date(columns["date"], names)
     roles = ("text", "date", "id", "source")
+    shown.setdefault("id", "position")
     parts = (f"{role} from {shown[role]}" if role in shown else f"no {role}" for role in roles)
-    return _Choice(columns, date, ", ".join(parts).replace("no id", "ids by position", "id" not in shown))
+    return _Choice(columns, date, ", ".join(parts))
+
+
+def _is_flag(name: str, value: object) -> bool:
+    """`published` is as often a yes or no as a date."""
+    return plain_name(name) in ("published", "posted", "updated") and as_text(value).lower() in _FLAGS
 
 
 def _cell(record: Record, choice: _Choice, role: str) -> str:
@@ -108,7 +116,7 @@ def _text(value: object, record: Record) -> str:
     raise InputError(f"{record.place}: the text is a nested list. Give it as a string or a list of paragraphs.")
 
 
-def _check_text_column(record: Record, choice: _Choice, chosen: dict[str, str]) -> None:
+def _check_text_column(record: Record, choice: _Choice, chosen: dict[str, str], *, place: object) -> None:
     names = list(record.fields)
     if {"doc id", "start", "end", "text"} <= set(map(plain_name, names)) and "text" not in chosen:
         raise NoDocumentsError(
@@ -116,7 +124,7 @@ def _check_text_column(record: Record, choice: _Choice, chosen: dict[str, str]) 
         )
     if "text" not in choice.columns:
         lacks = f"no column {chosen['text']!r}" if "text" in chosen else "no text column by a usual name"
-        raise NoDocumentsError(f"{record.place} has {lacks}. Give --text-column one of {some(names, most=30)}.")
+        raise NoDocumentsError(f"{place} has {lacks}. Give --text-column one of {some(names, most=30)}.")
 
 
 def _check_chosen(path: Path, chosen: dict[str, str], choices: dict[tuple[str, ...], _Choice]) -> None:

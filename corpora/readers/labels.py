@@ -3,7 +3,8 @@
 from typing import Any
 
 from corpora.document import Span
-from corpora.errors import InputError, quoted
+from corpora.errors import InputError
+from corpora.readers.offsets import read_offsets
 from corpora.readers.record import Record, as_text
 
 
@@ -15,19 +16,6 @@ def read_spans(record: Record, text: str) -> tuple[Span, ...] | None:
     if mentions and not any("start" in mention for mention in mentions):
         return None
     return tuple(_span(mention, len(text), record) for mention in mentions)
-
-
-def read_offsets(start: object, end: object, record: Record) -> tuple[int, int]:
-    try:
-        first, last = float(as_text(start)), float(as_text(end))
-        if first.is_integer() and last.is_integer() and 0 <= first < last:
-            return int(first), int(last)
-    except ValueError:
-        pass
-    raise InputError(
-        f"{record.place}: a mention runs from {quoted(start)} to {quoted(end)}. "
-        "Give start and end as whole numbers, with 0 <= start < end."
-    )
 
 
 def _span(mention: dict[str, Any], length: int, record: Record) -> Span:

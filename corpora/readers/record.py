@@ -1,8 +1,11 @@
 """One row, object, item or page of a user's file."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
+
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Record(NamedTuple):
@@ -12,6 +15,7 @@ class Record(NamedTuple):
     path: Path
     unit: str = ""
     number: int = 1
+    caption: str = ""  # what stands above the table's header
 
     @property
     def place(self) -> str:
@@ -29,3 +33,8 @@ def as_text(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     return str(value)
+
+
+def storable(text: str) -> str:
+    """Half an emoji, as in a cut-off tweet, cannot be written as UTF-8. Its stand-in keeps the offsets."""
+    return text if text.isascii() else _LONE_SURROGATE.sub("\ufffd", text)

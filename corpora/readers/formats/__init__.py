@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from corpora.options import Note
+from corpora.options import Note, unheard
 from corpora.readers.decoding import format_suffix
 from corpora.readers.formats.delimited import read_delimited
 from corpora.readers.formats.feeds import read_feed
@@ -22,7 +22,9 @@ FEED = (".xml", ".rss", ".atom", ".rdf", ".wxr")
 SUFFIXES = (*DELIMITED, *WORKBOOK, ".json", *JSON_LINES, *PARQUET, *FEED, *PAGE_SUFFIXES)
 
 
-def read_table(path: Path, *, encoding: str | None, is_column: IsColumn, note: Note) -> Iterator[Record]:
+def read_table(
+    path: Path, *, encoding: str | None, is_column: IsColumn = lambda name: False, note: Note = unheard
+) -> Iterator[Record]:
     """The records of a file that holds many. `is_column` knows the names that mark a header row."""
     suffix = format_suffix(path)
     if suffix in WORKBOOK:

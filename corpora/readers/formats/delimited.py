@@ -1,9 +1,11 @@
 """CSV and TSV, with whichever separator splits the header best."""
 
 import csv
+import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +17,7 @@ from corpora.readers.record import Record
 
 _SEPARATORS = ",;\t|"
 _TOP_CHARACTERS = 2**18
+_CODE_FENCE = re.compile(r"```\w*")  # left around a table that was pasted from Markdown
 
 
 def read_delimited(path: Path, encoding: str | None, is_column: IsColumn) -> Iterator[Record]:
@@ -41,7 +44,8 @@ def _rows(lines: Iterable[str], path: Path, **dialect: Any) -> Iterator[Row]:
     start = 1
     try:
         for cells in reader:
-            yield start, cells
+            if not (len(cells) == 1 and _CODE_FENCE.fullmatch(cells[0])):
+                yield start, cells
             start = reader.line_num + 1
     except csv.Error as error:
         if "field limit" in str(error):
@@ -72,10 +76,12 @@ def _find_dialect(lines: list[str], is_column: IsColumn) -> dict[str, Any]:
 
 def _quotes_are_text(path: Path, encoding: str | None) -> bool:
     """Many tools write TSV without quoting. There every line is a whole row, and a text may open with a quote."""
-    tabs = {line.count("\t") for line in read_lines(path, encoding)} - {0}
+    lines = dropwhile(lambda line: "\t" not in line, read_lines(path, encoding))
+    tabs = Counter(line.count("\t") for line in lines if line.strip("\r\n"))
+    if len(tabs) != 1:
+        return False
     try:
-        for _ in _rows(read_lines(path, encoding), path, delimiter="\t", strict=True):
-            pass
+        rows = _rows(read_lines(path, encoding), path, delimiter="\t", strict=True)
+        return sum(len(cells) > 1 for _, cells in rows) != tabs.total()
     except InputError:
-        return len(tabs) == 1
-    return False
+        return True

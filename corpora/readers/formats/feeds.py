@@ -4,6 +4,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -45,8 +46,7 @@ def _parse(path: Path, encoding: str | None) -> Any:
         declared = _DECLARED_ENCODING.match(file.read(200))
     with open_text(path, encoding or (declared[1].decode() if declared else None)) as text:
         xml = text.read().lstrip()
-    if re.search(r"<!ENTITY\s", xml.partition("<![CDATA[")[0]):
-        raise InputError(f"{path} defines XML entities, which can unpack without limit. Export it without them.")
+    _check_limits(xml, path)
     # Given a string, the parser would treat it as an address or a file name.
     feed = feedparser.parse(
         io.BytesIO(xml.encode(errors="replace")),
@@ -59,6 +59,18 @@ def _parse(path: Path, encoding: str | None) -> Any:
     if feed.bozo and not _CLOSED.search(xml[-2000:]):
         raise InputError(f"{path} is cut short, so items may be missing. Download or export it again.")
     return feed
+
+
+def _check_limits(xml: str, path: Path) -> None:
+    from lxml import etree
+
+    if re.search(r"<!ENTITY\s", xml.partition("<![CDATA[")[0]):
+        raise InputError(f"{path} defines XML entities, which can unpack without limit. Export it without them.")
+    parser = etree.XMLParser(encoding="utf-8", recover=True, huge_tree=True, resolve_entities=False)
+    with suppress(etree.XMLSyntaxError):  # other faults are for the feed parser to judge
+        etree.fromstring(xml.encode(errors="replace"), parser)
+    if any("depth" in error.message for error in parser.error_log):
+        raise limits.too_deep(path, limits.MARKUP_NESTING)
 
 
 def _fields(entry: Any, channel: Any, place: str) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from corpora.errors import InputError, quoted
+from corpora.errors import InputError, NoDocumentsError, quoted, some
 from corpora.readers.record import Record, as_text
 
 IsColumn = Callable[[str], bool]
@@ -40,6 +40,11 @@ def read_grid(rows: Iterable[Row], is_column: IsColumn, *, path: Path, unit: str
     if not top:
         return
     header = find_header(top, is_column)
+    if header.position == len(top) - 1 and not header.known and len(top) < TOP_ROWS:
+        raise NoDocumentsError(
+            f"{path} has the one row {some(header.names)}. Give a header of column names, and rows below it."
+        )
+    caption = " ".join(as_text(cell) for _, cells in top[: header.position] for cell in cells)
     names = _distinct(header, is_column, path)
     header_cells = top[header.position][1]
     for number, cells in chain(top[header.position + 1 :], rest):
@@ -50,7 +55,7 @@ def read_grid(rows: Iterable[Row], is_column: IsColumn, *, path: Path, unit: str
             )
         if cells != header_cells:  # files that were joined end to end repeat their header
             padded = cells if len(cells) >= len(names) else [*cells, *[""] * len(names)]
-            yield Record(dict(zip(names, padded, strict=False)), path, unit, number)
+            yield Record(dict(zip(names, padded, strict=False)), path, unit, number, caption)
 
 
 def unnamed(position: int) -> str:

@@ -16,6 +16,7 @@ HTML = (".html", ".htm", ".xhtml")
 PAGE_SUFFIXES = (*PLAIN, *MARKDOWN, *HTML)
 
 _FRONT_MATTER = re.compile(r"\s{0,9}(---|\+\+\+)[ \t]*\r?\n(.{0,100000}?)^(?:\1|\.\.\.)[ \t]*\r?$\n?", re.S | re.M)
+_ESCAPED_UTF8 = re.compile(r"(?:\\x[C-F][0-9A-F](?:\\x[89AB][0-9A-F])+)+")  # as Jekyll's early importers wrote it
 _FIELD = re.compile(r"^([\w-]+)[ \t]*[:=](.*)", re.M)
 
 
@@ -44,6 +45,7 @@ def read_page(path: Path, encoding: str | None) -> tuple[Record, str]:
 def _front_matter(block: str, *, is_toml: bool, path: Path) -> dict[str, Any]:
     import yaml
 
+    block = _ESCAPED_UTF8.sub(lambda run: bytes.fromhex(run[0].replace("\\x", "")).decode(errors="replace"), block)
     try:
         # The base loader leaves every value as it was written.
         fields = tomllib.loads(block) if is_toml else yaml.load(block, yaml.BaseLoader)
@@ -51,6 +53,6 @@ def _front_matter(block: str, *, is_toml: bool, path: Path) -> dict[str, Any]:
         raise limits.too_deep(f"The front matter of {path}") from None
     except (yaml.YAMLError, ValueError):  # most often an unquoted colon in a title
         fields = {name: value.strip().strip("\"'") for name, value in _FIELD.findall(block)}
-    if not isinstance(fields, dict):  # prose between two rules
+    if not isinstance(fields, dict) or all(" " in name for name in fields):  # prose between two rules
         return {}
     return {name: value for name, value in fields.items() if not isinstance(value, list | dict)}

@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from corpora import limits
 from corpora.errors import InputError, quoted
@@ -37,12 +38,23 @@ def _sheets(path: Path) -> dict[str, list[Row]]:
         if zipfile.is_zipfile(path):
             _check_archive(path)
         with CalamineWorkbook.from_path(path) as book:
-            grids = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}
+            grids = {name: _cells(book.get_sheet_by_name(name, load_merged_cells=True)) for name in book.sheet_names}
     except (CalamineError, zipfile.BadZipFile, zlib.error, OSError) as error:
         raise InputError(
             f"{path} is not a workbook that can be opened ({quoted(error)}). Save it again, without a password."
         ) from error
-    return {name: rows for name, grid in grids.items() if (rows := list(filled(enumerate(grid, 1))))}
+    return {name: rows for name, rows in grids.items() if rows}
+
+
+def _cells(sheet: Any) -> list[Row]:
+    """A cell merged down over several records, such as their common date, belongs to each of them."""
+    grid = sheet.to_python(skip_empty_area=False)
+    rows = list(filled(enumerate(grid, 1)))
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+        for cells in grid[top + 1 : bottom + 1]:
+            if column < len(cells):
+                cells[column] = grid[top][column]
+    return rows
 
 
 def _check_archive(path: Path) -> None:

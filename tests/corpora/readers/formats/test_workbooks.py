@@ -1,0 +1,33 @@
+from datetime import date, datetime
+
+import pytest
+
+from corpora.document import Document
+from corpora.errors import InputError
+
+
+def test_every_sheet_of_documents_is_read_and_the_others_are_named(workbook, read, notes):
+    path = workbook(
+        About=[["Source"], ["The archive"]],
+        Spring=[["Articles"], [], [None, "ID", "Date", "Text"], [None, 1, date(2008, 1, 2), "Zoë\nwon"]],
+        Autumn=[["Text", "ID", "Date"], [], ["Hal left", 2.0, datetime(2008, 10, 3, 9)]],
+        Blank=[],
+    )
+    assert read(path) == [Document("1", "Zoë\nwon", "2008-01-02"), Document("2", "Hal left", "2008-10-03")]
+    assert [note[:22] for note in notes if "sheet" in note] == ["Left out sheet 'About'"]
+
+
+def test_an_error_names_the_sheet_and_row(workbook, read):
+    path = workbook(One=[["date", "text"], ["2008", "x"]], Two=[[], ["date", "text"], ["soon", "y"]])
+    with pytest.raises(InputError, match="sheet 'Two', row 3"):
+        read(path)
+
+
+def test_a_merged_date_belongs_to_each_of_its_rows(workbook, read):
+    from openpyxl import load_workbook
+
+    path = workbook(One=[["date", "text"], ["2008-01-02", "x"], [None, "y"], [], [None, "z"]])
+    book = load_workbook(path)
+    book.active.merge_cells("A2:A4")
+    book.save(path)
+    assert [document.date for document in read(path)] == ["2008-01-02", "2008-01-02", None]
