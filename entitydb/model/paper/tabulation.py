@@ -1,0 +1,48 @@
+"""Turns a consensus into the Table that users get."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from entitydb.mention import Mention
+from entitydb.model.paper.consensus import Consensus, Votes
+from entitydb.model.paper.corpus import Corpus
+from entitydb.names.words import TITLES, fold
+from entitydb.table import Entity, Link, Table
+
+
+def tabulate(
+    mentions: Sequence[Mention],
+    corpus: Corpus,
+    agreed: Consensus,
+    votes: Votes,
+    *,
+    columns: tuple[str, ...],
+) -> Table:
+    """Link each group to its likeliest row. The rows that get a link are the entities, largest first."""
+    ranked = {group: sorted(rows, key=rows.__getitem__, reverse=True) for group, rows in agreed.votes.items()}
+    names: dict[int, Counter[tuple[str, ...]]] = defaultdict(Counter)
+    for group, size in Counter(group for group in corpus.groups if group is not None).items():
+        names[ranked[group][0]][tuple(corpus.vocabulary[word] for word in corpus.names[group])] += size
+    ids = {row: number for number, row in enumerate(sorted(names, key=lambda row: -names[row].total()), 1)}
+    cells = {row: agreed.cells.get(row, {}) for row in ids}
+    found = sorted({column for row in cells.values() for column in row if column > len(corpus.columns)})
+    added = {column: f"column {number}" for number, column in enumerate(found, len(columns) + 1)}
+    headings = dict(enumerate(corpus.columns, 1)) | added
+    entities = [
+        Entity(ids[row], _shown_name(names[row]), {headings[at]: corpus.vocabulary[word] for at, word in known.items()})
+        for row, known in cells.items()
+    ]
+    answers: dict[int | None, tuple[int | None, float, int | None]] = {None: (None, 1.0, None)}
+    for group, (row, *others) in ranked.items():
+        answers[group] = ids[row], round(votes[group][row], 4), next((ids[o] for o in others if o in ids), None)
+    links = [Link(mention, *answers[group]) for mention, group in zip(mentions, corpus.groups, strict=True)]
+    return Table((*columns, *added.values()), entities, links, next_id=len(entities) + 1)
+
+
+def _shown_name(names: Counter[tuple[str, ...]]) -> str:
+    """The commonest name without its titles, and of more than one word if there is one."""
+    bare: Counter[tuple[str, ...]] = Counter()
+    for name, mentions in names.items():
+        start = next((index for index, word in enumerate(name) if fold(word) not in TITLES), len(name) - 1)
+        bare[name[start:]] += mentions
+    return " ".join(max(bare, key=lambda name: (len(name) > 1, bare[name])))
