@@ -1,0 +1,1 @@
+"""Finds the mentions in a passage: section 2 of the paper."""

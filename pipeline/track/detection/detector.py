@@ -1,0 +1,73 @@
+"""From the model's distributions to mentions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from corpora.document import Span
+from pipeline.track.detection.edges import candidate_edges
+from pipeline.track.detection.model import AS_PREVIOUS, LABELS, DetectionModel
+from pipeline.track.detection.streams import Stream, word_features
+from pipeline.track.labels import LEVELS, PLACES, TYPES
+from pipeline.track.passage import Passage
+
+_HEAD_THRESHOLD = 0.5  # below this, a word's edges are not worth scoring
+_MENTION_THRESHOLD = 0.5
+_IS_PLACE = np.isin(TYPES, PLACES)
+
+
+@dataclass
+class Detector:
+    model: DetectionModel
+    streams: Sequence[Stream]
+
+    @torch.inference_mode()
+    def detect(self, passage: Passage) -> list[Span]:
+        """Any word may head a mention, so mentions can nest. They never cross, and no span is given twice."""
+        dense = self.model.dense_stream(passage)
+        labels = self._label_probabilities(passage, dense)
+        heads = np.flatnonzero(labels[:, 0] < 1 - _HEAD_THRESHOLD)
+        sides = candidate_edges(passage, heads, self.streams)
+        left, right = (side.exp().numpy() for side in self.model.edge_log_probabilities(sides, dense))
+        firsts, lasts = heads - left.argmax(axis=1), heads + right.argmax(axis=1)
+        confidence = (1 - labels[heads, 0]) * np.sqrt(left.max(axis=1) * right.max(axis=1))
+        kept = _nested(firsts.tolist(), lasts.tolist(), confidence)
+        return [
+            Span(int(passage.starts[firsts[k]]), int(passage.ends[lasts[k]]), *_best_label(labels[heads[k]]))
+            for k in kept
+        ]
+
+    def _label_probabilities(self, passage: Passage, dense: torch.Tensor | None) -> np.ndarray:
+        """Each word's marginal, summing over the previous label by the forward recursion."""
+        features = self.model.known_features(word_features(passage, self.streams))
+        scores = self.model.label_scores(len(passage), features, dense)
+        steps = (scores[:, None] + self.model.previous_weights[AS_PREVIOUS]).softmax(2).numpy()
+        marginals = np.empty(scores.shape, dtype=np.float32)
+        marginal = np.eye(len(LABELS), dtype=np.float32)[0]
+        for word, step in enumerate(steps):
+            marginals[word] = marginal = marginal @ step
+        return marginals
+
+
+def _best_label(probabilities: np.ndarray) -> tuple[str, str]:
+    """A place beats a person if the three kinds of place together are likelier."""
+    table = probabilities[1:].reshape(len(TYPES), len(LEVELS))
+    types = table.sum(axis=1)
+    is_place = types[_IS_PLACE].sum() > types[~_IS_PLACE].max()
+    return TYPES[(types * (is_place == _IS_PLACE)).argmax()], LEVELS[table.sum(axis=0).argmax()]
+
+
+def _nested(firsts: list[int], lasts: list[int], confidence: np.ndarray) -> list[int]:
+    """The likely spans that neither repeat nor cross a likelier one, in reading order."""
+    kept: list[int] = []
+    covering: dict[int, list[tuple[int, int]]] = {}
+    for k in np.argsort(-confidence, kind="stable")[: np.count_nonzero(confidence > _MENTION_THRESHOLD)].tolist():
+        first, last = firsts[k], lasts[k]
+        others = covering.get(first, []) + covering.get(last, [])
+        if not any((a, b) == (first, last) or a < first <= b < last or first < a <= last < b for a, b in others):
+            kept.append(k)
+            for word in range(first, last + 1):
+                covering.setdefault(word, []).append((first, last))
+    return sorted(kept, key=lambda k: (firsts[k], -lasts[k]))

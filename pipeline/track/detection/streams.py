@@ -1,0 +1,158 @@
+"""The detector's synchronised streams. Each gives one value per word, and n-grams of those values are features."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+
+from entitydb.names.words import TITLES
+from pipeline.track.detection.keys import conjoin, hashed, shifted
+from pipeline.track.lexicon import given_names, look_up
+from pipeline.track.passage import Passage
+
+UNIGRAMS = ((-1,), (0,), (1,))
+BIGRAMS = ((-1, 0), (0, 1))
+TRIGRAMS = ((-2, -1, 0), (-1, 0, 1), (0, 1, 2))
+
+
+class Stream:
+    """Subclass this and write `values`. Weights know a stream by the name of its class."""
+
+    ngrams: tuple[tuple[int, ...], ...] = UNIGRAMS + BIGRAMS
+    marks_edges = False  # whether the stream also helps to place a mention's first and last word
+
+    @property
+    def name(self) -> str:
+        return type(self).__name__
+
+    def values(self, passage: Passage) -> Iterable[str]:
+        raise NotImplementedError
+
+    def features(self, passage: Passage) -> list[np.ndarray]:
+        values = hashed(self.values(passage))
+        return [conjoin(f"{self.name}{gram}", *(shifted(values, at) for at in gram)) for gram in self.ngrams]
+
+
+class Word(Stream):
+    ngrams = UNIGRAMS + BIGRAMS + TRIGRAMS
+    marks_edges = True
+
+    def values(self, passage: Passage) -> Iterable[str]:
+        return passage.lowered
+
+
+class PartOfSpeech(Stream):
+    """Tag n-grams, and the combinations of a word with the tags around it."""
+
+    ngrams = (*UNIGRAMS, *BIGRAMS, (-1, 0, 1))
+    marks_edges = True
+
+    def values(self, passage: Passage) -> Iterable[str]:
+        return passage.tags
+
+    def features(self, passage: Passage) -> list[np.ndarray]:
+        lemmas, tags = hashed(passage.lemmas), hashed(passage.tags)
+        mixed = [conjoin(f"word+tag{gram}", lemmas, *(shifted(tags, at) for at in gram)) for gram in UNIGRAMS]
+        around = conjoin("tag+word+tag", shifted(tags, -1), lemmas, shifted(tags, 1))
+        return [*super().features(passage), *mixed, around]
+
+
+class Suffix(Stream):
+    """Endings such as -ist and -ville mark people and places."""
+
+    ngrams = ((0,),)
+
+    def values(self, passage: Passage) -> Iterable[str]:
+        return (lemma[-3:] + tag[:3] for lemma, tag in zip(passage.lemmas, passage.tags, strict=True))
+
+
+class Capitalisation(Stream):
+    def values(self, passage: Passage) -> Iterable[str]:
+        opens = np.diff(passage.sentences, prepend=0).tolist()
+        for word, first in zip(passage.words, opens, strict=True):
+            yield f"{word[0].isupper():d}{word.isupper():d}{word.isalpha():d}{word[0].isdigit():d}{first}"
+
+
+class Gazetteer(Stream):
+    """Four lists: given names, titles, places and organisations."""
+
+    def values(self, passage: Passage) -> Iterable[str]:
+        given = given_names()
+        for word, lowered in zip(passage.words, passage.lowered, strict=True):
+            is_title = lowered.rstrip(".") in TITLES
+            yield f"{lowered in given:d}{is_title:d}{look_up(lowered).names}" if word[0].isupper() else ""
+
+
+class Chunk(Stream):
+    """The word's place in the parse: whether it is in a noun phrase, and its relation to its parent."""
+
+    def values(self, passage: Passage) -> Iterable[str]:
+        inside = (passage.noun_phrase_starts >= 0).tolist()
+        return (f"{flag:d}{relation}" for flag, relation in zip(inside, passage.relations, strict=True))
+
+    def features(self, passage: Passage) -> list[np.ndarray]:
+        lemmas, chunks = hashed(passage.lemmas), hashed(self.values(passage))
+        governed = conjoin("governor", chunks, lemmas[passage.parents])
+        return [*super().features(passage), governed, conjoin("word+chunk", chunks, lemmas)]
+
+
+class LeftCorner(Stream):
+    """Inside a noun phrase, its determiner, or NP if it has none."""
+
+    marks_edges = True
+
+    def values(self, passage: Passage) -> Iterable[str]:
+        for start in passage.noun_phrase_starts.tolist():
+            yield "x" if start < 0 else passage.lowered[start] if passage.tags[start] == "DT" else "NP"
+
+
+class WordNet(Stream):
+    """The types whose triggers fire on a noun, and the noun's hypernym."""
+
+    def values(self, passage: Passage) -> Iterable[str]:
+        for lemma, tag in zip(passage.lemmas, passage.tags, strict=True):
+            entry = look_up(lemma)
+            yield f"{entry.first_type}/{entry.all_types}/{tag[:3]}" if re.match("NN|JJ", tag) else ""
+
+    def features(self, passage: Passage) -> list[np.ndarray]:
+        hypernyms = hashed(look_up(lemma).parent for lemma in passage.lemmas)
+        return [*super().features(passage), conjoin("hypernym", hypernyms)]
+
+
+class SpacyTagger(Stream):
+    """spaCy's 18 OntoNotes labels."""
+
+    ngrams = UNIGRAMS + BIGRAMS + TRIGRAMS
+    marks_edges = True
+
+    def values(self, passage: Passage) -> Iterable[str]:
+        return passage.spacy_labels
+
+
+class TransformerTagger(Stream):
+    """The transformer's 4 CoNLL labels."""
+
+    ngrams = UNIGRAMS + BIGRAMS + TRIGRAMS
+    marks_edges = True
+
+    def values(self, passage: Passage) -> Iterable[str]:
+        return passage.transformer_labels
+
+
+STREAMS: tuple[Stream, ...] = (
+    Word(),
+    PartOfSpeech(),
+    Suffix(),
+    Capitalisation(),
+    Gazetteer(),
+    Chunk(),
+    LeftCorner(),
+    WordNet(),
+    SpacyTagger(),
+    TransformerTagger(),
+)
+
+
+def word_features(passage: Passage, streams: Iterable[Stream]) -> np.ndarray:
+    """Keys, one row per word."""
+    return np.stack([keys for stream in streams for keys in stream.features(passage)], axis=1)

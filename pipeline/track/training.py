@@ -1,0 +1,50 @@
+"""Trains both models on labelled documents."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from corpora.document import Document
+from entitydb.errors import EntityDBError
+from pipeline.progress import progress
+from pipeline.track.analysis import Analyser
+from pipeline.track.detection.streams import STREAMS, Stream
+from pipeline.track.detection.training import train_detector
+from pipeline.track.labelled import Corpus, with_spans
+from pipeline.track.labels import TYPES
+from pipeline.track.linking.training import train_link_model
+from pipeline.track.model_files import save_models
+from pipeline.track.options import WEIGHTS_FILE
+
+
+def train(
+    corpora: Sequence[Sequence[Document]],
+    folder: Path,
+    *,
+    streams: Sequence[Stream] = STREAMS,
+    note: Callable[[str], None] = print,
+) -> None:
+    """Each corpus is a set of documents labelled under one scheme."""
+    labelled = [[document for document in corpus if document.mentions is not None] for corpus in corpora]
+    spans = [span for corpus in labelled for document in corpus for span in document.mentions or ()]
+    if not any(span.type in TYPES for span in spans):
+        raise EntityDBError(f"Nothing to train on. Give documents `mentions` with a `type` of {', '.join(TYPES)}.")
+    if all(span.entity is None for span in spans):
+        raise EntityDBError("No mention has an `entity`, so there are no chains to learn from. Label the chains too.")
+    folder.mkdir(parents=True, exist_ok=True)
+    note(f"Training on {len(spans):,} mentions in {sum(map(len, labelled)):,} documents.")
+    analyser = Analyser()
+    analysed = [analyse_corpus(corpus, analyser) for corpus in labelled]
+    save_models(train_detector(analysed, streams=streams), train_link_model(analysed), folder)
+    note(f"Wrote {folder / WEIGHTS_FILE}. Use it with --weights {folder}")
+
+
+def analyse_corpus(documents: Sequence[Document], analyser: Analyser) -> Corpus:
+    """States are kept at half precision, since a whole corpus of them is held."""
+    corpus = []
+    for document in progress(documents, unit="documents", description="Parsing and tagging"):
+        corpus.append(list(with_spans(analyser.passages(document.text), document.mentions or ())))
+        for passage, _ in corpus[-1]:
+            passage.states = passage.states.astype(np.float16)
+    return corpus
