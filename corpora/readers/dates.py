@@ -25,9 +25,15 @@ class DateColumn:
             raise InputError(f"There is no date order {quoted(order)}. Choose {' or '.join(DATE_ORDERS)}.")
         self._cells = cells
         self._order = order
+        self._last: tuple[str, str | None] = "", None
 
     def read(self, cell: object, record: Record) -> str | None:
         text = as_text(cell).strip()
+        if text != self._last[0]:  # a document's mentions follow each other, and share its date
+            self._last = text, self._day(text, record)
+        return self._last[1]
+
+    def _day(self, text: str, record: Record) -> str | None:
         if _UNKNOWN.fullmatch(text):
             return None
         readings = _readings(text)

@@ -39,4 +39,6 @@ def named_cells(
 
 
 def list_cell(value: object) -> str:
-    return storable(restore(" ".join(map(as_text, value)) if isinstance(value, list) else as_text(value)))
+    if not isinstance(value, str):
+        value = " ".join(map(as_text, value)) if isinstance(value, list) else as_text(value)
+    return storable(restore(value))

@@ -11,6 +11,8 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}(?:[,.'\s]\d{3})+")
 def whole_number(cell: object) -> int | None:
     """Reads 1200, 1200.0, 1.2E+03 and 1,200 alike. An offset has no fraction, so 1.200 is the same number."""
     text = as_text(cell).strip()
+    if text.isdecimal() and len(text) < 10:
+        return int(text)
     try:
         number = float(re.sub(r"\D", "", text) if _GROUPED.fullmatch(text) else text.replace(",", "."))
     except ValueError:

@@ -67,7 +67,7 @@ def test_a_stray_cell_in_the_far_corner_is_refused(tmp_path):
     book = Workbook()
     book.active["A1"], book.active["XFD1048576"] = "text", "x"
     book.save(tmp_path / "corner.xlsx")
-    assert "XFD1048576" in refusal(tmp_path / "corner.xlsx")
+    assert "row 1,048,576 and column 16,384" in refusal(tmp_path / "corner.xlsx")
 
 
 def test_parquet_that_unpacks_too_far_is_refused(tmp_path):

@@ -16,6 +16,7 @@ from corpora.readers.formats.markup import fragment_text
 from corpora.readers.record import Record
 
 _DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding=["'](?!utf|iso-8859-1["']|us-ascii)([\w-]+)""", re.I)
+_REFERENCE = re.compile(r"&#(?:x([0-9a-f]{4,})|([0-9]{5,}));?", re.I)
 _CLOSED = re.compile(r"</(?:rss|feed|rdf:RDF)\s*>")
 # What WordPress stores beside posts and pages. Other types are a site's own kinds of article.
 _NOT_WRITING = re.compile(
@@ -45,7 +46,7 @@ def _parse(path: Path, encoding: str | None) -> Any:
     with open_bytes(path) as file:
         declared = _DECLARED_ENCODING.match(file.read(200))
     with open_text(path, encoding or (declared[1].decode() if declared else None)) as text:
-        xml = text.read().lstrip()
+        xml = _REFERENCE.sub(_valid_reference, text.read().lstrip())
     _check_limits(xml, path)
     # Given a string, the parser would treat it as an address or a file name.
     feed = feedparser.parse(
@@ -59,6 +60,12 @@ def _parse(path: Path, encoding: str | None) -> Any:
     if feed.bozo and not _CLOSED.search(xml[-2000:]):
         raise InputError(f"{path} is cut short, so items may be missing. Download or export it again.")
     return feed
+
+
+def _valid_reference(reference: re.Match[str]) -> str:
+    """Some feeds write an emoji as two halves, on which the parser fails."""
+    code = int(reference[1], 16) if reference[1] else int(reference[2][:20])
+    return "&#xFFFD;" if 0xD800 <= code <= 0xDFFF or code > 0x10FFFF else reference[0]
 
 
 def _check_limits(xml: str, path: Path) -> None:

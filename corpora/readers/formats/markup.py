@@ -16,6 +16,7 @@ _BLOCK = re.compile(
 )
 _SURROUNDINGS = "//nav | //aside[not(ancestor::article)] | /html/body/header | /html/body/footer"
 _TEMPLATE_TAG = re.compile(r"\{%[^{}]*%\}|\{\{[<%][^{}]*\}\}|\[/?(?:caption|gallery|embed|audio|video)\b[^][]*\](?!\()")
+_LINKED_DATA_DATE = re.compile(r'"datePublished"\s*:\s*"(\d{4}-\d\d-\d\d)')
 _META_NAMES = {
     "article:published_time": "date",
     "datepublished": "date",
@@ -49,6 +50,8 @@ def page_fields(html: str, place: object) -> dict[str, str]:
         name = (meta.get("property") or meta.get("name") or meta.get("itemprop") or "").lower()
         if name in _META_NAMES and meta.get("content"):
             fields.setdefault(_META_NAMES[name], meta.get("content"))
+    if linked_data := _LINKED_DATA_DATE.search(html):
+        fields.setdefault("date", linked_data[1])
     fields.setdefault("date", page.xpath("string(//time/@datetime[substring(., 5, 1) = '-'])"))
     for element in page.xpath(_SURROUNDINGS):
         element.clear(keep_tail=True)

@@ -27,5 +27,5 @@ def read_parquet(path: Path) -> Iterator[Record]:
                 for row in batch.to_pylist():
                     number += 1
                     yield as_record(row, path, "row", number)
-        except (ArrowException, OSError) as error:
+        except (ArrowException, OSError, UnicodeError, OverflowError) as error:
             raise InputError(f"{path} is not a whole Parquet file ({quoted(error)}). Export it again.") from error

@@ -37,8 +37,9 @@ def test_wordpress(write, read, notes):
     assert any("Left out 1 WordPress" in note and "attachment" in note for note in notes)
 
 
-def test_a_feed_with_a_bare_ampersand_is_read(write, read):
-    assert read(write("a.xml", (RSS % "utf-8").replace("Wall", "Wall & sea")))[0].text == EXPECTED[0].text
+@pytest.mark.parametrize("title", ["Wall & sea", "Wall &#55357;&#xDE00;"])
+def test_a_feed_that_is_not_quite_xml_is_read(write, read, title):
+    assert read(write("a.xml", (RSS % "utf-8").replace("Wall", title)))[0].text == EXPECTED[0].text
 
 
 @pytest.mark.parametrize(("xml", "cause"), [(WORDPRESS[:-90], "cut short"), ("<people/>", "not an RSS")])

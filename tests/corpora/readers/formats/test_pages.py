@@ -63,3 +63,10 @@ def test_pages_settle_the_order_of_their_dates_together(write, read):
     write("in/a.md", "---\nid: first\ndate: 01/02/2008\n---\nx")
     documents = read(write("in/b.md", "---\ndate: 13/02/2008\n---\nx").parent)
     assert [(document.id, document.date) for document in documents] == [("first", "2008-02-01"), ("b.md", "2008-02-13")]
+
+
+@pytest.mark.parametrize(
+    "tag", ['<script>{"datePublished": "2008-01-02T10:00Z"}</script>', '<time datetime="2008-01-02"></time>']
+)
+def test_other_places_for_a_pages_date(write, read, tag):
+    assert read(write("a.html", tag + "Hal")) == [Document("a.html", "Hal", "2008-01-02")]

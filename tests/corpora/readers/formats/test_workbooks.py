@@ -1,4 +1,5 @@
 from datetime import date, datetime
+from zipfile import ZipFile
 
 import pytest
 
@@ -31,3 +32,28 @@ def test_a_merged_date_belongs_to_each_of_its_rows(workbook, read):
     book.active.merge_cells("A2:A4")
     book.save(path)
     assert [document.date for document in read(path)] == ["2008-01-02", "2008-01-02", None]
+
+
+def test_opendocument(tmp_path, read):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    rows = "".join(f"<table:table-row>{cell.format(text)}</table:table-row>" for text in ("text", "Zoë won"))
+    with ZipFile(tmp_path / "a.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="One">{rows}</table:table>')
+    assert read(tmp_path / "a.ods") == [Document("1", "Zoë won")]
+
+
+def test_a_far_cell_that_is_only_formatted_does_no_harm(tmp_path, read):
+    from openpyxl import Workbook
+
+    book = Workbook()
+    book.active["A1"], book.active["A2"] = "text", "x"
+    book.active["XFD1048576"].number_format = "0.00"
+    book.save(tmp_path / "a.xlsx")
+    assert read(tmp_path / "a.xlsx") == [Document("1", "x")]
+
+
+def test_a_cell_that_excel_filled_to_its_limit_is_named(workbook, read, notes):
+    read(workbook(One=[["text"], ["x"], ["y" * 32_767]]))
+    assert any("row '3': a cell is at Excel's limit" in note for note in notes)
