@@ -6,15 +6,24 @@ import shutil
 import sys
 from pathlib import Path
 
-from filelock import FileLock
 from platformdirs import user_cache_path
 
 from entitydb.errors import EntityDBError
 
 REPOSITORY = "dslim/bert-base-NER"
+GPU_PROVIDER = "CUDAExecutionProvider"
 HIDDEN_LAYER = 8
 _GRAPH_VERSION = 1
 _FILES = ("config.json", "vocab.txt", "model.safetensors")
+
+
+def has_gpu() -> bool:
+    """Whether there is an NVIDIA driver, and a build of ONNX Runtime that can use it."""
+    if not shutil.which("nvidia-smi"):
+        return False
+    import onnxruntime
+
+    return GPU_PROVIDER in onnxruntime.get_available_providers()
 
 
 def bert_folder(*, quantised: bool = True) -> Path:
@@ -22,6 +31,8 @@ def bert_folder(*, quantised: bool = True) -> Path:
     models = Path(os.environ.get("ENTITYDB_MODELS") or user_cache_path("entitydb") / "models")
     folder = models / f"bert-base-NER-{'int8' if quantised else 'float32'}-{_GRAPH_VERSION}"
     if not folder.exists():
+        from filelock import FileLock
+
         models.mkdir(parents=True, exist_ok=True)
         with FileLock(folder.with_suffix(".lock")):
             if not folder.exists():

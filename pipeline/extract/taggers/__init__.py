@@ -1,6 +1,7 @@
 """Three named-entity taggers behind one interface. A tagger's library is imported only when it is loaded."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple, Protocol
 
 
@@ -17,6 +18,7 @@ class Tagger(Protocol):
         """The entities of each text, in order."""
 
 
+@cache
 def load_tagger(name: str, *, threads: int = 1) -> Tagger:
     if name == "transformer":
         from pipeline.extract.taggers.transformer import TransformerTagger

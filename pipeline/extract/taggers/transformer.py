@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -10,9 +11,8 @@ import onnxruntime
 from tokenizers import BertWordPieceTokenizer, Encoding
 
 from pipeline.extract.taggers import Tag
-from pipeline.models.bert_model import bert_folder
+from pipeline.models.bert_model import GPU_PROVIDER, bert_folder, has_gpu
 
-_GPU = "CUDAExecutionProvider"
 _LONGEST = 256  # word pieces in one pass; a longer text is cut between words
 _CPU_BATCH, _GPU_BATCH = 256, 8192  # word pieces; a processor is fastest when a batch stays in its cache
 
@@ -27,11 +27,12 @@ class Encoded(NamedTuple):
 
 class TransformerTagger:
     def __init__(self, *, threads: int = 1) -> None:
-        on_gpu = _GPU in onnxruntime.get_available_providers()
+        on_gpu = has_gpu()
         folder = bert_folder(quantised=not on_gpu)
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        providers = [_GPU] * on_gpu + ["CPUExecutionProvider"]
+        options.intra_op_num_threads = 1  # batches side by side use the cores better than threads within one
+        self._threads = threads
+        providers = [GPU_PROVIDER] * on_gpu + ["CPUExecutionProvider"]
         self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, providers=providers)
         self._batch = _GPU_BATCH if on_gpu else _CPU_BATCH
         self._tokenizer = BertWordPieceTokenizer(str(folder / "vocab.txt"), lowercase=False)
@@ -54,13 +55,17 @@ class TransformerTagger:
         outputs = [[np.empty((len(text), width), np.float32) for text in encodings] for width in widths.values()]
         opening, closing = map(self._tokenizer.token_to_id, ("[CLS]", "[SEP]"))
         ids = [encoding.ids for encoding in encodings]
-        for batch in _batches(encodings, self._batch):
+
+        def run(batch: list[tuple[int, slice]]) -> None:
             tokens = np.array([[opening, *ids[text][part], closing] for text, part in batch], dtype=np.int64)
             positions = np.tile(np.arange(tokens.shape[1]), (len(batch), 1))
             results = self._session.run(list(widths), {"tokens": tokens, "positions": positions})
             for output, result in zip(outputs, results, strict=True):
                 for (text, part), rows in zip(batch, result, strict=True):
                     output[text][part] = rows[1:-1]
+
+        with ThreadPoolExecutor(self._threads) as pool:
+            list(pool.map(run, _batches(encodings, self._batch)))
         return outputs
 
     def _entities(self, encoding: Encoding, logits: np.ndarray) -> list[Tag]:

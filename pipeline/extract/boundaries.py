@@ -1,0 +1,144 @@
+"""From a tagger's spans to whole names, by the form of the words alone."""
+
+from collections.abc import Iterable, Iterator
+
+from entitydb.names.words import GENERATIONS, PARTICLES, SUFFIXES, TITLES
+from pipeline.extract.phrase import Name, Phrase
+from pipeline.extract.word_classes import (
+    ADJECTIVE_ENDINGS,
+    DEITIES,
+    FUNCTION_WORDS,
+    INSTITUTIONS,
+    NAMING_WORDS,
+    PLURAL_TITLES,
+    SURE_TITLES,
+    SURNAME_TITLES,
+    given_names,
+)
+
+_ROLES = TITLES | PLURAL_TITLES
+_NO_NAME = (_ROLES - SURNAME_TITLES) | GENERATIONS | DEITIES | FUNCTION_WORDS | (PARTICLES - {"al", "le"})
+
+
+def whole_names(phrase: Phrase, spans: Iterable[tuple[int, int]]) -> tuple[Name, ...]:
+    """The names that the tagged spans of a phrase, and its titles, point to."""
+    names: list[Name] = []
+    for piece in _merged(phrase, _pieces(phrase, spans)):
+        name = _without_roles(phrase, completed(phrase, piece))
+        if _is_name(phrase, name) and not names_a_place(phrase, name) and not (names and name.first < names[-1].stop):
+            names.append(name)
+    return tuple(names) or tuple(_after_titles(phrase))
+
+
+def completed(phrase: Phrase, name: Name) -> Name:
+    """Take in the initials, particles, nickname, other barrel and generation that a span leaves out."""
+    first, stop = name
+    while phrase.joined[first] and _leads(phrase, first - 1):
+        first -= 1
+    while phrase.joined[stop] and _follows(phrase, stop, stop - first):
+        stop += 1
+    return Name(first, stop)
+
+
+def names_a_place(phrase: Phrase, name: Name) -> bool:
+    following = name.stop
+    while phrase.at(following) and phrase.spelling(following).istitle() and following < name.stop + 3:
+        if phrase.words[following] in INSTITUTIONS:
+            return True
+        following += 1
+    return phrase.before(name.first) in NAMING_WORDS and phrase.spelling(name.first - 1).istitle()
+
+
+def _pieces(phrase: Phrase, spans: Iterable[tuple[int, int]]) -> Iterator[Name]:
+    """Each span as whole words, cut at punctuation."""
+    for start, end in spans:
+        inside = [index for index, word in enumerate(phrase.spans) if word[0] < end and start < word[1]]
+        firsts = [index for index in inside if index == inside[0] or not phrase.joined[index]]
+        if inside:
+            yield from map(Name, firsts, [*firsts[1:], inside[-1] + 1])
+
+
+def _merged(phrase: Phrase, pieces: Iterable[Name]) -> list[Name]:
+    """Taggers often begin a new span within a name. Only a span of several words is trusted to begin one."""
+    names: list[Name] = []
+    for piece in pieces:
+        touches = names and piece.first <= names[-1].stop and phrase.joined[piece.first]
+        if touches and (piece.stop - piece.first == 1 or _leads(phrase, piece.first - 1)):
+            names[-1] = Name(names[-1].first, piece.stop)
+        else:
+            names.append(piece)
+    return names
+
+
+def _leads(phrase: Phrase, index: int) -> bool:
+    """Whether a word belongs to the name that follows it."""
+    word, gap = phrase.words[index], phrase.gaps[index + 1]
+    if len(word) == 1 and gap.startswith("."):
+        return not _ends_abbreviation(phrase, index)
+    return (word in PARTICLES and word != "ten") or word == "o" or gap == "" or _by_nickname(phrase, index)
+
+
+def _ends_abbreviation(phrase: Phrase, index: int) -> bool:
+    return phrase.before(index) + phrase.words[index] in ("us", "un", "uk", "dc", "ps", "am", "pm", "ny", "nj", "nc")
+
+
+def _by_nickname(phrase: Phrase, index: int) -> bool:
+    """Whether a word is a nickname in quotes within a name, or stands just before one."""
+    return any(
+        phrase.joined[nickname]
+        and phrase.joined[nickname + 1]
+        and phrase.gaps[nickname].endswith(tuple("\"“‘'"))
+        and phrase.gaps[nickname + 1].startswith(tuple("\"”’'"))
+        for nickname in (index, index + 1)
+    )
+
+
+def _follows(phrase: Phrase, index: int, length: int) -> bool:
+    """Whether a word belongs to the name of `length` words before it."""
+    word, last = phrase.words[index], phrase.words[index - 1]
+    if word in GENERATIONS or phrase.gaps[index] == "" or _by_nickname(phrase, index - 1):
+        return True
+    capitalised = phrase.spelling(index).istitle() and word not in _ROLES and word not in FUNCTION_WORDS
+    return capitalised and length > 1 and (len(last) == 1 or last in PARTICLES)
+
+
+def _without_roles(phrase: Phrase, name: Name) -> Name:
+    first, stop = name
+    while stop > first and _is_trailer(phrase, stop - 1, stop - first):
+        stop -= 1
+    end = stop - (stop - first > 1 and phrase.words[stop - 1] in SUFFIXES)
+    for index in range(first, end - 1):
+        word = phrase.words[index]
+        if word in _ROLES and (index == first or word not in SURNAME_TITLES):
+            first = index + 1
+    return Name(first, stop)
+
+
+def _is_trailer(phrase: Phrase, index: int, length: int) -> bool:
+    word = phrase.words[index]
+    if phrase.gaps[index] == "-" and phrase.spelling(index).islower():
+        return length < 3 or word in ADJECTIVE_ENDINGS or len(word) > 5
+    if word in ("s", "i") and not phrase.gaps[index].startswith("."):
+        return word == "s" and not phrase.text.startswith(".", phrase.spans[index][1])
+    return (word in _ROLES and word not in SURNAME_TITLES) or any(map(str.isdigit, word))
+
+
+def _is_name(phrase: Phrase, name: Name) -> bool:
+    words = phrase.words[name.first : name.stop]
+    if len(words) == 1 and words[0] in FUNCTION_WORDS:
+        return phrase.before(name.first) in SURE_TITLES and len(words[0]) > 1
+    return any(len(word) > 1 and word not in _NO_NAME for word in words) or list(map(len, words)) == [1, 1, 1]
+
+
+def _after_titles(phrase: Phrase) -> Iterator[Name]:
+    """The word after "Mr." or "Sen." is a name, and so is the next one if the first is a given name."""
+    for index, word in enumerate(phrase.words[:-1]):
+        following = phrase.at(index + 1)
+        if word in SURE_TITLES and following and phrase.spelling(index + 1).istitle():
+            ends_run = not phrase.joined[index + 2]
+            full = not ends_run and (following in given_names() or not phrase.joined[index + 3])
+            name = _without_roles(phrase, completed(phrase, Name(index + 1, index + 2 + full)))
+            abbreviated = len(word) < 5
+            if (ends_run or full) and abbreviated and _is_name(phrase, name) and not names_a_place(phrase, name):
+                yield name
+                return
