@@ -9,10 +9,12 @@ from dataclasses import replace
 from corpora.document import Document, Span
 from entitydb.mention import Mention
 from entitydb.table import Link, Table
+from pipeline.track.labels import kind_of
 
 # How often a mention of each level is joined to the right name on the development data: see accuracy_track.
 RELIABILITY = {"NOM": 0.75, "PRO": 0.85}
 _POSSESSIVE = re.compile(r"(?<=\w)\s?['’]s$|(?<=s)['’]$")
+_RELATION = re.compile(r"\b(?:of|to|for|with|from|by|like|against|and|or)\s+$")
 _PLURAL = frozenset(["we", "us", "our", "ours", "ourselves", "they", "them", "their", "theirs", "themselves"])
 
 
@@ -27,8 +29,9 @@ def join_chains(table: Table, documents: Iterable[Document], *, entity_type: str
 
 def _join(document: Document, names: list[Link], entity_type: str) -> Iterator[Link]:
     """A mention takes the row of the last name before it in its chain, or failing that of the first."""
-    spans = sorted(_without_possessive(span, document.text) for span in document.mentions or ())
-    named = _named(spans, names)
+    of_type = (span for span in document.mentions or () if kind_of(span.type) == kind_of(entity_type))
+    spans = sorted((without_possessive(span, document.text) for span in of_type), key=_extent)
+    named = _named(spans, names, document.text)
     chains = defaultdict(list)
     for span in spans:
         chains[span.entity].append(span)
@@ -48,22 +51,26 @@ def _join(document: Document, names: list[Link], entity_type: str) -> Iterator[L
                 yield Link(mention, name.entity_id, probability)
 
 
-def _without_possessive(span: Span, text: str) -> Span:
+def without_possessive(span: Span, text: str) -> Span:
     found = _POSSESSIVE.search(text, span.start, span.end)
     return span._replace(end=found.start()) if found else span
 
 
-def _named(spans: list[Span], names: list[Link]) -> dict[Span, Link]:
+def _extent(span: Span) -> tuple[int, int]:
+    return span.start, span.end
+
+
+def _named(spans: list[Span], names: list[Link], text: str) -> dict[Span, Link]:
     """Pair each of the table's names with the shortest span that is about it.
 
-    "Senator Obama" and "candidate Obama" are about Obama, and "Obama's wife" and "a friend of Obama" are not.
+    "Senator Ruiz" and "candidate Ruiz" are about Ruiz, and "Ruiz's wife" and "a friend of Ruiz" are not.
     """
     named: dict[Span, Link] = {}
     longest = max((span.end - span.start for span in spans), default=0)
     for link in names:
         _, start, end, *_ = link.mention
-        near = spans[bisect_left(spans, (start - longest,)) : bisect_left(spans, (end,))]
+        near = spans[bisect_left(spans, (start - longest,), key=_extent) : bisect_left(spans, (end,), key=_extent)]
         about = [span for span in near if span.end == end or (span.level == "NAM" and span.end > start)]
-        if about:
+        if about := [span for span in about if not _RELATION.search(text, span.start, start)]:
             named.setdefault(min(about, key=lambda span: (span.end != end, span.end - span.start)), link)
     return named

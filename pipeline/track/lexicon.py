@@ -49,7 +49,11 @@ GENDERS = (
     | dict.fromkeys(FEMALE_TITLES, "she")
 )
 SPEECH_VERBS = frozenset(
-    ["say", "ask", "reply", "answer", "cry", "exclaim", "add", "continue", "tell", "whisper", "shout", "remark", "observe", "murmur", "repeat", "return", "call", "think", "write", "explain", "declare", "note", "respond", "insist", "mutter", "begin", "inquire", "demand", "argue", "state", "announce", "interrupt"]
+    _classes(
+        speech="say ask reply answer cry exclaim add continue tell whisper shout remark observe murmur repeat return"
+        " call think write explain declare note respond insist mutter begin inquire demand argue state announce"
+        " interrupt"
+    )
 )
 _NO_ENTRY = Entry()
 

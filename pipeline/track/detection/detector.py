@@ -15,6 +15,7 @@ from pipeline.track.passage import Passage
 
 _HEAD_THRESHOLD = 0.5  # below this, a word's edges are not worth scoring
 _MENTION_THRESHOLD = 0.5
+_POOLING = 4
 _IS_PLACE = np.isin(TYPES, PLACES)
 
 
@@ -34,10 +35,9 @@ class Detector:
         firsts, lasts = heads - left.argmax(axis=1), heads + right.argmax(axis=1)
         confidence = (1 - labels[heads, 0]) * np.sqrt(left.max(axis=1) * right.max(axis=1))
         kept = _nested(firsts.tolist(), lasts.tolist(), confidence)
-        return [
-            Span(int(passage.starts[firsts[k]]), int(passage.ends[lasts[k]]), *_best_label(labels[heads[k]]))
-            for k in kept
-        ]
+        found = _best_labels([passage.words[head] for head in heads[kept]], labels[heads[kept]])
+        extents = zip(passage.starts[firsts[kept]].tolist(), passage.ends[lasts[kept]].tolist(), strict=True)
+        return [Span(*extent, *label) for extent, label in zip(extents, found, strict=True)]
 
     def _label_probabilities(self, passage: Passage, dense: torch.Tensor | None) -> np.ndarray:
         """Each word's marginal, summing over the previous label by the forward recursion."""
@@ -51,12 +51,18 @@ class Detector:
         return marginals
 
 
-def _best_label(probabilities: np.ndarray) -> tuple[str, str]:
-    """A place beats a person if the three kinds of place together are likelier."""
-    table = probabilities[1:].reshape(len(TYPES), len(LEVELS))
-    types = table.sum(axis=1)
-    is_place = types[_IS_PLACE].sum() > types[~_IS_PLACE].max()
-    return TYPES[(types * (is_place == _IS_PLACE)).argmax()], LEVELS[table.sum(axis=0).argmax()]
+def _best_labels(head_words: list[str], probabilities: np.ndarray) -> list[tuple[str, str]]:
+    """A name leans to the type that its other uses have. A place wins if the three kinds together are likeliest."""
+    table = probabilities[:, 1:].reshape(-1, len(TYPES), len(LEVELS))
+    types, levels = table.sum(axis=2), table.sum(axis=1).argmax(axis=1)
+    names = np.flatnonzero(levels == LEVELS.index("NAM"))
+    _, words, uses = np.unique(np.array(head_words)[names], return_inverse=True, return_counts=True)
+    pooled = np.zeros((len(uses), len(TYPES)))
+    np.add.at(pooled, words, types[names])
+    types[names] += _POOLING * (pooled / uses[:, None])[words]
+    is_place = types[:, _IS_PLACE].sum(axis=1) > types[:, ~_IS_PLACE].max(axis=1)
+    best = (types * (is_place[:, None] == _IS_PLACE)).argmax(axis=1)
+    return [(TYPES[kind], LEVELS[level]) for kind, level in zip(best, levels, strict=True)]
 
 
 def _nested(firsts: list[int], lasts: list[int], confidence: np.ndarray) -> list[int]:

@@ -10,11 +10,12 @@ from torch import Tensor
 
 from pipeline.track.detection.detector import Detector
 from pipeline.track.detection.edges import Edges, candidate_edges
-from pipeline.track.detection.model import AS_PREVIOUS, IMPOSSIBLE, LABELS, DetectionModel
+from pipeline.track.detection.model import AS_PREVIOUS, IMPOSSIBLE, DetectionModel
+from pipeline.track.detection.schemes import schemes
 from pipeline.track.detection.streams import STREAMS, Stream, word_features
 from pipeline.track.heads import Located, locate_mentions
 from pipeline.track.labelled import Corpus
-from pipeline.track.labels import PLACES, TYPES
+from pipeline.track.labels import TYPES
 from pipeline.track.optimiser import minimise
 from pipeline.track.passage import Passage
 
@@ -34,25 +35,17 @@ def train_detector(corpora: Sequence[Corpus], *, streams: Sequence[Stream] = STR
     torch.manual_seed(0)
     labelled = [
         (passage, locate_mentions(passage, [span for span in spans if span.type in (*TYPES, None)]), scheme)
-        for corpus in corpora
-        for scheme in [_Scheme(corpus)]
+        for corpus, scheme in zip(corpora, schemes(corpora), strict=True)
         for document in corpus
         for passage, spans in document
     ]
     keys = [word_features(passage, streams) for passage, _, _ in labelled]
-    at_heads = [
-        rows[[mention.head for mention in mentions]] for rows, (_, mentions, _) in zip(keys, labelled, strict=True)
-    ]
-    model = DetectionModel(_vocabulary(keys, at_heads), dense=dense)
-    examples = [
-        _Example(
-            passage,
-            model.known_features(rows),
-            scheme.possible(len(passage), mentions),
-            *_edges(passage, mentions, streams),
-        )
-        for rows, (passage, mentions, scheme) in zip(keys, labelled, strict=True)
-    ]
+    heads = [[mention.head for mention in mentions] for _, mentions, _ in labelled]
+    model = DetectionModel(_vocabulary(keys, heads), dense=dense)
+    examples = []
+    for rows, (passage, mentions, scheme) in zip(keys, labelled, strict=True):
+        possible = torch.from_numpy(scheme.possible(len(passage), mentions))
+        examples.append(_Example(passage, model.known_features(rows), possible, *_edges(passage, mentions, streams)))
     sparse = [model.label_weights, model.edge_weights, model.previous_weights]
     layers = [weights for name, weights in model.named_parameters() if name.startswith("dense")]
     groups = [
@@ -63,28 +56,9 @@ def train_detector(corpora: Sequence[Corpus], *, streams: Sequence[Stream] = STR
     return Detector(model, streams)
 
 
-class _Scheme:
-    """What a corpus labels. It says nothing of a type or level that it never uses, and its LOC may be any place."""
-
-    def __init__(self, corpus: Corpus) -> None:
-        spans = [span for document in corpus for _, spans in document for span in spans]
-        types, self._levels = {span.type for span in spans}, {span.level for span in spans}
-        self._one_place = "LOC" in types and not types & {"GPE", "FAC"}
-        self._types = types | set(PLACES) if self._one_place else types
-
-    def possible(self, length: int, mentions: list[Located]) -> Tensor:
-        unlabelled = [
-            kind is None or not ({kind, None} & self._types and {level, None} & self._levels) for kind, level in LABELS
-        ]
-        possible = np.tile(unlabelled, (length, 1))
-        for span, _, head, _ in mentions:
-            types = PLACES if span.type == "LOC" and self._one_place else (span.type,) if span.type else TYPES
-            possible[head] = [kind in types and span.level in (level, None) for kind, level in LABELS]
-        return torch.from_numpy(possible)
-
-
-def _vocabulary(keys: list[np.ndarray], at_heads: list[np.ndarray]) -> np.ndarray:
+def _vocabulary(keys: list[np.ndarray], heads: list[list[int]]) -> np.ndarray:
     """The commonest features. Heads are rare among words, so a sighting at one counts for more."""
+    at_heads = [rows[words] for rows, words in zip(keys, heads, strict=True)]
     seen, counts = np.unique(np.concatenate(keys + at_heads * 4), return_counts=True)
     return np.sort(seen[np.argsort(-counts, kind="stable")[:_FEATURES]])
 

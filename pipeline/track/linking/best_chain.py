@@ -2,34 +2,61 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
 
 from pipeline.track.lexicon import given_names
 from pipeline.track.linking.links import Links
-from pipeline.track.linking.profiles import NAME, Profiles
+from pipeline.track.linking.profiles import FORMS, NAME, Profiles
 
-TRAIT_CLASH = 0.01
-UNLIKE_NAME = 0.2
+_TRAIT_CLASH = 0.01
+_VOICE_CLASH = 0.01
+_UNLIKE_NAME = 0.2
 _NEGLIGIBLE = 1e-3
+_SPEAKING, _SPOKEN_OF = 1, 2
 
 Name = tuple[str, ...]
+
+
+class _Evidence(NamedTuple):
+    """What a mention states outright; 0 or empty where it does not.
+
+    Outside quotations, "I" and "you" are the writer and the reader, whereas "he" and a name are someone spoken of.
+    """
+
+    trait: int
+    voice: int
+    name: Name
 
 
 @dataclass
 class _Chain:
     traits: Counter[int] = field(default_factory=Counter)
+    voices: Counter[int] = field(default_factory=Counter)
     names: set[Name] = field(default_factory=set)
 
-    def fit(self, trait: int, name: Name) -> float:
+    def add(self, mention: _Evidence) -> None:
+        self.traits[mention.trait] += bool(mention.trait)
+        self.voices[mention.voice] += bool(mention.voice)
+        if mention.name:
+            self.names.add(mention.name)
+
+    def fit(self, mention: _Evidence) -> float:
         """The factor by which the whole chain tempers its mentions' pairwise links."""
-        factor = 1.0
-        if trait and self.traits:
-            factor *= TRAIT_CLASH ** (1 - self.traits[trait] / self.traits.total())
+        trait, voice, name = mention
+        factor = _TRAIT_CLASH ** _dissent(self.traits, trait) * _VOICE_CLASH ** _dissent(self.voices, voice)
         if name and self.names and name not in self.names:
             if any(_two_people(name, other) for other in self.names):
                 return 0.0
             if not any(_alike(word, theirs) for other in self.names for theirs in other for word in name):
-                factor *= UNLIKE_NAME
+                factor *= _UNLIKE_NAME
         return factor
+
+
+def _dissent(votes: Counter[int], value: int) -> float:
+    total = votes.total()
+    return 1 - votes[value] / total if value and total else 0.0
 
 
 def _alike(word: str, other: str) -> bool:
@@ -38,32 +65,35 @@ def _alike(word: str, other: str) -> bool:
 
 
 def _two_people(name: Name, other: Name) -> bool:
-    """Two full names, each with a word that the other lacks at the same end: Bill Clinton and Hillary Clinton."""
+    """Two full names, each with a word at the same end that the other lacks: Ann Ode and Tom Ode."""
     return min(len(name), len(other)) > 1 and any(
         not any(_alike(name[end], word) for word in other) and not any(_alike(other[end], word) for word in name)
         for end in (0, -1)
     )
 
 
+def _evidence(profiles: Profiles) -> list[_Evidence]:
+    def is_any(*forms: str) -> np.ndarray:
+        return np.isin(profiles["form"], [FORMS.index(form) for form in forms]) & (profiles["kind"] == 0)
+
+    voices = (profiles["turn"] == 0) * (_SPEAKING * is_any("i", "you") + _SPOKEN_OF * is_any("name", "he", "she"))
+    names = (tuple(core.split()) for core in profiles["strings"][profiles["core"] * is_any(FORMS[NAME])])
+    return list(map(_Evidence, profiles["trait"].tolist(), voices.tolist(), names))
+
+
 def best_chain(profiles: Profiles, links: Links) -> list[int]:
     """Each mention's chain, named by its first mention."""
-    is_personal_name = (profiles["form"] == NAME) & (profiles["kind"] == 0)
-    names = [tuple(core.split()) for core in profiles["strings"][profiles["core"] * is_personal_name]]
     new = (1 - links.chosen.sum(axis=1)).clip(min=_NEGLIGIBLE).tolist()
+    likely = (links.chosen > _NEGLIGIBLE) & profiles["refers"][:, None] & profiles["refers"][links.candidates]
     chains: dict[int, _Chain] = defaultdict(_Chain)
     chain_of: list[int] = []
-    for current, (trait, name) in enumerate(zip(profiles["trait"].tolist(), names, strict=True)):
-        likely = links.chosen[current] > _NEGLIGIBLE
+    for current, mention in enumerate(_evidence(profiles)):
+        antecedents, chosen = (rows[current, likely[current]].tolist() for rows in (links.candidates, links.chosen))
         weights: dict[int, float] = defaultdict(float)
-        for mention, weight in zip(
-            links.candidates[current, likely].tolist(), links.chosen[current, likely].tolist(), strict=True
-        ):
-            weights[chain_of[mention]] += weight
-        options = [(weight * chains[chain].fit(trait, name), chain) for chain, weight in weights.items()]
+        for antecedent, probability in zip(antecedents, chosen, strict=True):
+            weights[chain_of[antecedent]] += probability
+        options = [(weight * chains[chain].fit(mention), chain) for chain, weight in weights.items()]
         _, best = max([(new[current], current), *options])
         chain_of.append(best)
-        if trait:
-            chains[best].traits[trait] += 1
-        if name:
-            chains[best].names.add(name)
+        chains[best].add(mention)
     return chain_of

@@ -66,8 +66,8 @@ def profile_mentions(passages: Iterable[LabelledPassage]) -> Profiles:
     if not rows:
         return {}
     columns = {name: np.array([row[name] for row in rows]) for name in rows[0]}
-    whole = {"state": np.concatenate(states), "mean_state": mean_state / totals["words"]}
-    return columns | whole | {"strings": np.array(list(numbers), dtype=object)}
+    whole: Profiles = {"state": np.concatenate(states), "mean_state": mean_state / totals["words"]}
+    return {**columns, **whole, "strings": np.array(list(numbers), dtype=object)}
 
 
 def _place(passage: Passage, mention: Located, totals: dict[str, int]) -> dict[str, int]:
@@ -121,6 +121,19 @@ def _trait(passage: Passage, mention: Located, form: str) -> str:
     return next(filter(None, (GENDERS.get(passage.lowered[word].rstrip(".")) for word in words)), "")
 
 
+def _is_denied(passage: Passage, mention: Located) -> bool:
+    """As in "I am not a lawyer"."""
+    before = passage.lowered[max(mention.first - 2, 0) : mention.first]
+    return passage.relations[mention.head] == "attr" and ("not" in before or "n't" in before)
+
+
+def _is_office(passage: Passage, mention: Located) -> bool:
+    """As in "running for president"."""
+    _, first, head, _ = mention
+    is_bare = passage.tags[head] in ("NN", "NNP") and set(passage.tags[first:head]) <= {"NN", "NNP", "HYPH"}
+    return is_bare and passage.lowered[head] in TITLES and passage.lowered[first - 1 : first] in (["for"], ["as"])
+
+
 def _grammar(passage: Passage, mention: Located) -> dict[str, int]:
     span, first, head, last = mention
     form, opener = _form(passage, mention), passage.lowered[first]
@@ -136,6 +149,7 @@ def _grammar(passage: Passage, mention: Located) -> dict[str, int]:
         "reflexive": passage.lowered[head].endswith(("self", "selves")),
         "possessive": passage.tags[head] == "PRP$" or "POS" in passage.tags[last : last + 2],
         "set_off": before in ([], [","], ["``"], ["UH"]) and after in ([","], ["."], [":"]),
+        "refers": form != "noun" or not (_is_denied(passage, mention) or _is_office(passage, mention)),
         "in_main_clause": passage.relations[passage.parents[head]] == "ROOT",
     }
 

@@ -1,0 +1,57 @@
+"""`entitydb track` against its taggers and parser alone, and on one document as long as a novel."""
+
+import json
+import os
+import sys
+import tempfile
+from itertools import islice
+from pathlib import Path
+
+from corpora.document import Document, load_documents, save_documents
+from tests.benchmarks.harness import entitydb, print_table, shared, timed
+
+POSTS = 100
+
+
+def tag_and_parse(path):
+    """The baseline: spaCy's pipeline, then the transformer on its sentences, with every core."""
+    from pipeline.extract.taggers import load_tagger
+    from pipeline.models import load_spacy
+    from pipeline.track.options import PARSER
+
+    transformer = load_tagger("transformer", threads=os.cpu_count())
+    parsed = load_spacy(PARSER).pipe((document.text for document in load_documents(Path(path))), batch_size=8)
+    transformer.tag([sentence.text for doc in parsed for sentence in doc.sents])
+
+
+def measure(name, documents, folder, *, with_baseline):
+    path = folder / f"{name}.jsonl"
+    save_documents(documents, path)
+    words = sum(len(document.text.split()) for document in documents)
+    ours = timed(entitydb("track", path, "--out", folder / name))
+    row = [name, words, ours.seconds, words / ours.seconds, ours.peak_mb]
+    if not with_baseline:
+        return row
+    alone = timed([sys.executable, "-m", __spec__.name, path])
+    return [*row, alone.seconds, ours.seconds / alone.seconds, ours.cpu_seconds / alone.cpu_seconds]
+
+
+def main():
+    from tests.benchmarks.tracking_data import labelled
+
+    with shared("corpora", "blogs2008", "posts.jsonl").open("rb") as file:
+        posts = [Document(post["id"], post["text"]) for post in map(json.loads, islice(file, 0, 8 * POSTS, 8))]
+    chapters = [document.text for document in labelled("litbank", "train")]
+    header = ["Input", "Words", "Seconds", "Words/s", "Peak MB"]
+    with tempfile.TemporaryDirectory() as scratch:
+        row = measure(f"{POSTS} posts", posts, Path(scratch), with_baseline=True)
+        print_table("Tracking against its taggers and parser", [*header, "Those alone", "Ratio", "CPU ratio"], [row])
+        rows = [
+            measure(name, [Document(name, "\n\n".join(texts))], Path(scratch), with_baseline=False)
+            for name, texts in (("a tenth of a novel", chapters[:8]), ("a novel", chapters))
+        ]
+        print_table("Tracking one long document", header, rows)
+
+
+if __name__ == "__main__":
+    tag_and_parse(sys.argv[1]) if sys.argv[1:] else main()

@@ -1,0 +1,20 @@
+"""LitBank and GUM, as the tracking benchmarks read and score them."""
+
+from corpora.readers import read_documents
+from pipeline.track.labels import kind_of
+from tests.benchmarks.harness import shared
+
+
+def labelled(corpus, split):
+    return list(read_documents(shared("gold", f"{corpus}.{split}.jsonl.gz"), note=lambda line: None))
+
+
+def paired(corpus, documents, found):
+    """Each document's labelled mentions with those found. GUM's LOC covers GPE and FAC, so ours count as LOC there."""
+    if corpus == "gum":
+        found = [[span._replace(type=kind_of(span.type)) for span in spans] for spans in found]
+    return [(document.mentions, spans) for document, spans in zip(documents, found, strict=True)]
+
+
+def percent(share):
+    return f"{100 * share:.1f}"

@@ -1,0 +1,48 @@
+from corpora.document import Document, Span
+from entitydb.mention import Mention
+from entitydb.table import Link, Table
+from pipeline.track.joining import join_chains
+
+
+def join(text, names, chains):
+    """The (text, level, row) of each link added. Phrases are found by their first use."""
+
+    def extent(phrase):
+        return text.index(phrase), text.index(phrase) + len(phrase)
+
+    links = [Link(Mention("d", *extent(name), name, "2020-01-02", 3), row, 0.9) for name, row in names.items()]
+    spans = [Span(*extent(phrase), "PER", level, str(n)) for n, chain in enumerate(chains) for phrase, level in chain]
+    table = join_chains(Table((), [], links, 9), [Document("d", text, mentions=tuple(spans))])
+    assert table.links[: len(links)] == links
+    added = table.links[len(links) :]
+    assert all(link.mention[4:6] == ("2020-01-02", 3) and 0 < link.probability < 0.9 for link in added)
+    return [(link.mention.text, link.mention.level, link.entity_id) for link in added]
+
+
+def test_pronouns_and_descriptions_take_the_row_of_their_name():
+    chain = [("Her", "PRO"), ("Senator Ana Ruiz", "NAM"), ("the lawmaker's", "NOM")]
+    added = join("Her bill passed, and Senator Ana Ruiz kept the lawmaker's seat.", {"Ana Ruiz": 4}, [chain])
+    assert added == [("Her", "PRO", 4), ("the lawmaker", "NOM", 4)]
+
+
+def test_a_chain_over_two_rows_merges_neither():
+    chain = [("Ruiz", "NAM"), ("she", "PRO"), ("Okafor", "NAM"), ("his", "PRO")]
+    added = join("Ruiz said she met Okafor at his desk.", {"Ruiz": 1, "Okafor": 2}, [chain])
+    assert added == [("she", "PRO", 1), ("his", "PRO", 2)]
+
+
+def test_a_phrase_that_merely_holds_a_name_is_someone_else():
+    text = "Ruiz's brother said he left."
+    assert join(text, {"Ruiz": 1}, [[("Ruiz's brother", "NOM"), ("he ", "PRO")]]) == []
+    text = "A friend of Ruiz said he left."
+    assert join(text, {"Ruiz": 1}, [[("A friend of Ruiz", "NOM"), ("he", "PRO")]]) == []
+
+
+def test_a_description_that_ends_in_the_name_is_not_counted_twice():
+    chain = [("Goalkeeper Ana Ruiz", "NOM"), ("she", "PRO")]
+    assert join("Goalkeeper Ana Ruiz said she won.", {"Ana Ruiz": 1}, [chain]) == [("she", "PRO", 1)]
+
+
+def test_groups_and_names_of_nobody_add_nothing():
+    assert join("Ruiz said they won.", {"Ruiz": 1}, [[("Ruiz", "NAM"), ("they", "PRO")]]) == []
+    assert join("Ruiz said she won.", {"Ruiz": None}, [[("Ruiz", "NAM"), ("she", "PRO")]]) == []
