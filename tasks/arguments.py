@@ -9,9 +9,7 @@ from corpora.options import DATE_ORDERS
 from entitydb.database.periods import UNITS
 from pipeline.prune import MAX_TOKENS, MIN_COUNT
 from pipeline.track.options import DECODERS
-
-TAGGERS = ("stanza", "spacy", "transformer", "given")
-MODELS = ("default", "paper", "paper-temporal")
+from tasks.settings import MODELS, TAGGERS
 
 
 class Parser(argparse.ArgumentParser):

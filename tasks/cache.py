@@ -1,14 +1,15 @@
 """A run's cache: `stages/STAGE/KEY/` for each artifact, and `unfinished/` for work in progress."""
 
 import json
+import math
 import shutil
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from filelock import AcquireReturnProxy, FileLock, Timeout
+from filelock import AcquireReturnProxy, BaseFileLock, FileLock, Timeout
 
 from entitydb.errors import EntityDBError
 
@@ -45,6 +46,13 @@ def unfinished(cache: Path) -> Path:
     return folder
 
 
+def clear_unfinished(cache: Path, *, before: float = math.inf) -> None:
+    for path in unfinished(cache).iterdir():
+        with suppress(FileNotFoundError):  # another worker's, and now done with
+            if path.stat().st_mtime < before:
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+
 @contextmanager
 def scratch_folder(cache: Path) -> Iterator[Path]:
     folder = unfinished(cache) / uuid.uuid4().hex
@@ -59,6 +67,7 @@ class Artifact:
     """One stage's result: a folder that appears all at once, with a manifest of its files."""
 
     def __init__(self, cache: Path, name: str) -> None:
+        self.cache = cache
         self.name = name
         self.path = cache / "stages" / name
 
@@ -71,10 +80,11 @@ class Artifact:
         """A truncated or missing file makes the artifact absent, so that its stage runs again."""
         return self.manifest.get("sizes") == _sizes(self.path)
 
+    def lock(self) -> BaseFileLock:
+        return FileLock(unfinished(self.cache) / f"{self.path.name}.lock")
+
     def install(self, folder: Path, manifest: dict[str, Any]) -> None:
         write_json(manifest | {"sizes": _sizes(folder)}, folder / MANIFEST)
-        if self.exists():  # another machine was quicker
-            return
         self.remove()
         self.path.parent.mkdir(parents=True, exist_ok=True)
         folder.rename(self.path)

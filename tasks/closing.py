@@ -28,8 +28,8 @@ def closing_lines(last: "Stage", stages: dict[str, Any], *, since: float, set_as
         yield f"  {name:<9}{took:>9}  {_counts(stage['summary'])}".rstrip()
     if "entities.csv" in last.delivers:
         yield from _top_rows(settings.out / "entities.csv")
-    if "metrics.json" in last.delivers:
-        yield from _scores(settings.out / "metrics.json")
+    if scores := stages[last.name]["summary"].get("scores"):
+        yield from ["", *scores]
     yield ""
     yield from (f"A result that had been edited was kept as {_shown(path)}" for path in set_aside)
     if last.delivers:
@@ -51,13 +51,6 @@ def _top_rows(path: Path) -> Iterator[str]:
     yield f"  {'mentions':>9} {'documents':>10}  name" if rows else "No names were found."
     for row in rows:
         yield f"  {int(row['mentions']):>9,} {int(row['documents']):>10,}  {restore(row['name'])}"
-
-
-def _scores(path: Path) -> Iterator[str]:
-    from pipeline.evaluate.headlines import headlines
-
-    yield ""
-    yield from headlines(read_json(path))
 
 
 def _shown(path: Path) -> str:

@@ -1,7 +1,6 @@
 """What each command does. Each imports what it needs, so that the quick ones stay quick."""
 
 import json
-import shutil
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from corpora.options import ReadOptions
 from entitydb.errors import EntityDBError
 from pipeline.terminal import printable
-from tasks.cache import folder_lock, trim, unfinished
+from tasks.cache import clear_unfinished, folder_lock, trim
 from tasks.output_folder import OutputFolder
 
 if TYPE_CHECKING:
@@ -60,9 +59,8 @@ def draft_gold(folder: Path, out: Path, people: int) -> None:
 
 
 def train_tracker(labelled: list[Path], out: Path) -> None:
-    from pipeline.track.training import train
-
     from corpora.readers import read_documents
+    from pipeline.track.training import train
 
     train([list(read_documents(path, note=_note)) for path in labelled], out, note=_note)
 
@@ -74,7 +72,7 @@ def cache(action: str, folder: Path, all: bool) -> None:
     with folder_lock(results.cache, wait=False):
         before = _megabytes(results.cache)
         trim(results.cache, in_use=() if all else results.artifacts(), spare=0)
-        shutil.rmtree(unfinished(results.cache))
+        clear_unfinished(results.cache)
         after = _megabytes(results.cache)
     print(f"Cleared {before - after:,.1f} MB. The cache now holds {after:,.1f} MB, and the results are untouched.")
 
@@ -88,10 +86,23 @@ def _build(last: "type[Stage]", *, scheduler: str | None, **options: Any) -> int
     configure(central=bool(scheduler))
     config = luigi.configuration.get_config()
     config.set("core", "local_scheduler", str(not scheduler))
-    workers = options.pop("workers")
-    stage = last(corpus="", options=json.dumps(options | {"workers": workers}, sort_keys=True))
-    result = luigi.build([stage], workers=1, scheduler_url=scheduler or "", detailed_summary=True)
-    return 0 if result.scheduling_succeeded and stage.complete() else 1
+    if scheduler:
+        _check_scheduler(scheduler)
+    stage = last(corpus="", options=json.dumps(options))
+    succeeded = luigi.build([stage], workers=1, scheduler_url=scheduler or "")
+    return 0 if succeeded and stage.complete() else 1
+
+
+def _check_scheduler(url: str) -> None:
+    """Luigi would spend a minute on retries, and end with a traceback."""
+    import requests
+
+    try:
+        requests.get(f"{url.rstrip('/')}/api/worker_list", timeout=10).raise_for_status()
+    except requests.RequestException as error:
+        raise EntityDBError(
+            f"No scheduler answers at {url}. Start luigid, and give its address in the form http://HOST:8082."
+        ) from error
 
 
 def _note(line: str) -> None:

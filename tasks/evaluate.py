@@ -57,20 +57,21 @@ class Evaluate(Stage):
     def build(self, folder: Path) -> Summary:
         from pipeline.publish import write_report
 
-        metrics = self._score(folder) if self._gold else None
+        metrics, summary = self._score(folder) if self._gold else (None, {})
         figure = folder / FIGURE if (folder / FIGURE).exists() else None
         run = self.parameters() | self.describe() | {"stages": self.history()}
         write_report(
             self.task(Publish).folder / DATABASE, folder / "report.html", run=run, metrics=metrics, figure=figure
         )
-        return {}
+        return summary
 
     @cached_property
     def _gold(self) -> list[GoldList | list[Document]]:
         return [read_gold(path) for path in self.settings.gold]
 
-    def _score(self, folder: Path) -> dict[str, Any]:
+    def _score(self, folder: Path) -> tuple[dict[str, Any], Summary]:
         from pipeline.evaluate import draw_figure, evaluate
+        from pipeline.evaluate.headlines import headlines
 
         gold_list = next((gold for gold in self._gold if isinstance(gold, GoldList)), None)
         metrics = evaluate(
@@ -83,4 +84,4 @@ class Evaluate(Stage):
         write_json(metrics, folder / "metrics.json")
         if gold_list:
             draw_figure(metrics, folder / FIGURE)
-        return metrics
+        return metrics, {"scores": headlines(metrics)}

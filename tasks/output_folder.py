@@ -62,11 +62,13 @@ class OutputFolder:
         """Refuse the mixed set that a kill leaves while files are being replaced. The database is replaced first."""
         if self._records() and (self.path / DATABASE).exists() and not (self.record and self._is_settled()):
             raise EntityDBError(
-                f"The files in {self.path} are not all from one finished run. Repeat that run, which will complete them."
+                f"The files in {self.path} are not all from one finished run. Repeat that run to complete them."
             )
 
     def check_room(self, names: Iterable[str], *, inputs: Collection[Path]) -> None:
         """Refuse to write where a file of the user's lies."""
+        if self.path.is_file():
+            raise EntityDBError(f"{self.path} is a file. Give --out a folder.")
         ours = self._own_names()
         for name in (*names, self.record_path.name):
             path = self.path / name
@@ -74,7 +76,7 @@ class OutputFolder:
                 raise EntityDBError(f"{path} is an input, and a result would replace it. Give another --out.")
             if os.path.lexists(path) and (name not in ours or path.is_dir()):
                 raise EntityDBError(
-                    f"{path} was not written by entitydb, and a result would replace it. Move it, or give another --out."
+                    f"{path} was not written by entitydb, and a result needs its name. Move it, or give another --out."
                 )
 
     def deliver(self, files: dict[str, Path], record: Record) -> list[Path]:

@@ -28,7 +28,7 @@ class Publish(Stage):
         if self.settings.track:
             from pipeline.track.joining import join_chains
 
-            table = join_chains(table, self.task(Track).documents())
+            table = join_chains(table, self.task(Track).documents(), entity_type=self.settings.entity_type)
         epochs = self.settings.epochs
         publish(table, self.task(Ingest).documents, folder, period=epochs if isinstance(epochs, str) else None)
         return {"rows": len(table.entities), "names": names, "descriptions and pronouns": len(table.links) - names}

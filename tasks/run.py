@@ -1,5 +1,6 @@
 """What happens once in a run: claiming the output folder at the start, and filling it at the end."""
 
+import math
 import os
 import shutil
 import time
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import luigi
 
 from pipeline.terminal import printable
-from tasks.cache import Artifact, folder_lock, trim, unfinished
+from tasks.cache import Artifact, clear_unfinished, folder_lock, trim, unfinished
 from tasks.closing import closing_lines
 from tasks.digests import file_digest
 from tasks.output_folder import OutputFolder, Record
@@ -55,8 +56,7 @@ class Run:
         with folder_lock(self.settings.cache, wait=True) if self.is_shared else nullcontext():
             if not self.is_delivered():
                 set_aside = self.folder.deliver(self.last.deliveries(), self._record(stages))
-                if not self.is_shared:
-                    shutil.rmtree(unfinished(self.settings.cache))
+                clear_unfinished(self.settings.cache, before=LAUNCHED if self.is_shared else math.inf)
             in_use = self.folder.artifacts() | {stage["artifact"] for stage in stages.values()}
             trim(self.settings.cache, in_use=in_use, spare=SPARE_ARTIFACTS)
         lines = closing_lines(self.last, stages, since=LAUNCHED, set_aside=set_aside)

@@ -11,6 +11,8 @@ from corpora.options import ReadOptions
 from entitydb.errors import EntityDBError
 
 CACHE = ".entitydb-cache"
+TAGGERS = ("stanza", "spacy", "transformer", "given")
+MODELS = ("default", "paper", "paper-temporal")
 _PATHS = ("input", "out", "prototypes", "corrections", "weights")
 
 
@@ -46,6 +48,11 @@ class Settings:
     gold: tuple[Path, ...] = ()
     notes: tuple[str, ...] = ()
     workers: int = os.cpu_count() or 1
+
+    def __post_init__(self) -> None:
+        for name, choices in (("tagger", TAGGERS), ("model", MODELS)):
+            if (value := getattr(self, name)) not in choices:
+                raise EntityDBError(f"There is no {name} called {value!r}. Choose one of {', '.join(choices)}.")
 
     @classmethod
     def from_options(cls, options: dict[str, Any]) -> "Settings":

@@ -1,5 +1,7 @@
 """The cached stage, on which every task is built."""
 
+import os
+import platform
 import sys
 import time
 from collections.abc import Iterator, Sequence
@@ -29,9 +31,14 @@ class Stage(luigi.Task):
     """
 
     corpus = luigi.Parameter(default="sample", description="A named corpus.")
-    options = luigi.Parameter(default="{}", description='Settings as JSON, such as {"model": "paper"}.')
+    options = luigi.Parameter(
+        default="{}", significant=False, description='Settings as JSON, such as {"model": "paper"}.'
+    )
     rerun = luigi.BoolParameter(significant=False, description="Run this stage again, even if it is cached.")
-    is_last = luigi.BoolParameter(default=True, visibility=luigi.parameter.ParameterVisibility.HIDDEN)
+    is_last = luigi.BoolParameter(default=True, description="Internal: whether the run ends with this stage.")
+    # A central scheduler gives a task only to workers that asked for it, and shards are known only to one that runs
+    # their stage. So each worker has stages of its own, and shares just the shards, which the output folder owns.
+    owner = luigi.Parameter(default=f"{platform.node()}:{os.getpid()}", description="Internal: whose task this is.")
 
     delivers: tuple[str, ...] = ()
     """The files that go to the output folder when a run ends with this stage."""
@@ -67,7 +74,8 @@ class Stage(luigi.Task):
 
     def task(self, kind: type[StageType], **parameters: Any) -> StageType:
         """Another task of the same run."""
-        return kind(corpus=self.corpus, options=self.options, is_last=False, **parameters)
+        owner = str(self.settings.out) if issubclass(kind, Shard) else self.owner
+        return kind(corpus=self.corpus, options=self.options, is_last=False, owner=owner, **parameters)
 
     @property
     def settings(self) -> Settings:
@@ -112,9 +120,10 @@ class Stage(luigi.Task):
         for shard_round in self.shard_rounds():
             shards += shard_round
             yield shard_round
-        with scratch_folder(self.settings.cache) as folder:
-            summary = self.build(folder)
-            self.output().install(folder, self._manifest(summary, shards, started))
+        with self.output().lock(), scratch_folder(self.settings.cache) as folder:
+            if not self.output().exists():  # or another worker made it meanwhile
+                summary = self.build(folder)
+                self.output().install(folder, self._manifest(summary, shards, started))
 
     def history(self) -> dict[str, Any]:
         """What each earlier stage did, in order."""

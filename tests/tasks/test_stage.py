@@ -1,0 +1,140 @@
+"""A change reruns its stage and those after it, and nothing else."""
+
+import shutil
+
+import pytest
+
+from tasks.settings import CACHE
+from tests.tasks.command import TABLES, contents, record, rows, run
+from tests.tasks.people import PEOPLE, articles, write
+
+STAGES = ["Ingest", "Extract", "Prune", "Bucket", "Sample", "Publish", "Evaluate"]
+
+
+def starting_at(stage):
+    return STAGES[STAGES.index(stage) :]
+
+
+def ids(out):
+    return {row["name"]: row["entity_id"] for row in rows(out / "entities.csv")}
+
+
+def test_an_unchanged_rerun_runs_nothing_and_still_shows_the_people(corpus, out):
+    assert run(corpus, out).ran == STAGES
+    first = contents(out)
+    again = run(corpus, out, "--workers", 3)
+    assert again.ran == []
+    assert "Orla Vennick" in again.stdout
+    assert corpus.name in again.stdout
+    assert contents(out) == first
+
+
+@pytest.mark.parametrize(
+    ("options", "stage"),
+    [
+        (["--encoding", "utf-8"], "Ingest"),
+        (["--type", "org"], "Extract"),
+        (["--min-count", 2], "Prune"),
+        (["--epochs", "quarter"], "Bucket"),
+        (["--seed", 1], "Sample"),
+    ],
+)
+def test_a_changed_setting(corpus, finished, options, stage):
+    assert run(corpus, finished, *options).ran == starting_at(stage)
+
+
+def test_a_changed_input_of_the_same_size(corpus, finished):
+    corpus.write_text(corpus.read_text().replace("Vennick", "Vannock"))
+    assert run(corpus, finished).ran == STAGES
+    assert "Orla Vannock" in ids(finished)
+
+
+def test_a_moved_input_is_recorded_but_not_read_again(corpus, finished, tmp_path):
+    (tmp_path / "elsewhere").mkdir()
+    moved = corpus.rename(tmp_path / "elsewhere" / corpus.name)
+    assert run(moved, finished).ran == []
+    assert record(finished)["inputs"][0]["path"] == str(moved)
+
+
+def test_changed_code(corpus, finished):
+    edited = """
+from tasks import digests
+original = digests.file_digest
+digests.file_digest = lambda path: "edited" if path.match("pipeline/epochs.py") else original(path)
+"""
+    assert run(corpus, finished, before=edited).ran == starting_at("Bucket")
+
+
+def test_changed_corrections_rerun_no_tagging(corpus, finished, tmp_path):
+    corrections = tmp_path / "corrections.csv"
+    for shown in ("Mayor Orla", "The Mayor"):
+        corrections.write_text(f"action,name,other,doc_id,start\nrename,Orla Vennick,{shown},,\n")
+        assert run(corpus, finished, "--corrections", corrections).ran == starting_at("Sample")
+        assert shown in ids(finished)
+
+
+def test_scores_come_and_go_with_the_gold(corpus, finished):
+    assert run(corpus, finished, "--gold", corpus).ran == ["Evaluate"]
+    assert (finished / "metrics.json").exists()
+    assert run(corpus, finished).ran == []
+    assert not (finished / "metrics.json").exists()
+
+
+def test_a_failed_stage_leaves_the_results_and_keeps_the_stages_before_it(corpus, finished):
+    first = contents(finished)
+    write(corpus, articles(25))
+    failed = run(corpus, finished, before="import pipeline.publish; pipeline.publish.write_report = None")
+    assert failed.code == 1
+    assert "TypeError" in failed.stderr
+    assert contents(finished) == first
+    assert run(corpus, finished).ran == ["Evaluate"]
+
+
+def test_ids_survive_clearing_the_cache_and_are_never_reused(corpus, finished):
+    first = ids(finished)
+    write(corpus, articles(people=[("Abel", "Ashgrove"), *PEOPLE[1:]]))
+    shutil.rmtree(finished / CACHE)
+    assert run(corpus, finished).ran == STAGES
+    second = ids(finished)
+    assert second.pop("Abel Ashgrove") not in first.values()
+    assert second == {name: entity_id for name, entity_id in first.items() if name != "Orla Vennick"}
+    assert run(corpus, finished).ran == []
+
+
+def test_going_back_to_an_earlier_input_does_not_free_the_ids_given_since(corpus, finished):
+    write(corpus, articles(people=[*PEOPLE, ("Abel", "Ashgrove")]))
+    run(corpus, finished)
+    taken = ids(finished)["Abel Ashgrove"]
+    write(corpus, articles())
+    assert run(corpus, finished).ran == starting_at("Sample")
+    write(corpus, articles(people=[*PEOPLE, ("Wren", "Tolliver")]))
+    run(corpus, finished)
+    assert ids(finished)["Wren Tolliver"] != taken
+
+
+def test_the_same_bytes_after_clearing_the_cache(corpus, finished):
+    first = contents(finished, TABLES)
+    shutil.rmtree(finished / CACHE)
+    assert run(corpus, finished).ran == STAGES
+    assert contents(finished, TABLES) == first
+
+
+@pytest.mark.parametrize("model", ["default", "paper-temporal"])
+def test_the_same_bytes_from_any_number_of_workers(corpus, tmp_path, model):
+    results = []
+    for workers in (1, 3):
+        out = tmp_path / str(workers)
+        assert run(corpus, out, "--model", model, "--sweeps", 20, "--chains", 3, "--workers", workers).ran
+        results.append(contents(out, [*TABLES, "report.html"]))
+    assert results[0] == results[1]
+
+
+def test_no_label_but_span_type_and_level_reaches_the_stages(corpus, finished, tmp_path):
+    cached = [path.read_text() for path in (finished / CACHE).glob("stages/*/*/*.jsonl")]
+    assert any('"level": "NAM"' in text for text in cached)
+    assert not any('"entity": "' in text for text in cached)
+    misleading = articles()
+    for document in misleading:
+        document["mentions"] = [span | {"entity": "one person"} for span in document["mentions"]]
+    run(write(corpus, misleading), tmp_path / "misled")
+    assert contents(tmp_path / "misled", TABLES) == contents(finished, TABLES)
