@@ -49,12 +49,12 @@ def token_weight(cells: Cells, columns: Columns, row: int, word: int) -> float:
 
 
 @kernel(inline=True, allocates=False)
-def token_ceiling(columns: Columns, word: int) -> float:
-    """No row's `token_weight` is above that of a row with the word in every column that has it anywhere."""
+def token_ceiling(columns: Columns, word: int, may_hold: bool) -> float:
+    """The most `token_weight` in any row: that of one with the word in each column where it may be, and no other."""
     total = 0.0
     for column in range(columns.width[0]):
         filling = fill_weight(columns, column, word)
-        total += max(filling, columns.uses[column] * (columns.copies[word, column] > 0))
+        total += max(filling, columns.uses[column] * (may_hold & (columns.copies[word, column] > 0)))
     return total
 
 

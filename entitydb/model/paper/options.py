@@ -12,28 +12,36 @@ import numpy as np
 from entitydb.model.jit import kernel
 from entitydb.model.paper.model import fill_weight, token_ceiling, token_weight
 from entitydb.model.paper.seating import Priors
-from entitydb.model.paper.state import EMPTY, NO_CELL, State, cell_at
+from entitydb.model.paper.state import EMPTY, NO_CELL, Cells, Columns, State, cell_at, column_holding
 
-# The prefix of no words: the first word fills a cell, of any row.
+# The prefix of no words and no one row: the first word fills a cell of any row that is not listed apart.
 ROOT = 0
+NO_WORD = -2
+_FEW = 8
 
 
 class Placings(NamedTuple):
-    """`size[0]` rows, each with the columns of a name's first `depth` words."""
+    """`size[0]` rows, each with the columns of a name's first `depth` words. `total[0]` is their weight."""
 
     size: np.ndarray
     row: np.ndarray
     depth: np.ndarray
     columns: np.ndarray
     weight: np.ndarray
+    total: np.ndarray
 
 
 class Options(NamedTuple):
-    """`remainder[0]` sums the prefixes' weights. The rest is room to work in."""
+    """The ROOT's weight is the sum of `vacancies`, by column, times `ceiling[0]`.
+
+    It leaves out the rows that hold the word `set_apart[0]`. The rest is room to work in.
+    """
 
     readings: Placings
     prefixes: Placings
-    remainder: np.ndarray
+    vacancies: np.ndarray
+    ceiling: np.ndarray
+    set_apart: np.ndarray
     by_column: np.ndarray
     by_row: np.ndarray
     chosen: np.ndarray
@@ -45,30 +53,40 @@ def blank_options(state: State, tokens: int) -> Options:
 
     def placings(room: int) -> Placings:
         size, row, depth = np.zeros(1, np.int64), np.zeros(room, np.uint32), np.zeros(room, np.int64)
-        return Placings(size, row, depth, np.zeros((room, tokens), np.uint32), np.zeros(room))
+        return Placings(size, row, depth, np.zeros((room, tokens), np.uint32), np.zeros(room), np.zeros(1))
 
-    room = height + 2 * width
-    chosen = np.zeros(tokens, np.uint32)
-    return Options(placings(room), placings(room), np.zeros(1), np.zeros(width), np.zeros(height), chosen)
+    room = height + 2 * width + _FEW
+    return Options(
+        readings=placings(room),
+        prefixes=placings(room),
+        vacancies=np.zeros(width),
+        ceiling=np.zeros(1),
+        set_apart=np.zeros(1, np.int64),
+        by_column=np.zeros(width),
+        by_row=np.zeros(height),
+        chosen=np.zeros(tokens, np.uint32),
+    )
 
 
 @kernel(inline=True, allocates=False)
 def list_options(state: State, priors: Priors, options: Options, words: np.ndarray) -> bool:
     """List the name's readings and weigh its prefixes. False if there are too many to list."""
     readings, prefixes = options.readings, options.prefixes
-    readings.size[0], prefixes.size[0] = 0, 1
-    prefixes.weight[ROOT] = weigh_vacancies(priors, words[0], options.by_column) * rest_ceiling(priors, words)
+    readings.size[0], prefixes.size[0], options.set_apart[0] = 0, ROOT + 1, NO_WORD
+    if len(words) > 1:
+        _set_apart(state.cells, priors, options, words[1])
+    prefixes.weight[ROOT] = _weigh_root(priors, options, words)
     holder = state.cells.first_holder[words[0]]
     while holder != NO_CELL:
         row, column = cell_at(holder)
         if priors.row_ceiling[row] > 0 and not _extend(options, ROOT, row, column, len(words)):
             return False
         holder = state.cells.next_holder[row, column]
-    prefix, options.remainder[0] = ROOT + 1, prefixes.weight[ROOT]
+    prefix, prefixes.total[0] = ROOT + 1, prefixes.weight[ROOT]
     while prefix < prefixes.size[0]:
         if not _follow(state, priors, options, words, prefix):
             return False
-        options.remainder[0] += prefixes.weight[prefix]
+        prefixes.total[0] += prefixes.weight[prefix]
         prefix += 1
     return True
 
@@ -82,14 +100,12 @@ def _follow(state: State, priors: Priors, options: Options, words: np.ndarray, p
     for column in range(ceilings.width[0]):
         known = state.cells.word[row, column]
         filling += fill_weight(ceilings, column, word) * (known == EMPTY)
-        if known == word and not _extend(options, prefix, row, column, len(words)):
+        if known == word and depth > 0 and not _extend(options, prefix, row, column, len(words)):
             return False
     weight = priors.row_ceiling[row] * filling
     for token in range(depth):
         weight *= ceilings.uses[prefixes.columns[prefix, token]]
-    for token in range(depth + 1, len(words)):
-        weight *= token_weight(state.cells, ceilings, row, words[token])
-    prefixes.weight[prefix] = weight
+    prefixes.weight[prefix] = weight * later_weight(state.cells, ceilings, row, words, depth)
     return True
 
 
@@ -108,27 +124,46 @@ def _extend(options: Options, prefix: int, row: int, column: int, tokens: int) -
 
 
 @kernel(inline=True, allocates=False)
-def weigh_vacancies(priors: Priors, word: int, by_column: np.ndarray) -> float:
-    """Set a ceiling on the word's filling a cell of each column, in any row, and return their sum."""
-    total = 0.0
-    for column in range(priors.column_ceilings.width[0]):
-        by_column[column] = priors.vacant[column] * fill_weight(priors.column_ceilings, column, word)
-        total += by_column[column]
-    return total
-
-
-@kernel(inline=True, allocates=False)
-def rest_ceiling(priors: Priors, words: np.ndarray) -> float:
-    """A ceiling on the weight of the words after the first, in any row."""
-    ceiling = 1.0
+def _weigh_root(priors: Priors, options: Options, words: np.ndarray) -> float:
+    """Sums over rows by column, so the later words can only be given the most that any such row gives them."""
+    ceilings, first_word, filling, later = priors.column_ceilings, words[0], 0.0, 1.0
+    for column in range(ceilings.width[0]):
+        options.vacancies[column] = priors.vacant[column] * fill_weight(ceilings, column, first_word)
+        filling += options.vacancies[column]
     for token in range(1, len(words)):
-        ceiling *= token_ceiling(priors.column_ceilings, words[token])
-    return ceiling
+        later *= token_ceiling(ceilings, words[token], words[token] != options.set_apart[0])
+    options.ceiling[0] = later
+    return filling * later
 
 
 @kernel(inline=True, allocates=False)
-def weigh_readings(state: State, priors: Priors, readings: Placings, tokens: int) -> float:
-    """Set the running sum of the readings' weights, and return the total."""
+def _set_apart(cells: Cells, priors: Priors, options: Options, word: int) -> None:
+    """If few rows hold the word, give each a prefix of no words. Without them the ROOT's ceiling is far lower."""
+    prefixes, holder = options.prefixes, cells.first_holder[word]
+    for _ in range(_FEW):
+        if holder == NO_CELL:
+            options.set_apart[0] = word
+            return
+        row, column = cell_at(holder)
+        if priors.row_ceiling[row] > 0 and column_holding(cells, row, word) == column:
+            prefixes.row[prefixes.size[0]], prefixes.depth[prefixes.size[0]] = row, 0
+            prefixes.size[0] += 1
+        holder = cells.next_holder[row, column]
+    prefixes.size[0] = ROOT + 1
+
+
+@kernel(inline=True, allocates=False)
+def later_weight(cells: Cells, columns: Columns, row: int, words: np.ndarray, token: int) -> float:
+    """The weight in this row of the words after `token`."""
+    weight = 1.0
+    for later in range(token + 1, len(words)):
+        weight *= token_weight(cells, columns, row, words[later])
+    return weight
+
+
+@kernel(inline=True, allocates=False)
+def weigh_readings(state: State, priors: Priors, readings: Placings, tokens: int) -> None:
+    """Set the running sum of the readings' weights."""
     total = 0.0
     for reading in range(readings.size[0]):
         weight = priors.row_weight[readings.row[reading]]
@@ -136,4 +171,4 @@ def weigh_readings(state: State, priors: Priors, readings: Placings, tokens: int
             weight *= state.columns.uses[readings.columns[reading, token]]
         total += weight
         readings.weight[reading] = total
-    return total
+    readings.total[0] = total

@@ -1,21 +1,21 @@
 """Draws a row and columns from Equation 4, for a mention that is out of the table.
 
-Each function returns the row, and leaves the columns in `options.chosen`.
+A function that returns a row leaves the columns in `options.chosen`.
 """
 
 import numpy as np
 from numpy.random import Generator
 
-from entitydb.model.draws import draw
+from entitydb.model.draws import draw, locate
 from entitydb.model.jit import kernel
 from entitydb.model.paper.model import column_weight, token_weight
-from entitydb.model.paper.options import ROOT, Options, rest_ceiling, weigh_readings, weigh_vacancies
-from entitydb.model.paper.seating import Priors
-from entitydb.model.paper.state import EMPTY, NEW, Cells, Columns, State
+from entitydb.model.paper.options import ROOT, Options, later_weight
+from entitydb.model.paper.seating import BLOCK, Priors
+from entitydb.model.paper.state import EMPTY, NEW, Cells, Columns, State, column_holding
 
-_THROWN_AWAY = -1
+NO_READING = _THROWN_AWAY = -1
 # Under a loose ceiling most draws are thrown away. After this many it is cheaper to weigh every row.
-_TRIES = 32
+_TRIES = 100
 
 
 @kernel(allocates=False)
@@ -33,22 +33,27 @@ def draw_from_all_rows(state: State, priors: Priors, options: Options, rng: Gene
 
 
 @kernel(inline=True, allocates=False)
-def draw_from_options(state: State, priors: Priors, options: Options, rng: Generator, words: np.ndarray) -> int:
-    """The same distribution as `draw_from_all_rows`, by rejection sampling."""
+def draw_reading(options: Options, rng: Generator) -> int:
+    """The index of a reading, or NO_READING for a draw that lands among the prefixes."""
     readings = options.readings
-    read = weigh_readings(state, priors, readings, len(words))
+    point, reading = rng.random() * (readings.total[0] + options.prefixes.total[0]), 0
+    for earlier in range(readings.size[0]):
+        reading += point >= readings.weight[earlier]
+    return reading if reading < readings.size[0] else NO_READING
+
+
+@kernel(inline=True, allocates=False)
+def draw_beyond_readings(state: State, priors: Priors, options: Options, rng: Generator, words: np.ndarray) -> int:
+    """Finish a draw that found NO_READING. One that is thrown away starts again, which makes the whole exact."""
     for _ in range(_TRIES):
-        point = rng.random() * (read + options.remainder[0])
-        if point < read:
-            reading = 0
-            for earlier in range(readings.size[0] - 1):
-                reading += point >= readings.weight[earlier]
-            for token in range(len(words)):
-                options.chosen[token] = readings.columns[reading, token]
-            return readings.row[reading]
         row = _draw_from_prefixes(state, priors, options, rng, words)
         if row != _THROWN_AWAY:
             return row
+        reading = draw_reading(options, rng)
+        if reading != NO_READING:
+            for token in range(len(words)):
+                options.chosen[token] = options.readings.columns[reading, token]
+            return options.readings.row[reading]
     return draw_from_all_rows(state, priors, options, rng, words)
 
 
@@ -56,21 +61,22 @@ def draw_from_options(state: State, priors: Priors, options: Options, rng: Gener
 def _draw_from_prefixes(state: State, priors: Priors, options: Options, rng: Generator, words: np.ndarray) -> int:
     """Draw by the ceilings, and keep the draw with the share of its ceiling that is true weight."""
     prefixes, ceilings, chosen = options.prefixes, priors.column_ceilings, options.chosen
-    prefix = draw(rng, prefixes.weight, prefixes.size[0])
-    row, depth, share = int(prefixes.row[prefix]), prefixes.depth[prefix], 1.0
+    prefix = locate(prefixes.weight, prefixes.size[0], rng.random() * prefixes.total[0])
+    row, depth = int(prefixes.row[prefix]), prefixes.depth[prefix]
     if prefix == ROOT:
-        weigh_vacancies(priors, words[0], options.by_column)
-        chosen[0] = draw(rng, options.by_column, ceilings.width[0])
-        row, share = _draw_vacancy(state, priors, rng, chosen[0]), 1 / rest_ceiling(priors, words)
-        for token in range(1, len(words)):
-            share *= token_weight(state.cells, ceilings, row, words[token])
+        chosen[0] = draw(rng, options.vacancies, ceilings.width[0])
+        row = _draw_vacancy(state, priors, rng, chosen[0])
+        if rng.random() * options.ceiling[0] >= later_weight(state.cells, ceilings, row, words, 0):
+            return _THROWN_AWAY
+        if column_holding(state.cells, row, options.set_apart[0]) != NEW:
+            return _THROWN_AWAY
     else:
         for token in range(depth):
             chosen[token] = prefixes.columns[prefix, token]
         chosen[depth] = draw_column(state.cells, ceilings, options.by_column, rng, row, words[depth], True)
     for token in range(depth + 1, len(words)):
         chosen[token] = draw_column(state.cells, ceilings, options.by_column, rng, row, words[token])
-    share *= priors.row_weight[row] / priors.row_ceiling[row]
+    share = priors.row_weight[row] / priors.row_ceiling[row]
     for token in range(len(words)):
         share *= state.columns.uses[chosen[token]] / ceilings.uses[chosen[token]]
     return row if rng.random() < share else _THROWN_AWAY
@@ -78,8 +84,12 @@ def _draw_from_prefixes(state: State, priors: Priors, options: Options, rng: Gen
 
 @kernel(inline=True, allocates=False)
 def _draw_vacancy(state: State, priors: Priors, rng: Generator, column: int) -> int:
-    point = rng.random() * priors.vacant[column]
-    for row in state.rows.slots.order[: state.rows.slots.taken[0]]:
+    """A row whose cell in this column is empty, in proportion to its ceiling."""
+    point, block = rng.random() * priors.vacant[column], 0
+    while block + 1 < len(priors.vacant_by_block) and point >= priors.vacant_by_block[block, column]:
+        point -= priors.vacant_by_block[block, column]
+        block += 1
+    for row in range(block * BLOCK, len(priors.row_ceiling)):
         point -= priors.row_ceiling[row] * (state.cells.word[row, column] == EMPTY)
         if point < 0:
             return row

@@ -9,7 +9,7 @@ import numpy as np
 from entitydb.model.paper.corpus import Corpus
 from entitydb.model.paper.hyperparameters import update_etas
 from entitydb.model.paper.model import row_weight
-from entitydb.model.paper.state import EMPTY, NEW, NO_CELL, State, add_tokens, cell_at, count_mention
+from entitydb.model.paper.state import EMPTY, NEW, NO_CELL, State, add_tokens, cell_at, column_holding, count_mention
 from entitydb.model.paper.storage import prototype_state, with_room
 from entitydb.model.slots import next_free
 
@@ -49,16 +49,14 @@ def _heaviest_holder(state: State, word: int, epoch: int) -> int:
 def _seat_word(state: State, row: int, word: int, tokens: int) -> int:
     """Put the tokens in the row's cell that holds the word, or else in an empty one.
 
-    That is one whose column has the word already, or else the most values. Surnames follow given names in a
+    That is one whose column has the word already, or else the most distinct words. Surnames follow given names in a
     name and in most tables, so a tie goes to the later column.
     """
     cells, columns = state.cells, state.columns
-    known = cells.word[row, : columns.width[0]].tolist()
-    if word in known:
-        column = known.index(word)
-    else:
+    if (column := column_holding(cells, row, word)) == NEW:
+        known = cells.word[row, : columns.width[0]].tolist()
         vacant = [column for column, held in enumerate(known) if held == EMPTY and column != NEW]
-        ranked = [(columns.copies[word, column], columns.filled[column], column) for column in vacant]
+        ranked = [(columns.copies[word, column], columns.repeats[column, 0], column) for column in vacant]
         column = max(ranked)[-1] if ranked else len(known)
     add_tokens(cells, columns, row, column, word, tokens)
     return column

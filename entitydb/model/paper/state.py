@@ -86,9 +86,23 @@ class State(NamedTuple):
 
 
 @kernel(inline=True, allocates=False)
+def _holder(row: int, column: int) -> int:
+    return int(np.int64(row) << 32 | column)
+
+
+@kernel(inline=True, allocates=False)
 def cell_at(holder: int) -> tuple[int, int]:
     """The row and column of an entry in a list of holders."""
     return holder >> 32, holder & 0xFFFFFFFF
+
+
+@kernel(inline=True, allocates=False)
+def column_holding(cells: Cells, row: int, word: int) -> int:
+    """The first column in which the row has the word, or NEW."""
+    for column in range(cells.word.shape[1]):
+        if cells.word[row, column] == word:
+            return column
+    return NEW
 
 
 @kernel(inline=True, allocates=False)
@@ -123,7 +137,7 @@ def add_tokens(cells: Cells, columns: Columns, row: int, column: int, word: int,
         return False
     cells.word[row, column] = word
     cells.next_holder[row, column] = cells.first_holder[word]
-    cells.first_holder[word] = (row << 32) | column
+    cells.first_holder[word] = _holder(row, column)
     columns.repeats[column, columns.copies[word, column]] += 1
     columns.copies[word, column] += 1
     columns.filled[column] += 1
@@ -151,7 +165,7 @@ def remove_tokens(cells: Cells, columns: Columns, row: int, column: int, tokens:
 
 @kernel(inline=True, allocates=False)
 def _unlist(cells: Cells, row: int, column: int, word: int) -> None:
-    holder, leaving = cells.first_holder[word], (row << 32) | column
+    holder, leaving = cells.first_holder[word], _holder(row, column)
     if holder == leaving:
         cells.first_holder[word] = cells.next_holder[row, column]
         return
