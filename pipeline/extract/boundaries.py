@@ -6,6 +6,7 @@ from entitydb.names.words import GENERATIONS, PARTICLES, SUFFIXES, TITLES
 from pipeline.extract.phrase import Name, Phrase
 from pipeline.extract.word_classes import (
     ADJECTIVE_ENDINGS,
+    CALENDAR,
     DEITIES,
     FUNCTION_WORDS,
     INSTITUTIONS,
@@ -99,7 +100,10 @@ def _follows(phrase: Phrase, index: int, length: int) -> bool:
     if word in GENERATIONS or phrase.gaps[index] == "" or _by_nickname(phrase, index - 1):
         return True
     capitalised = phrase.spelling(index).istitle() and word not in _ROLES and word not in FUNCTION_WORDS
-    return capitalised and length > 1 and (len(last) == 1 or last in PARTICLES)
+    if length == 1:
+        ends_run = not phrase.joined[index + 1] and phrase.gaps[index] == " "
+        return capitalised and ends_run and last in given_names() and word not in CALENDAR
+    return capitalised and (len(last) == 1 or last in PARTICLES)
 
 
 def _without_roles(phrase: Phrase, name: Name) -> Name:
@@ -118,6 +122,8 @@ def _is_trailer(phrase: Phrase, index: int, length: int) -> bool:
     word = phrase.words[index]
     if phrase.gaps[index] == "-" and phrase.spelling(index).islower():
         return length < 3 or word in ADJECTIVE_ENDINGS or len(word) > 5
+    if phrase.gaps[index].endswith("(") and length > 1:
+        return True
     if word in ("s", "i") and not phrase.gaps[index].startswith("."):
         return word == "s" and not phrase.text.startswith(".", phrase.spans[index][1])
     return (word in _ROLES and word not in SURNAME_TITLES) or any(map(str.isdigit, word))

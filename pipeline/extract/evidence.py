@@ -2,12 +2,21 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 from entitydb.names.words import GENERATIONS, PARTICLES, TITLES
 from pipeline.extract.phrase import Name, Phrase
-from pipeline.extract.word_classes import FUNCTION_WORDS
+from pipeline.extract.word_classes import CALENDAR, FUNCTION_WORDS
 
 Words = tuple[str, ...]
+
+
+class Testimony(NamedTuple):
+    """One reading of a phrase, which stands for `weight` of its occurrences."""
+
+    phrase: Phrase
+    names: tuple[Name, ...]
+    weight: int
 
 
 def core(phrase: Phrase, name: Name) -> Words:
@@ -16,48 +25,44 @@ def core(phrase: Phrase, name: Name) -> Words:
 
 
 class Evidence:
-    """Counts of occurrences, estimated from those that the tagger saw.
+    """`yes` and `no` count the tagger's votes on a name. The other counts estimate occurrences.
 
-    `full` counts names of several words. `surnames` and `forenames` count the words that end and begin them, and a
-    word after a title is a surname too. `yes` and `no` count the tagger's votes on a name that stands alone.
+    `full` holds the names of several words, and `forenames` and `surnames` the words that begin and end them. A word
+    after a title is a surname too. `things` holds the words of longer phrases in which nobody was seen.
     """
 
-    def __init__(self, spellings: Mapping[str, int]) -> None:
-        self.full: Counter[Words] = Counter()
-        self.surnames: Counter[str] = Counter()
-        self.forenames: Counter[str] = Counter()
+    def __init__(self, spellings: Mapping[str, int], testimonies: Iterable[Testimony] = ()) -> None:
+        self._spellings = spellings
         self.yes: Counter[Words] = Counter()
         self.no: Counter[Words] = Counter()
-        self.barrels: set[Words] = set()
-        self.acronyms: dict[str, list[Words]] = {}
-        self._titled: Counter[str] = Counter()
-        self._spellings = spellings
+        self.full: Counter[Words] = Counter()
+        self.forenames: Counter[str] = Counter()
+        self.surnames: Counter[str] = Counter()
+        self.things: Counter[str] = Counter()
+        self.within_longer: set[Words] = set()
+        for testimony in testimonies:
+            self._hear(*testimony)
+        self.full = Counter({words: count for words, count in self.full.items() if self.share(words) >= 0.5})
+        for words, count in self.full.items():
+            self.surnames[words[-1]] += count
+            if len(words[0]) > 1 and words[0] not in PARTICLES:
+                self.forenames[words[0]] += count
+            if len(words) > 2:
+                self.within_longer.update((words[:2], words[-2:]))
 
-    def hear(self, phrase: Phrase, names: Iterable[Name], *, weight: int) -> None:
-        """Count one answer about a phrase, which stands for `weight` occurrences."""
-        whole = tuple(phrase.words)
+    def _hear(self, phrase: Phrase, names: tuple[Name, ...], weight: int) -> None:
         for name in names:
             words = core(phrase, name)
             self.yes[words] += 1
             if len(words) > 1:
                 self.full[words] += weight
             elif phrase.before(name.first) in TITLES:
-                self._titled[words[0]] += weight
-            whole = ()
-        if whole:
-            self.no[whole] += 1
-
-    def conclude(self) -> None:
-        self.full = Counter({words: count for words, count in self.full.items() if self.share(words) >= 0.5})
-        self.surnames = self._titled.copy()
-        for words, count in self.full.items():
-            self.surnames[words[-1]] += count
-            if len(words[0]) > 1 and words[0] not in PARTICLES:
-                self.forenames[words[0]] += count
-            if len(words) > 2:
-                self.barrels.update((words[:2], words[-2:]))
-            if len(words) == 3 and len(words[2]) > 1:
-                self.acronyms.setdefault("".join(word[0] for word in words), []).append(words)
+                self.surnames[words[0]] += weight
+        if not names:
+            self.no[tuple(phrase.words)] += 1
+            if 1 < len(phrase.words) < 5:
+                for word in phrase.words:
+                    self.things[word] += weight
 
     def share(self, words: Words) -> float:
         """The share of votes that call these words a person."""
@@ -68,9 +73,13 @@ class Evidence:
         """How often the word is part of a full or titled name."""
         return self.surnames.get(word, 0) + self.forenames.get(word, 0)
 
-    def in_lower_case(self, word: str) -> bool:
-        return word in self._spellings or word in FUNCTION_WORDS
+    def is_common(self, word: str, *, times: int = 1) -> bool:
+        """Whether the word is a common one, which the corpus writes in lower case more than by accident."""
+        lower = self._spellings.get(word, 0)
+        return (
+            word in FUNCTION_WORDS or word in CALENDAR or lower >= max(times, self._spellings.get(word.title(), 0) / 30)
+        )
 
     def is_ordinary(self, word: str) -> bool:
-        """Whether the corpus writes the word in lower case at least as often as with a capital."""
-        return word in FUNCTION_WORDS or self._spellings.get(word, 0) >= self._spellings.get(word.title(), 1)
+        """Whether the corpus writes the word in lower case more often than with a capital."""
+        return word in FUNCTION_WORDS or self._spellings.get(word, 0) > self._spellings.get(word.title(), 0)

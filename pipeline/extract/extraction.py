@@ -1,20 +1,19 @@
 """The Extract stage: from documents to mentions."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Protocol
 
 from corpora.document import Document
 from entitydb.errors import EntityDBError
 from entitydb.mention import Mention
 from pipeline.extract.candidates import sentences
-from pipeline.extract.inquiry import Answers
+from pipeline.extract.inquiry import Answers, Documents, Inquiry
 from pipeline.extract.people import PeopleSearch
 from pipeline.extract.taggers import Tag, Tagger, load_tagger
 from pipeline.extract.titles import with_titles
 from pipeline.extract.windows import plain
 
-Documents = Callable[[], Iterable[Document]]
 _SAME_TYPE = {"PERSON": "PER", "PERS": "PER", "GPE": "LOC"}
 
 
@@ -47,16 +46,14 @@ def start_search(
     if tagger == "given":
         return GivenSearch(documents, entity_type)
     if entity_type == "PER":
-        return PeopleSearch(documents, answers, known=known)
+        return PeopleSearch(documents, Inquiry(documents, answers, known=known))
     return SentenceSearch(documents, answers, entity_type)
 
 
 def answer(tagger: Tagger, texts: Sequence[str]) -> dict[str, list[Tag]]:
     """Each text's tags, under one set of labels for all taggers."""
     tagged = zip(texts, tagger.tag(texts), strict=True)
-    return {
-        text: [Tag(start, end, _SAME_TYPE.get(label, label)) for start, end, label in tags] for text, tags in tagged
-    }
+    return {text: [tag._replace(label=_SAME_TYPE.get(tag.label, tag.label)) for tag in tags] for text, tags in tagged}
 
 
 def mentions(search: Search) -> Iterator[Mention]:
@@ -102,7 +99,7 @@ class SentenceSearch:
             spans = [
                 (offset + start, offset + start + len(text[start:end].removesuffix("'s")))
                 for offset, text in _sentences(document)
-                for start, end, label in self._answers[text]
+                for start, end, label, _ in self._answers[text]
                 if label == self._type and any(map(str.isalpha, text[start:end].removesuffix("'s")))
             ]
             yield document, spans

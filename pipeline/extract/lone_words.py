@@ -1,51 +1,87 @@
-"""Whether a word that stands alone is a person: "Ford" may be, and "Will" and "Washington" sometimes are."""
+"""Whether a word that stands alone is a person in one document, as "Ford", "Will" and "Washington" sometimes are."""
 
 import re
-from enum import Enum, auto
+from collections.abc import Iterable
+from typing import NamedTuple
 
-from pipeline.extract.evidence import Evidence
-from pipeline.extract.word_classes import DETERMINERS
+from entitydb.names.words import fold
+from pipeline.extract.finds import Find, Need
+from pipeline.extract.inquiry import Inquiry
+from pipeline.extract.word_classes import DETERMINERS, FUNCTION_WORDS
 
-_SURE, _LIKELY, _UNLIKELY = 0.7, 0.5, 0.15
 _AND_SPOUSE = re.compile(r"\s+(?:and|&)\s+[^\W\d_]+\s+([^\W\d_]+)")
+_AFTER_SUBJECT = {"is", "was", "has", "had", "did", "does", "would", "could", "and", "also"}
 
 
-class Standing(Enum):
-    """What a word needs, where it occurs, to be taken for a person."""
+class Placed(NamedTuple):
+    """A find whose phrase begins at `offset`. In a caseless sentence it is no occurrence of a run, and has -1."""
 
-    NOTHING = auto()
-    ANY_SIGN = auto()  # a fuller name in its document, or the tagger's word for that document
-    FULLER_NAME = auto()
-    FULLER_NAME_AND_FIT = auto()  # and a place in its sentence that fits a person
-    NO_DETERMINER = auto()
-    NEVER = auto()
+    find: Find
+    offset: int
+    occurrence: int
 
 
-def standing(word: str, evidence: Evidence) -> Standing:
-    share, support = evidence.share((word,)), evidence.support(word)
-    if not support:
-        if not share or _is_family(word, evidence) or (evidence.is_ordinary(word) and evidence.yes[word,] < 3):
-            return Standing.NEVER
-        return Standing.NOTHING if share >= _SURE else Standing.ANY_SIGN if share >= _LIKELY else Standing.NEVER
-    if share >= _SURE and not evidence.is_ordinary(word):
-        return Standing.NOTHING
-    return Standing.ANY_SIGN if share > _UNLIKELY else Standing.FULLER_NAME_AND_FIT
+class LoneWords:
+    def __init__(self, placed: Iterable[Placed], inquiry: Inquiry) -> None:
+        self._inquiry, self._evidence = inquiry, inquiry.evidence
+        self._vouched: set[str] = set()
+        self._doubtful: list[Placed] = []
+        for item in placed:
+            if item.find.vouches:
+                self._vouched.update((item.find.words[0], item.find.words[-1]))
+            elif item.find.need in (Need.ANY_SIGN, Need.FULLER_NAME_AND_FIT):
+                self._doubtful.append(item)
+        self._tagged = {find.words[0] for find, _, occurrence in self._doubtful if self._is_tagged(occurrence)}
+
+    def questions(self) -> list[int]:
+        """The occurrences that the tagger should see before they are judged."""
+        asked, settled = [], set(self._tagged)
+        for find, _, occurrence in self._doubtful:
+            word = find.words[0]
+            if word in self._vouched:
+                if not self._is_likely(find):
+                    asked.append(occurrence)
+            elif find.need is Need.ANY_SIGN and word not in settled and not self._may_be_grammar(word, occurrence):
+                asked.append(occurrence)
+                settled.add(word)
+        return [occurrence for occurrence in asked if occurrence not in self._inquiry.verdicts]
+
+    def is_person(self, placed: Placed, text: str) -> bool:
+        find, offset, occurrence = placed
+        word, start, end = find.words[0], offset + find.start, offset + find.end
+        if word.endswith("s") and not self._evidence.support(word) and _word_before(text, start) == "the":
+            return False  # a family
+        if find.need is Need.NOTHING:
+            return True
+        if find.need is Need.NO_DETERMINER:
+            return _word_before(text, start) not in DETERMINERS and text[start - 1 : start] != "("
+        if (spouse := _AND_SPOUSE.match(text, end)) and (word, fold(spouse[1])) in self._evidence.full:
+            return True
+        if word in self._vouched:
+            return find.need is Need.FULLER_NAME or self._is_tagged(occurrence) or self._fits(placed, text)
+        return find.need is Need.ANY_SIGN and word in self._tagged and not self._may_be_grammar(word, occurrence)
+
+    def _fits(self, placed: Placed, text: str) -> bool:
+        find, offset, occurrence = placed
+        if self._may_be_grammar(find.words[0], occurrence):
+            following = "".join(text[offset + find.end : offset + find.end + 12].lower().split()[:1])
+            return following not in FUNCTION_WORDS or following in _AFTER_SUBJECT
+        verdict = self._inquiry.verdicts.get(occurrence)
+        determined = _word_before(text, offset + find.start) in DETERMINERS
+        return self._is_likely(find) or not ((verdict and verdict.place) or determined)
+
+    def _is_likely(self, find: Find) -> bool:
+        evidence = self._evidence
+        unopposed = not evidence.no[find.words] and not evidence.is_ordinary(find.words[0])
+        return find.need is Need.ANY_SIGN and (unopposed or evidence.share(find.words) >= 0.5)
+
+    def _is_tagged(self, occurrence: int) -> bool:
+        return occurrence in self._inquiry.verdicts and bool(self._inquiry.verdicts[occurrence].names)
+
+    def _may_be_grammar(self, word: str, occurrence: int) -> bool:
+        """Whether the capital may be there only to open a sentence."""
+        return occurrence >= 0 and self._inquiry.survey.opens[occurrence] and self._evidence.is_ordinary(word)
 
 
-def _is_family(word: str, evidence: Evidence) -> bool:
-    stems = (word.removesuffix("s"), word.removesuffix("es"))
-    return any(stem != word and stem in evidence.surnames for stem in stems)
-
-
-def word_before(text: str, start: int) -> str:
+def _word_before(text: str, start: int) -> str:
     return "".join(text[max(0, start - 12) : start].lower().split()[-1:])
-
-
-def follows_determiner(text: str, start: int) -> bool:
-    return word_before(text, start) in DETERMINERS
-
-
-def spouse_surname(text: str, end: int) -> str:
-    """The surname in what follows the first word of "Ilse and Corin Halvorne"."""
-    found = _AND_SPOUSE.match(text, end)
-    return found[1] if found else ""

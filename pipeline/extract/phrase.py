@@ -61,8 +61,9 @@ class Phrase:
         return self.text[slice(*self.spans[index])]
 
     def span(self, name: Name) -> tuple[int, int]:
-        """A name keeps the full stop of "Jr." and "J.R.", and the quote that closes a nickname."""
+        """A name keeps the full stop of "Jr." and "J.R.", and the quote that opens a nickname."""
         start, end = self.spans[name.first][0], self.spans[name.stop - 1][1]
         last, gap, following = self.words[name.stop - 1], self.gaps[name.stop - 1], self.text[end : end + 1]
         abbreviated = last in ("jr", "sr") or (len(last) == 1 and gap.startswith("."))
-        return start, end + (abbreviated and following == ".")
+        quoted = name.stop - name.first > 1 and self.gaps[name.first + 1].startswith(tuple("\"”’')")) and start > 0
+        return start - quoted, end + (abbreviated and following == ".")

@@ -13,18 +13,14 @@ _LONGEST_NAME = 5
 
 def reread(phrase: Phrase, tagged: Iterable[Name], evidence: Evidence) -> list[Name]:
     """The phrase's names in order. A name of one word may still be doubted where it occurs."""
-    names = [
-        _trimmed(phrase, part, evidence)
-        for name in tagged
-        if name.stop - name.first == 1 or evidence.share(core(phrase, name)) > 0.25
-        for part in _parted(phrase, name, evidence)
-    ]
-    for known in _known_full_names(phrase, evidence):
+    believed = [name for name in tagged if name.stop - name.first == 1 or evidence.share(core(phrase, name)) > 0.25]
+    names = [_trimmed(phrase, part, evidence) for name in believed for part in _parted(phrase, name, evidence)]
+    for known in known_full_names(phrase, evidence):
         if not any(name.first <= known.first and known.stop <= name.stop for name in names):
             touched = [name for name in names if name.first < known.stop and known.first < name.stop]
             if all(_count(phrase, name, evidence) <= _count(phrase, known, evidence) for name in touched):
                 names = [name for name in names if name not in touched] + [known]
-    taken = {index for name in names for index in range(*name)}
+    taken = {index for name in [*names, *believed] for index in range(*name)}
     return sorted([*names, *_known_words(phrase, taken, evidence)])
 
 
@@ -55,7 +51,7 @@ def _parted(phrase: Phrase, name: Name, evidence: Evidence) -> list[Name]:
 
 
 def _is_double_barrel(phrase: Phrase, name: Name, evidence: Evidence) -> bool:
-    return phrase.before(name.first) in TITLES or core(phrase, name) in evidence.barrels
+    return phrase.before(name.first) in TITLES or core(phrase, name) in evidence.within_longer
 
 
 def _ends_name(phrase: Phrase, left: Name, right: Name, evidence: Evidence) -> bool:
@@ -96,9 +92,14 @@ def _are_stray(phrase: Phrase, before: range, after: range, inner: Name, evidenc
     )
 
 
-def _known_full_names(phrase: Phrase, evidence: Evidence) -> Iterator[Name]:
+def known_full_names(phrase: Phrase, evidence: Evidence) -> Iterator[Name]:
     words = phrase.words
     for first in range(len(words) - 1):
+        if (
+            tuple(words[first : first + 2]) not in evidence.full
+            and tuple(words[first : first + 2]) not in evidence.within_longer
+        ):
+            continue
         stop, longest = first + 1, None
         while phrase.joined[stop] and stop - first < _LONGEST_NAME:
             stop += 1
@@ -133,4 +134,4 @@ def _known_words(phrase: Phrase, taken: set[int], evidence: Evidence) -> Iterato
 
 
 def _is_no_name(word: str, evidence: Evidence) -> bool:
-    return word in TITLES or word in FUNCTION_WORDS or (evidence.in_lower_case(word) and word not in given_names())
+    return word in TITLES or word in FUNCTION_WORDS or (evidence.is_common(word) and word not in given_names())

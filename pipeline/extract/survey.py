@@ -4,8 +4,8 @@ import zlib
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import lru_cache
-from itertools import count
+from functools import cache, cached_property
+from itertools import count, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -38,7 +38,7 @@ class Survey:
         self.caseless: dict[int, list[Sentence]] = {}
         numbers: dict[str, int] = defaultdict(count().__next__)
         starts, runs, opens, sizes, digests = (array(kind) for kind in "iibiI")
-        is_opening = lru_cache(maxsize=None)(opens_sentence)
+        is_opening = cache(opens_sentence)
         for number, document in enumerate(documents):
             text = document.text
             stretches = upper_case_stretches(text)
@@ -61,6 +61,23 @@ class Survey:
         self.document = np.repeat(np.arange(len(sizes)), sizes)
         self.count: list[int] = np.bincount(self.run).tolist()
         self._digest = np.array(digests)[self.document]
+
+    def by_document(self, chosen: np.ndarray) -> dict[int, list[tuple[int, int, int]]]:
+        """For each document, the (occurrence, start, run) of those that a mask marks."""
+        places = np.flatnonzero(chosen)
+        rows = list(zip(places.tolist(), self.start[places].tolist(), self.run[places].tolist(), strict=True))
+        documents, firsts = np.unique(self.document[places], return_index=True)
+        bounds = pairwise([*firsts.tolist(), len(rows)])
+        return {document: rows[first:stop] for document, (first, stop) in zip(documents.tolist(), bounds, strict=True)}
+
+    def documents_of(self, runs: Iterable[int]) -> np.ndarray:
+        """The document of each occurrence of these runs."""
+        order, bounds = self._by_run
+        return np.concatenate([order[:0], *(order[bounds[run] : bounds[run + 1]] for run in runs)])
+
+    @cached_property
+    def _by_run(self) -> tuple[np.ndarray, np.ndarray]:
+        return self.document[np.argsort(self.run, kind="stable")], np.cumsum([0, *self.count])
 
     def turns(self, eligible: np.ndarray) -> np.ndarray:
         """Each eligible occurrence's turn, from 0, to speak for its run. The turn of any other never comes.

@@ -3,18 +3,19 @@
 import re
 from typing import NamedTuple
 
-SHORT, LONG = 3, 12  # words on each side
+NARROW, SHORT, LONG = 1, 3, 12  # words on each side
 
 # The taggers were trained on straight quotes. Each replacement is one character, so that offsets hold.
 _PLAIN = str.maketrans("’‘“”\n\r\t\u00a0\0", "''\"\"     ")
 _GAP = r"(?:[^\S\n]{1,2}+(?!\n)|[^\S\n]?\n(?![^\S\n]*\n)[^\S\n]{0,8}+)"
 _AFTER = {
-    words: re.compile(rf"\S{{0,12}}+(?:(?<![a-z]{{3}}[.?!]){_GAP}\S{{1,20}}+){{0,{words}}}") for words in (SHORT, LONG)
+    words: re.compile(rf"\S{{0,12}}+(?:(?<![a-z]{{3}}[.?!]){_GAP}\S{{1,20}}+){{0,{words}}}")
+    for words in (NARROW, SHORT, LONG)
 }
 # These read the text backwards.
 _BEFORE = {
     words: re.compile(rf"\S{{0,12}}+(?:{_GAP}(?![\"”]?[.?!][a-z]{{3}})\S{{1,20}}+){{0,{words}}}")
-    for words in (SHORT, LONG)
+    for words in (NARROW, SHORT, LONG)
 }
 
 

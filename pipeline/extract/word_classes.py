@@ -38,6 +38,9 @@ INSTITUTIONS = _words(
 )
 # What follows one of these is a place or a storm.
 NAMING_WORDS = _words("hurricane storm typhoon cyclone fort ft lake mount mt camp port cape uss san santa")
+CALENDAR = _words(
+    "monday tuesday wednesday thursday friday saturday sunday january february july september october november december"
+)
 DEITIES = _words("god allah")
 
 

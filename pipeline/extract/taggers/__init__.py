@@ -6,11 +6,15 @@ from typing import NamedTuple, Protocol
 
 
 class Tag(NamedTuple):
-    """A span of a text under the tagger's own label, such as PER or PERSON."""
+    """A span of a text under the tagger's own label, such as PER or PERSON.
+
+    `personal` is the probability that it names a person, from a tagger that gives one.
+    """
 
     start: int
     end: int
     label: str
+    personal: float | None = None
 
 
 class Tagger(Protocol):

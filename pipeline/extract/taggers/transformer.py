@@ -38,6 +38,7 @@ class TransformerTagger:
         self._tokenizer = BertWordPieceTokenizer(str(folder / "vocab.txt"), lowercase=False)
         names = json.loads((folder / "config.json").read_text(encoding="utf-8"))["id2label"]
         self.labels: list[str] = [names[str(number)] for number in range(len(names))]
+        self._personal = [label.endswith("-PER") for label in self.labels]
 
     def tag(self, texts: Sequence[str]) -> list[list[Tag]]:
         encodings = [self._tokenizer.encode(text, add_special_tokens=False) for text in texts]
@@ -70,14 +71,17 @@ class TransformerTagger:
 
     def _entities(self, encoding: Encoding, logits: np.ndarray) -> list[Tag]:
         """A word takes the label of its first piece, so that no name begins or ends inside a word."""
+        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+        personal = (odds[:, self._personal].sum(axis=1) / odds.sum(axis=1)).tolist()
+        pieces = zip(encoding.word_ids, encoding.offsets, logits.argmax(axis=1).tolist(), personal, strict=True)
         tags: list[Tag] = []
         last_word, inside = None, False
-        for word, (start, end), best in zip(encoding.word_ids, encoding.offsets, logits.argmax(axis=1), strict=True):
+        for word, (start, end), best, chance in pieces:
             prefix, _, label = self.labels[best].partition("-")
             if inside and (word == last_word or (prefix == "I" and label == tags[-1].label)):
                 tags[-1] = tags[-1]._replace(end=end)
             elif word != last_word and (inside := bool(label)):
-                tags.append(Tag(start, end, label))
+                tags.append(Tag(start, end, label, round(chance, 3)))
             last_word = word
         return tags
 
