@@ -19,6 +19,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if not (command := options.pop("command")):
         parser.print_help(sys.stderr)
         return 2
+    # A name that the terminal cannot show must not end a run that has done its work.
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         from tasks import commands
 

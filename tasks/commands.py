@@ -88,7 +88,7 @@ def _build(last: "type[Stage]", *, scheduler: str | None, **options: Any) -> int
     config.set("core", "local_scheduler", str(not scheduler))
     if scheduler:
         _check_scheduler(scheduler)
-    stage = last(corpus="", options=json.dumps(options))
+    stage = last.from_str_params({"options": json.dumps(options)})
     succeeded = luigi.build([stage], workers=1, scheduler_url=scheduler or "")
     return 0 if succeeded and stage.complete() else 1
 

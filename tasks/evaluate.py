@@ -38,7 +38,7 @@ class Evaluate(Stage):
         }
 
     @property
-    def delivers(self) -> tuple[str, ...]:  # type: ignore[override]
+    def delivers(self) -> tuple[str, ...]:
         return (*TABLE_FILES, "report.html", *(["metrics.json", FIGURE] if self.settings.gold else []))
 
     def deliveries(self) -> dict[str, Path]:

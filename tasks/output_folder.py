@@ -107,7 +107,8 @@ class OutputFolder:
         path = self.path / name
         kept = self.path / SET_ASIDE / f"{path.stem}-{file_digest(path)[:8]}{path.suffix}"
         kept.parent.mkdir(exist_ok=True)
-        return shutil.copy2(path, kept)
+        shutil.copy2(path, kept)
+        return kept
 
     def _records(self) -> list[Record]:
         return [record for record in (self.record, _read_record(self._announced_path)) if record]

@@ -59,9 +59,9 @@ class Settings:
         """Build settings from plain JSON values, named as the fields here and in `ReadOptions` are."""
         given = {name: value for name, value in options.items() if value is not None}
         reading = ReadOptions(*(given.pop(name, None) for name in ReadOptions._fields))
-        paths = {name: Path(given[name]).absolute() for name in _PATHS if name in given}
+        given.update((name, Path(given[name]).absolute()) for name in _PATHS if name in given)
         gold = tuple(Path(path).absolute() for path in given.pop("gold", ()))
-        return cls(**given | paths, reading=reading, gold=gold)
+        return cls(**given, reading=reading, gold=gold)
 
     def as_json(self) -> dict[str, Any]:
         """The settings that shape a result. Files are left out, because a result depends only on their content."""

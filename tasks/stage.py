@@ -40,9 +40,12 @@ class Stage(luigi.Task):
     # their stage. So each worker has stages of its own, and shares just the shards, which the output folder owns.
     owner = luigi.Parameter(default=f"{platform.node()}:{os.getpid()}", description="Internal: whose task this is.")
 
-    delivers: tuple[str, ...] = ()
-    """The files that go to the output folder when a run ends with this stage."""
     record = RUN_RECORD
+
+    @property
+    def delivers(self) -> tuple[str, ...]:
+        """The files that go to the output folder, with `record`, when a run ends with this stage."""
+        return ()
 
     def parameters(self) -> dict[str, Any]:
         """The settings, and the digests of files and models, on which the result depends. Plain JSON, no paths."""
@@ -75,7 +78,7 @@ class Stage(luigi.Task):
     def task(self, kind: type[StageType], **parameters: Any) -> StageType:
         """Another task of the same run."""
         owner = str(self.settings.out) if issubclass(kind, Shard) else self.owner
-        return kind(corpus=self.corpus, options=self.options, is_last=False, owner=owner, **parameters)
+        return self.clone(kind, is_last=False, rerun=False, owner=owner, **parameters)
 
     @property
     def settings(self) -> Settings:

@@ -122,3 +122,34 @@ def test_wrong_usage(corpus, out, options, cause):
 
 def test_a_file_name_cannot_drive_the_terminal(out):
     assert "\x1b" not in entitydb("run", "\x1b[2Jnotes.csv", "--out", out).message
+
+
+KILL_AFTER_A_CHECKPOINT = """
+import os, signal
+from entitydb.model.checkpoint import Checkpoint
+Checkpoint.seconds = 0
+original = Checkpoint.save
+def save(*arguments):
+    original(*arguments)
+    os.kill(os.getpid(), signal.SIGKILL)
+Checkpoint.save = save
+"""
+TELL_OF_RESUMING = """
+from entitydb.model.checkpoint import Checkpoint
+original = Checkpoint.load
+def load(self):
+    chains = original(self)
+    print("resumed" if chains else "started over")
+    return chains
+Checkpoint.load = load
+"""
+
+
+@pytest.mark.parametrize("model", ["default", "paper"])
+def test_a_killed_sampler_goes_on_from_its_checkpoint(corpus, out, tmp_path, model):
+    options = ("--model", model, "--sweeps", 400)
+    assert run(corpus, out, *options, before=KILL_AFTER_A_CHECKPOINT).code == -9
+    resumed = run(corpus, out, *options, before=TELL_OF_RESUMING)
+    assert resumed.stdout.startswith("resumed")
+    run(corpus, tmp_path / "undisturbed", *options)
+    assert contents(out, TABLES) == contents(tmp_path / "undisturbed", TABLES)
