@@ -4,6 +4,7 @@ It runs in a child process. That keeps Luigi away from the caller's threads, and
 """
 
 import json
+import logging
 import os
 import subprocess
 import sys
@@ -24,14 +25,13 @@ def run(
     documents: Documents | str | Path,
     *,
     out: str | Path | None = None,
-    verbose: bool = False,
     **options: str | int | bool | Path | None,
 ) -> Frames:
     """Find the people in texts, records, a data frame, or the file or folder at a path.
 
     With `out`, the report and the other files are kept there, and a later call reuses the work.
     `options` are those of `entitydb run`: `text_column="body"` is `--text-column body`, and `track=True` is `--track`.
-    `verbose` prints what the command prints.
+    The run's notes, such as the columns chosen and any documents skipped, are logged as warnings.
     """
     with TemporaryDirectory(prefix="entitydb-") as scratch:
         folder = Path(scratch, "out") if out is None else Path(out)
@@ -41,7 +41,9 @@ def run(
             source = Path(scratch, "documents.jsonl")
             with source.open("w", encoding="utf-8") as file:
                 file.writelines(json.dumps(record, default=str) + "\n" for record in _records(documents))
-        _run_command([str(source), f"--out={folder}", *_flags(options)], verbose=verbose)
+        _run_command([str(source), f"--out={folder}", *_flags(options)])
+        for note in json.loads((folder / "run.json").read_bytes())["notes"]:
+            logging.getLogger("entitydb").warning(note)
         return to_frames(folder)
 
 
@@ -72,17 +74,17 @@ def _flags(options: Mapping[str, object]) -> Iterator[str]:
             yield "--" + name.replace("_", "-") + ("" if value is True else f"={value}")
 
 
-def _run_command(arguments: list[str], *, verbose: bool) -> None:
+def _run_command(arguments: list[str]) -> None:
     # -P keeps the working folder off the path, and our own packages go before anything on PYTHONPATH.
     search_path = os.pathsep.join(filter(None, [str(Path(__file__).parents[1]), os.environ.get("PYTHONPATH")]))
     child = subprocess.run(
         [sys.executable, "-P", "-m", "tasks.cli", "run", *arguments],
         env=os.environ | {"PYTHONPATH": search_path, "PYTHONIOENCODING": "utf-8"},
-        stdout=None if verbose else subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
         encoding="utf-8",
         errors="replace",
     )
     if child.returncode:
-        lines = child.stderr.strip().splitlines() or [f"The pipeline was stopped (exit status {child.returncode})."]
-        raise EntityDBError(lines[-1])
+        message = f"\n{child.stderr}".rpartition("\nError: ")[2].strip()
+        raise EntityDBError(message or f"The pipeline was stopped, with exit status {child.returncode}.")

@@ -43,9 +43,12 @@ def write_report(
 def _about(run: dict[str, Any]) -> dict[str, Any]:
     """The run without its timings, so that the same result gives the same page."""
     stages = [[name, stage.get("summary")] for name, stage in run.get("stages", {}).items()]
-    return {key: run.get(key) for key in ("inputs", "settings", "tagger", "model", "notes", "corrections")} | {
-        "stages": stages
-    }
+    notes = [
+        *run.get("notes", ()),
+        *(note for stage in run.get("stages", {}).values() for note in stage.get("notes", ())),
+    ]
+    kept = {key: run.get(key) for key in ("inputs", "settings", "tagger", "corrections")}
+    return kept | {"stages": stages, "notes": list(dict.fromkeys(notes))}
 
 
 def _finite(value: dict[str, Any]) -> dict[str, Any]:

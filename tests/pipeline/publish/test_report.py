@@ -3,10 +3,13 @@
 import shutil
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
+from corpora.gold import GoldList, GoldPerson
 from corpora.readers import read_records
 from entitydb.table import Entity, Table
+from pipeline.evaluate import evaluate
 from pipeline.publish import publish, write_report
 from tests.small_table import small_table
 
@@ -176,3 +179,17 @@ def test_a_long_table_comes_a_page_at_a_time_but_is_searched_whole(open_report):
 
 def test_an_empty_table_says_so(open_report):
     expect(open_report(Table((), [], [], 1), []).get_by_text("No names were found")).to_be_visible()
+
+
+def test_the_run_shows_its_scores_figure_convergence_and_stages(open_report, tmp_path):
+    table, documents = small_table()
+    metrics = evaluate(table, gold_list=GoldList((GoldPerson("Orla Vennick", ("Orla", "Vennick", "Sen.")),)))
+    Image.new("RGB", (30, 20)).save(tmp_path / "figure.png")
+    run = {"stages": {"Prune": {"summary": {"dropped": {"rare": 1234}}, "notes": ["Two rows had no text."]}}}
+    page = open_report(table, documents, run=run, metrics=metrics, figure=tmp_path / "figure.png")
+    page.get_by_role("link", name="About this run").click()
+    expect(page.locator("img")).to_have_js_property("naturalWidth", 30)
+    text = " ".join(page.locator("main").inner_text().split())
+    for part in ["gold list of 1 0.200 1.000", "Converged yes", "Prune Dropped Rare 1,234", "Two rows had no text."]:
+        assert part in text
+    assert page.locator(".trace path").count() == 2

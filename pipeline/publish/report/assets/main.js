@@ -6,10 +6,12 @@ const visited = new Map(); // a section keeps its search, its scroll and its foc
 let current;
 
 function showHeading() {
+  const [one, many] = (run.settings?.entity_type ?? "PER") === "PER" ? ["person", "people"] : ["entity", "entities"];
   const mentions = people.reduce((sum, person) => sum + person.mentions, 0);
-  const totals = [counted(people.length, "person", "people"), counted(mentions, "mention"), counted(corpus.documents, "document")];
+  const totals = [counted(people.length, one, many), counted(mentions, "mention"), counted(corpus.documents, "document")];
   if (corpus.firstDate) totals.push(dateRange(corpus.firstDate, corpus.lastDate));
-  document.title = document.querySelector("h1").textContent = `People in ${inputName()}`;
+  document.title = document.querySelector("h1").textContent = `${capitalised(many)} in ${inputName()}`;
+  document.querySelector("nav a").textContent = capitalised(many);
   document.getElementById("totals").textContent = totals.join(" · ");
   if (questions.length) document.querySelector("nav [href='#review']").append(el("small", {}, number(questions.length)));
 }
