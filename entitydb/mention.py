@@ -1,6 +1,9 @@
 """One reference to a person in a text."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
+
+from entitydb.errors import EntityDBError
 
 
 class Mention(NamedTuple):
@@ -19,3 +22,16 @@ class Mention(NamedTuple):
     epoch: int | None = None
     pruned: str = ""
     level: str = "NAM"
+
+
+def as_mentions(mentions: Iterable[Mention | str]) -> list[Mention]:
+    """A plain string becomes the whole of a document, whose id is its place in the list."""
+    if isinstance(mentions, str):
+        raise EntityDBError(f"Expected a list of names, but got the one string {mentions[:40]!r}. Put it in a list.")
+    found = [
+        Mention(str(at), 0, len(item), item) if isinstance(item, str) else item for at, item in enumerate(mentions)
+    ]
+    for at, item in enumerate(found):
+        if not isinstance(item, Mention):
+            raise EntityDBError(f"Item {at} of the mentions is {item!r}. Give strings or entitydb.Mention values.")
+    return found

@@ -33,6 +33,15 @@ TITLES = (
 )
 GENERATIONS = _words("jr sr ii iii iv")
 SUFFIXES = GENERATIONS | _words("md phd esq mba dds qc obe mbe")
+LEGAL_FORMS = _words("inc corp corporation co company ltd limited plc llc llp ag sa nv bv spa gmbh ab fc")
+_SPELLED_OUT = dict(
+    pair.split("=")
+    for pair in _words(
+        "mr=mister dr=doctor prof=professor rev=reverend pres=president sec=secretary amb=ambassador sen=senator"
+        " rep=representative congressman=representative congresswoman=representative gov=governor gen=general"
+        " adm=admiral col=colonel maj=major capt=captain lt=lieutenant sgt=sergeant fr=father det=detective"
+    )
+)
 PARTICLES = _words("al el bin ibn de del della der den di da das dos du la le van von ter ten st")
 
 
@@ -40,3 +49,8 @@ PARTICLES = _words("al el bin ibn de del della der den di da das dos du la le va
 def fold(word: str) -> str:
     """The word without case, accents or punctuation. The sets above hold folded words."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", word.casefold().translate(_PLAIN))))
+
+
+def plain_title(title: str) -> str:
+    """The title folded and spelled out, so that "Sen." and "SENATOR" compare equal."""
+    return _SPELLED_OUT.get(fold(title), fold(title))

@@ -1,0 +1,1 @@
+"""The default model: the paper's table, with ordered forms, noise, burstiness and context."""

@@ -1,0 +1,69 @@
+"""Which words of a corpus can stand for which others: nicknames, misspellings, clippings and halves of compounds."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from enum import Enum, auto
+from functools import cache
+
+from nicknames import NickNamer
+from rapidfuzz.distance import OSA
+
+from entitydb.names.census import UNLISTED, commonness
+
+_SHORTEST_MISSPELLING = 4
+_SHORTEST_CLIPPING = 3
+# A clipping is understood only where the whole word is much better known.
+_CLIPPED_WORD_FAME = 5
+
+
+class Variant(Enum):
+    NICKNAME = auto()
+    OTHER_NICKNAME = auto()
+    MISSPELLING = auto()
+    NEAR_NAME = auto()
+    CLIPPING = auto()
+    PIECE = auto()
+    FIRST_WORD = auto()
+    SECOND_WORD = auto()
+
+
+Pair = tuple[str, str, Variant]
+
+
+def nicknames(documents: Mapping[str, int]) -> Iterator[Pair]:
+    """(written, meant, kind) for the words in `documents`, which counts each word's documents."""
+    namer = _namer()
+    for word in documents:
+        formal = namer.canonicals_of(word)
+        close = formal | namer.nicknames_of(word)
+        siblings = {sibling for name in formal for sibling in namer.nicknames_of(name)} - close - {word}
+        yield from ((word, other, Variant.NICKNAME) for other in close if other in documents)
+        yield from ((word, other, Variant.OTHER_NICKNAME) for other in siblings if other in documents)
+
+
+def misspellings(documents: Mapping[str, int]) -> Iterator[Pair]:
+    """Words one edit apart, found through the strings that they share once a letter is deleted."""
+    alike = defaultdict(list)
+    for word in documents:
+        if len(word) >= _SHORTEST_MISSPELLING and word.isalpha():
+            for shortened in {word, *(word[:at] + word[at + 1 :] for at in range(len(word)))}:
+                alike[shortened].append(word)
+    pairs = {(a, b) for words in alike.values() if len(words) > 1 for a in words for b in words if a != b}
+    for written, meant in pairs:
+        if OSA.distance(written, meant) == 1:
+            both_names = UNLISTED not in (commonness(written), commonness(meant))
+            doubtful = both_names or max(len(written), len(meant)) == _SHORTEST_MISSPELLING or written[0] != meant[0]
+            yield written, meant, Variant.NEAR_NAME if doubtful else Variant.MISSPELLING
+
+
+def clippings(documents: Mapping[str, int]) -> Iterator[Pair]:
+    for word, count in documents.items():
+        if count >= _CLIPPED_WORD_FAME:
+            for clipped in (word[:length] for length in range(_SHORTEST_CLIPPING, len(word) - 1)):
+                if 0 < documents.get(clipped, 0) <= count / _CLIPPED_WORD_FAME and not commonness(clipped).surname:
+                    yield clipped, word, Variant.CLIPPING
+
+
+@cache
+def _namer() -> NickNamer:
+    return NickNamer()
