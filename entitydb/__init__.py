@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from entitydb.corrections import Correction
     from entitydb.database import load, save
     from entitydb.errors import EntityDBError
     from entitydb.fitting import fit
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from entitydb.table import Entity, Link, Table
 
 __all__ = [
+    "Correction",
     "Entity",
     "EntityDBError",
     "Frames",
@@ -39,6 +41,7 @@ __all__ = [
 
 # Each name is imported on first use, so that reading a table loads neither numba nor pandas.
 _MODULES = {
+    "corrections": ("Correction",),
     "database": ("load", "save"),
     "errors": ("EntityDBError",),
     "fitting": ("fit",),

@@ -6,11 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from entitydb.linking import link
-
 from corpora.document import Document
 from entitydb.database import load
 from entitydb.errors import EntityDBError
+from entitydb.linking import link
 from entitydb.table import Link, Table
 from pipeline.extract.extraction import extract
 from pipeline.publish.spreadsheet import write_csv, write_rows

@@ -45,9 +45,7 @@ def _describe(database: sqlite3.Connection, person: profile.Summary) -> Iterator
     yield from _section("Fields", [(field, value) for field, value in fields if value], limit=None)
     yield from _section("Aliases", profile.aliases(database, person.entity_id), limit=None)
     yield from _timeline(database, person.entity_id)
-    yield from _section(
-        "Documents by source", [(name, n) for name, _, n in profile.sources(database, person.entity_id)]
-    )
+    yield from _section("Documents by source", profile.sources(database, person.entity_id))
     companions = profile.companions(database, person.entity_id, LISTED)
     names = [(next(profile.summaries(database, other)).name, documents) for other, documents in companions]
     yield from _section("Named with, in this many documents", names)
@@ -61,7 +59,7 @@ def _describe(database: sqlite3.Connection, person: profile.Summary) -> Iterator
 
 
 def _timeline(database: sqlite3.Connection, entity_id: int) -> Iterator[str]:
-    counts = {period: documents for period, _, documents in profile.timeline(database, entity_id)}
+    counts = profile.timeline(database, entity_id)
     if not counts:
         return
     sizes = dict(

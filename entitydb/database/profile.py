@@ -48,15 +48,14 @@ def aliases(database: sqlite3.Connection, entity_id: int) -> list[tuple[str, int
     return database.execute(query, [entity_id]).fetchall()
 
 
-def timeline(database: sqlite3.Connection, entity_id: int) -> list[tuple[str, int, int]]:
-    """Period, mentions and documents."""
-    query = "SELECT period, mentions, documents FROM period_counts WHERE entity_id = ? ORDER BY period"
-    return database.execute(query, [entity_id]).fetchall()
+def timeline(database: sqlite3.Connection, entity_id: int) -> dict[str, int]:
+    """The number of documents that name the entity, for each period that has any."""
+    return dict(database.execute("SELECT period, documents FROM period_counts WHERE entity_id = ?", [entity_id]))
 
 
-def sources(database: sqlite3.Connection, entity_id: int) -> list[tuple[str, int, int]]:
-    """Source, mentions and documents, with the most documents first."""
-    query = "SELECT source, mentions, documents FROM source_counts WHERE entity_id = ? ORDER BY documents DESC, source"
+def sources(database: sqlite3.Connection, entity_id: int) -> list[tuple[str, int]]:
+    """Each source with its documents that name the entity, the most first."""
+    query = "SELECT source, documents FROM source_counts WHERE entity_id = ? ORDER BY documents DESC, source"
     return database.execute(query, [entity_id]).fetchall()
 
 

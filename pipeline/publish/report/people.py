@@ -10,19 +10,15 @@ from entitydb.database.loading import read_fields, read_metadata
 
 
 def describe_corpus(database: sqlite3.Connection) -> dict[str, Any]:
-    documents, dated, first, last = database.execute(
-        "SELECT count(*), count(date), min(date), max(date) FROM documents"
-    ).fetchone()
+    first, last = database.execute("SELECT min(date), max(date) FROM documents").fetchone()
+    sources = "SELECT source FROM documents WHERE source IS NOT NULL GROUP BY source ORDER BY count(*) DESC, source"
     return {
-        "documents": documents,
-        "undated": documents - dated,
         "firstDate": first,
         "lastDate": last,
         "unit": read_metadata(database, "period"),
-        "periods": database.execute("SELECT * FROM periods ORDER BY period").fetchall(),
-        "sources": database.execute(
-            "SELECT source, count(*) FROM documents WHERE source IS NOT NULL GROUP BY source ORDER BY 2 DESC, 1"
-        ).fetchall(),
+        "periods": database.execute("SELECT period, first_date, last_date FROM periods ORDER BY period").fetchall(),
+        "sources": [source for (source,) in database.execute(sources)],
+        "sizes": database.execute("SELECT period, source, count(*) FROM documents GROUP BY period, source").fetchall(),
         "fields": list(read_fields(database).values()),
         "tracked": is_tracked(database),
         "hasTexts": bool(database.execute("SELECT EXISTS (SELECT * FROM snippets)").fetchone()[0]),
@@ -30,17 +26,17 @@ def describe_corpus(database: sqlite3.Connection) -> dict[str, Any]:
 
 
 def list_people(database: sqlite3.Connection, corpus: dict[str, Any]) -> Iterator[list[Any]]:
-    """What the table of people needs: each summary, with its aliases, timeline and sources."""
+    """What the table of people needs: each summary, with its aliases and its counts by period and source."""
     periods = {period: number for number, (period, *_) in enumerate(corpus["periods"])}
-    sources = {source: number for number, (source, _) in enumerate(corpus["sources"])}
+    sources = {source: number for number, source in enumerate(corpus["sources"])}
+    query = """SELECT period, source, sum(mentions), count(*) FROM appearances JOIN documents USING (doc_id)
+        WHERE entity_id = ? GROUP BY period, source"""
     for person in profile.summaries(database):
-        timeline = profile.timeline(database, person.entity_id)
-        split = profile.sources(database, person.entity_id) if sources else []
+        counts = database.execute(query, [person.entity_id])
         yield [
             *person,
             profile.aliases(database, person.entity_id),
-            [(periods[period], mentions, documents) for period, mentions, documents in timeline],
-            [(sources[source], mentions, documents) for source, mentions, documents in split],
+            [(periods.get(period), sources.get(source), *figures) for period, source, *figures in counts],
         ]
 
 

@@ -8,7 +8,7 @@ from entitydb.database.profile import quotation
 
 DOUBTFUL_BELOW = 0.8
 QUESTIONS = 500  # of each kind
-QUOTED = 4  # mentions for one question
+QUOTED = 3  # mentions for one question
 
 
 def review_questions(database: sqlite3.Connection) -> list[dict[str, Any]]:

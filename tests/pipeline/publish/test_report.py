@@ -8,7 +8,9 @@ from playwright.sync_api import expect, sync_playwright
 
 from corpora.gold import GoldList, GoldPerson
 from corpora.readers import read_records
+from entitydb.fitting import fit
 from entitydb.table import Entity, Table
+from pipeline.corrections_file import read_corrections
 from pipeline.evaluate import evaluate
 from pipeline.publish import publish, write_report
 from tests.small_table import small_table
@@ -51,12 +53,16 @@ def press(scope, name):
     scope.get_by_role("button", name=name).click()
 
 
-def corrections(page):
-    with page.expect_download() as download:
+def download(page):
+    with page.expect_download() as event:
         press(page, "Download corrections")
-    path = download.value.path().with_suffix(".csv")
-    download.value.save_as(path)
-    records = read_records(path, required=("action", "name", "other", "doc_id", "start"))
+    path = event.value.path().with_suffix(".csv")
+    event.value.save_as(path)
+    return path
+
+
+def corrections(page):
+    records = read_records(download(page), required=("action", "name", "other", "doc_id", "start"))
     return [tuple(record.values()) for _, record in records]
 
 
@@ -74,9 +80,13 @@ def test_the_table_sorts_and_counts_within_a_month_or_a_source(open_report):
     assert names(page)[0] == "Zoë Brønnak"
     press(page, "Surname")
     assert names(page)[:2] == ["Orla Vennick", "Ilse Varnelle"]
-    page.get_by_role("combobox").select_option(label="Jan 2008 (2)")
+    page.get_by_label("Month", exact=True).select_option(label="Jan 2008")
     assert page.locator("tbody tr").first.locator(".figure").all_inner_texts() == ["2", "1", "1", "50%"]
-    page.get_by_role("combobox").select_option(label="Post (3)")
+    page.get_by_label("Source").select_option(label="Herald")
+    assert page.locator("tbody tr").first.locator(".figure").all_inner_texts() == ["2", "1", "1", "100%"]
+    assert page.locator(".x-axis span").all_inner_texts() == ["Jan\n2008", "Mar"]
+    page.get_by_label("Month", exact=True).select_option(label="All months")
+    page.get_by_label("Source").select_option(label="Post")
     assert names(page) == ["Orla Vennick", "Corin Halvorne", "Zoë Brønnak"]
 
 
@@ -139,8 +149,8 @@ def test_a_persons_page_renames_and_joins_and_tells_namesakes_apart(open_report)
     page.get_by_label("The same person as").fill("jo")
     press(page, "Jo Ostwick 1 mention")
     assert corrections(page)[1:] == [
-        ("rename", "Ned", "Edmund Ostwick", "", ""),
-        ("same", "Ned", "Jo Ostwick #2", "", ""),
+        ("rename", "Ned #3", "Edmund Ostwick", "", ""),
+        ("same", "Ned #3", "Jo Ostwick #2", "", ""),
     ]
 
 
@@ -193,3 +203,20 @@ def test_the_run_shows_its_scores_figure_convergence_and_stages(open_report, tmp
     for part in ["gold list of 1 0.200 1.000", "Converged yes", "Prune Dropped Rare 1,234", "Two rows had no text."]:
         assert part in text
     assert page.locator(".trace path").count() == 2
+
+
+def test_the_model_obeys_a_downloaded_file(open_report):
+    names = ["Ilse Varnelle", "Ilse Ostwick", "Port Dareth", "Dareth", "Orla Vennick"] * 4
+    table = fit(names)
+    page = open_report(table, [])
+    page.get_by_role("link", name="Ilse Varnelle").click()
+    page.get_by_label("The same person as").fill("ostwick")
+    press(page, "Ilse Ostwick")
+    page.get_by_label("The name to show").fill("Ilse Varnelle-Ostwick")
+    press(page, "Rename")
+    page.go_back()
+    page.get_by_role("link", name="Port Dareth").click()
+    press(page, "Not a person")
+    corrected = fit(names, corrections=read_corrections(download(page)), previous=table)
+    assert sorted(entity.name for entity in corrected.entities) == ["Ilse Varnelle-Ostwick", "Orla Vennick"]
+    assert not corrected.diagnostics.get("unmatched_corrections")

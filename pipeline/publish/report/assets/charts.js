@@ -3,7 +3,7 @@
 const plot = (width, attributes, ...marks) =>
   svg("svg", { viewBox: `0 0 ${width} 100`, preserveAspectRatio: "none", role: "img", ...attributes }, marks);
 
-function bars(shares, top) {
+function bars(periods, shares, top) {
   const outline = (thin) =>
     shares
       .map((share, index) => {
@@ -14,15 +14,16 @@ function bars(shares, top) {
   return [svg("path", { class: "bars", d: outline(false) }), svg("path", { class: "bars thin", d: outline(true) })];
 }
 
-function sparkline(person) {
-  const shares = countsOver(person).map((count) => count.share);
+function sparkline(person, calendar) {
+  const { periods } = calendar;
+  const shares = countsOver(person, calendar).map((count) => count.share);
   const peak = largest(shares);
   const label = peak ? `Peak of ${percent(peak)}: ${periods[shares.indexOf(peak)].name}` : "In no dated document";
-  return plot(periods.length, { class: "sparkline" }, svg("title", {}, label), bars(shares, peak));
+  return plot(periods.length, { class: "sparkline" }, svg("title", {}, label), bars(periods, shares, peak));
 }
 
 // A line through the shares, broken where periods without documents were left out.
-function line(shares, top, series) {
+function line(periods, shares, top, series) {
   const points = shares.map((share, index) => `${index + 0.5} ${100 - (100 * share) / top}`);
   const steps = points.map((point, index) => (index && !periods[index].afterGap ? `L${point}` : `M${point}h0`));
   return [
@@ -36,16 +37,16 @@ function axisTop(peak) {
   return steps.find((step) => step >= peak);
 }
 
-function periodAxis() {
+function periodAxis(periods) {
   const step = Math.ceil(periods.length / 12);
-  const ticks = periods.map((period, index) => ({ ...period, index })).filter(({ index }) => index % step === 0);
+  const ticks = periods.map((period, place) => ({ ...period, place })).filter(({ place }) => place % step === 0);
   return el(
     "div",
     { class: `x-axis ${ticks.length > 6 ? "crowded" : ""}`, "aria-hidden": true },
-    ticks.map(({ tick, year, index }, position) =>
+    ticks.map(({ tick, year, place }, position) =>
       el(
         "span",
-        { style: `left:${(100 * (index + 0.5)) / periods.length}%` },
+        { style: `left:${(100 * (place + 0.5)) / periods.length}%` },
         tick,
         tick !== year && year !== ticks[position - 1]?.year && el("b", {}, year),
       ),
@@ -54,18 +55,27 @@ function periodAxis() {
 }
 
 // `draw(top)` gives the marks, and `explain(index)` the lines of the note that a pointer on that period brings up.
-function timeChart({ label, peak, draw, explain }) {
+function timeChart({ periods, undated }, { label, peak, draw, explain }) {
   const top = axisTop(peak);
   const column = (period, index) =>
     el(
       "div",
-      { class: [period.thin && "thin", period.afterGap && "after-gap", 2 * index >= periods.length && "late"].filter(Boolean).join(" ") },
-      el("p", { class: "note" }, el("b", {}, `${period.name}, ${counted(period.documents, "document")}`), explain(index)),
+      {
+        class: [period.thin && "thin", period.afterGap && "after-gap", 2 * index >= periods.length && "late"]
+          .filter(Boolean)
+          .join(" "),
+      },
+      el(
+        "p",
+        { class: "note" },
+        el("b", {}, `${period.name}, ${counted(period.documents, "document")}`),
+        explain(index),
+      ),
     );
   const notes = [
     periods.some((period) => period.thin) && `Hatched ${corpus.unit}s have few documents, so their shares are rough.`,
     periods.some((period) => period.afterGap) && "A dashed line stands for time without documents.",
-    corpus.undated > 0 && `This leaves out ${counted(corpus.undated, "undated document")}.`,
+    undated > 0 && `This leaves out ${counted(undated, "undated document")}.`,
   ].filter(Boolean);
   return el(
     "figure",
@@ -73,11 +83,13 @@ function timeChart({ label, peak, draw, explain }) {
     el(
       "div",
       { class: "plot" },
-      [1, 0.5, 0].map((part) => el("div", { class: "rule", style: `bottom:${100 * part}%` }, el("span", {}, `${number(100 * top * part)}%`))),
+      [1, 0.5, 0].map((part) =>
+        el("div", { class: "rule", style: `bottom:${100 * part}%` }, el("span", {}, `${number(100 * top * part)}%`)),
+      ),
       el("div", { class: "columns", "aria-hidden": true }, periods.map(column)),
       plot(periods.length, { "aria-label": label }, draw(top)),
     ),
-    periodAxis(),
+    periodAxis(periods),
     notes.length > 0 && el("figcaption", {}, notes.join(" ")),
   );
 }
@@ -94,14 +106,27 @@ function traceChart(traces) {
   const values = traces.flat().filter(Number.isFinite);
   const [high, low] = [largest(values), -largest(values.map((value) => -value))];
   const length = largest(traces.map((trace) => trace.length));
-  const points = (trace) => trace.map((value, index) => `${index} ${(100 * (high - (value ?? low))) / (high - low || 1)}`);
-  const rule = (value, bottom) => el("div", { class: "rule", style: `bottom:${bottom}%` }, el("span", {}, number(Math.round(value))));
-  const paths = traces.map((trace, chain) => svg("path", { class: `line series-${chain % 6}`, d: `M${points(trace).join("L")}` }));
+  const points = (trace) =>
+    trace.map((value, index) => `${index} ${(100 * (high - (value ?? low))) / (high - low || 1)}`);
+  const rule = (value, bottom) =>
+    el("div", { class: "rule", style: `bottom:${bottom}%` }, el("span", {}, number(Math.round(value))));
+  const paths = traces.map((trace, chain) =>
+    svg("path", { class: `line series-${chain % 6}`, d: `M${points(trace).join("L")}` }),
+  );
   return el(
     "figure",
     { class: "chart trace" },
-    el("div", { class: "plot" }, rule(high, 100), rule(low, 0), plot(length - 1, { "aria-label": "Log probability of each chain" }, paths)),
-    el("figcaption", {}, "The log probability of each chain's table, from the first check to the last. Settled chains run level and together."),
+    el(
+      "div",
+      { class: "plot" },
+      rule(high, 100),
+      rule(low, 0),
+      plot(length - 1, { "aria-label": "Log probability of each chain" }, paths),
+    ),
+    el(
+      "figcaption",
+      {},
+      "The log probability of each chain's table, from the first check to the last. Settled chains run level and together.",
+    ),
   );
 }
-

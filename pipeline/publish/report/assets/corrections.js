@@ -31,14 +31,25 @@ function decide(question, decision) {
 
 function showDecisions() {
   const bar = document.getElementById("decisions");
-  const earlier = run.corrections?.length ? ` The file also keeps the ${counted(run.corrections.length, "correction")} in force.` : "";
+  const earlier = run.corrections?.length
+    ? ` The file also keeps the ${counted(run.corrections.length, "correction")} in force.`
+    : "";
+  const options = `${run.diagnostics.model?.startsWith("paper") ? "--model default " : ""}--corrections corrections.csv`;
   bar.hidden = !decisions.size;
   refill(
     bar,
     el(
       "div",
       { class: "page" },
-      el("p", { role: "status" }, el("b", {}, counted(decisions.size, "decision")), ". To apply, run again with ", el("code", {}, "--corrections corrections.csv"), ".", earlier),
+      el(
+        "p",
+        { role: "status" },
+        el("b", {}, counted(decisions.size, "decision")),
+        ". To apply, run again with ",
+        el("code", {}, options),
+        ".",
+        earlier,
+      ),
       el("button", { class: "primary", onclick: downloadCorrections }, "Download corrections"),
     ),
   );
@@ -46,17 +57,30 @@ function showDecisions() {
 
 let bearers;
 
-// A name that points to this person alone. Namesakes are told apart by their id.
-function reference(person) {
+// An alias as a correction must write it to mean this person alone. A lone word or a namesake's name needs the id.
+function narrowed(alias, person) {
   if (!bearers) {
     bearers = new Map();
     for (const { name, aliases } of people) {
-      for (const key of new Set([name, ...aliases.map(([alias]) => alias)].map(searchable))) {
+      for (const key of new Set([name, ...aliases.map(([each]) => each)].map(searchable))) {
         bearers.set(key, (bearers.get(key) ?? 0) + 1);
       }
     }
   }
-  return bearers.get(searchable(person.name)) > 1 ? `${person.name} #${person.id}` : person.name;
+  return bearers.get(searchable(alias)) > 1 || !alias.includes(" ") ? `${alias} #${person.id}` : alias;
+}
+
+// Corrections are matched against the text, so a shown name that the text never writes gives way to the fullest alias.
+function reference(person) {
+  const renaming = run.corrections?.find((row) => row.action === "rename" && row.other === person.name);
+  if (renaming) return renaming.name;
+  const aliases = person.aliases.map(([alias]) => alias);
+  const isWritten = aliases.some((alias) => searchable(alias).endsWith(searchable(person.name)));
+  const fullest = aliases.reduce(
+    (best, alias) => (alias.split(" ").length > best.split(" ").length ? alias : best),
+    aliases[0],
+  );
+  return narrowed(isWritten || !fullest ? person.name : fullest, person);
 }
 
 // Rows with one subject would contradict each other, so a new one replaces the one in force.
@@ -79,4 +103,3 @@ function downloadCorrections() {
   const href = URL.createObjectURL(new Blob(["\ufeff", text], { type: "text/csv" })); // the mark tells Excel that it is UTF-8
   el("a", { href, download: "corrections.csv" }).click();
 }
-

@@ -7,34 +7,77 @@ const [corpus] = records("corpus");
 const [run] = records("run");
 const questions = records("questions");
 
+// A count is [period, source, mentions, documents], with each of the first two an index or null.
 const people = records("people").map((row, rank) => {
-  const [id, name, mentions, documents, descriptions, pronouns, first, last, values, aliases, timeline, sources] = row;
-  return { rank, id, name, mentions, documents, descriptions, pronouns, first, last, values, aliases, timeline, sources };
+  const [id, name, mentions, documents, descriptions, pronouns, first, last, values, aliases, counts] = row;
+  return { rank, id, name, mentions, documents, descriptions, pronouns, first, last, values, aliases, counts };
 });
 const peopleById = new Map(people.map((person) => [person.id, person]));
-const sources = corpus.sources.map(([name, documents]) => ({ name, documents }));
-const periods = describePeriods();
 
-function describePeriods() {
-  const sizes = corpus.periods.map((period) => period[3]).sort((one, other) => one - other);
-  const median = sizes[sizes.length >> 1];
-  const thinBelow = Math.max(median / 10, Math.min(10, median / 2));
-  return corpus.periods.map(([label, first, , documents], index) => {
-    const year = first.slice(0, 4);
-    const tick = { year, quarter: label.slice(5), month: monthOf(first) }[corpus.unit] ?? dayOf(first);
-    const name = corpus.unit === "year" ? year : `${corpus.unit === "week" ? "Week of " : ""}${tick} ${year}`;
-    const afterGap = index > 0 && Date.parse(first) - Date.parse(corpus.periods[index - 1][2]) > 24 * 3600 * 1000;
-    return { name, tick, year, documents, afterGap, thin: documents < thinBelow };
-  });
+// The documents themselves, counted as a person is.
+const periodIndex = new Map(corpus.periods.map(([label], index) => [label, index]));
+const sourceIndex = new Map(corpus.sources.map((name, index) => [name, index]));
+const everyone = {
+  counts: corpus.sizes.map(([period, source, size]) => [
+    periodIndex.get(period) ?? null,
+    sourceIndex.get(source) ?? null,
+    0,
+    size,
+  ]),
+};
+
+// A scope is { period, source }, in which an index narrows the documents and undefined does not.
+const isWithin = ([period, source], scope) =>
+  (scope.period ?? period) === period && (scope.source ?? source) === source;
+
+function total({ counts }, scope = {}) {
+  const sum = { mentions: 0, documents: 0 };
+  for (const count of counts) {
+    if (!isWithin(count, scope)) continue;
+    sum.mentions += count[2];
+    sum.documents += count[3];
+  }
+  return sum;
 }
 
-// A person's mentions, documents and share in every period, with zeros where the data has no entry.
-function countsOver(person) {
-  const counts = periods.map(() => ({ mentions: 0, documents: 0, share: 0 }));
-  for (const [index, mentions, documents] of person.timeline) {
-    counts[index] = { mentions, documents, share: documents / periods[index].documents };
+// The totals for each period or each source, by index.
+function totalsBy(part, { counts }, scope = {}) {
+  const groups = new Map();
+  for (const count of counts.filter((count) => isWithin(count, scope))) {
+    const index = count[part === "period" ? 0 : 1];
+    const { mentions = 0, documents = 0 } = groups.get(index) ?? {};
+    groups.set(index, { mentions: mentions + count[2], documents: documents + count[3] });
   }
-  return counts;
+  return groups;
+}
+
+const sourceSizes = totalsBy("source", everyone);
+const sources = corpus.sources.map((name, index) => ({ index, name, documents: sourceSizes.get(index).documents }));
+
+// The periods in which a source, or by default the corpus, has documents.
+function calendarOf(source) {
+  const sizes = totalsBy("period", everyone, { source });
+  const held = [...corpus.periods.keys()].filter((index) => sizes.has(index));
+  const median = held.map((index) => sizes.get(index).documents).sort((one, other) => one - other)[held.length >> 1];
+  const thinBelow = Math.max(median / 10, Math.min(10, median / 2));
+  const periods = held.map((index, place) => {
+    const [label, first] = corpus.periods[index];
+    const [year, { documents }] = [first.slice(0, 4), sizes.get(index)];
+    const tick = { year, quarter: label.slice(5), month: monthOf(first) }[corpus.unit] ?? dayOf(first);
+    const name = corpus.unit === "year" ? year : `${corpus.unit === "week" ? "Week of " : ""}${tick} ${year}`;
+    const afterGap = place > 0 && Date.parse(first) - Date.parse(corpus.periods[held[place - 1]][2]) > 24 * 3600 * 1000;
+    return { index, name, tick, year, documents, afterGap, thin: documents < thinBelow };
+  });
+  return { source, periods, undated: sizes.get(null)?.documents ?? 0 };
+}
+
+// A person's mentions, documents and share in each period of a calendar.
+function countsOver(person, { source, periods }) {
+  const totals = totalsBy("period", person, { source });
+  return periods.map((period) => {
+    const { mentions = 0, documents = 0 } = totals.get(period.index) ?? {};
+    return { mentions, documents, share: documents / period.documents };
+  });
 }
 
 let detailLines;
@@ -64,4 +107,3 @@ function findPeople(query) {
     return words.every((word) => person.key.includes(word));
   });
 }
-

@@ -33,4 +33,3 @@ const monthOf = (date) => MONTHS[date.slice(5, 7) - 1];
 const dayOf = (date) => `${Number(date.slice(8, 10))} ${monthOf(date)}`;
 const longDate = (date) => `${dayOf(date)} ${date.slice(0, 4)}`.replaceAll(" ", "\u00a0");
 const dateRange = (first, last) => (first === last ? longDate(first) : `${longDate(first)} to ${longDate(last)}`);
-

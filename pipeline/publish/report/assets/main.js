@@ -8,19 +8,25 @@ let current;
 function showHeading() {
   const [one, many] = (run.settings?.entity_type ?? "PER") === "PER" ? ["person", "people"] : ["entity", "entities"];
   const mentions = people.reduce((sum, person) => sum + person.mentions, 0);
-  const totals = [counted(people.length, one, many), counted(mentions, "mention"), counted(corpus.documents, "document")];
+  const totals = [
+    counted(people.length, one, many),
+    counted(mentions, "mention"),
+    counted(total(everyone).documents, "document"),
+  ];
   if (corpus.firstDate) totals.push(dateRange(corpus.firstDate, corpus.lastDate));
   document.title = document.querySelector("h1").textContent = `${capitalised(many)} in ${inputName()}`;
   document.querySelector("nav a").textContent = capitalised(many);
   document.getElementById("totals").textContent = totals.join(" · ");
-  if (questions.length) document.querySelector("nav [href='#review']").append(el("small", {}, number(questions.length)));
+  if (questions.length)
+    document.querySelector("nav [href='#review']").append(el("small", {}, number(questions.length)));
 }
 
 function showView() {
   const [name, id] = location.hash.slice(1).split("/");
   const person = name === "person" && peopleById.get(Number(id));
   const section = Object.hasOwn(SECTIONS, name) ? name : "people";
-  if (current) Object.assign(current, { scroll: scrollY, focus: main.contains(document.activeElement) && document.activeElement });
+  if (current)
+    Object.assign(current, { scroll: scrollY, focus: main.contains(document.activeElement) && document.activeElement });
   if (!person && !visited.has(section)) visited.set(section, { view: SECTIONS[section]() });
   current = person ? { view: personView(person) } : visited.get(section);
   main.replaceChildren(current.view);

@@ -5,25 +5,53 @@ const personLink = (person) => el("a", { href: `#person/${person.id}` }, el("bdi
 const card = (title, subtitle, ...content) =>
   el("section", { class: "card" }, el("h3", {}, title), subtitle && el("p", { class: "quiet" }, subtitle), content);
 
-function quote([before, mention, after, probability, docId, date, source, title]) {
+function quote([before, mention, after, probability, docId, date, source, title], index, all) {
+  const sharesCaption = all[index + 1]?.[4] === docId && all[index + 1][3] === probability;
   const origin = [date && longDate(date), source, title ?? docId].filter(Boolean);
   return el(
     "figure",
     { class: "quote" },
     el("blockquote", { dir: "auto" }, before, el("mark", {}, mention), after),
-    el(
-      "figcaption",
-      { title: `Document ${docId}` },
-      origin.map((part, index) => [index > 0 && " · ", el("bdi", {}, part)]),
-      probability < 0.95 && el("span", { class: "doubt" }, `${percent(probability)} sure`),
-    ),
+    !sharesCaption &&
+      el(
+        "figcaption",
+        { title: `Document ${docId}` },
+        origin.map((part, index) => [index > 0 && " · ", el("bdi", {}, part)]),
+        probability < 0.95 && el("span", { class: "doubt" }, `${percent(probability)} sure`),
+      ),
   );
 }
 
 function simpleTable(headings, rows) {
-  const row = (tag, cells) => el("tr", {}, cells.map((content, index) => el(tag, { class: index ? "figure" : null }, content)));
-  return el("table", {}, el("thead", {}, row("th", headings)), el("tbody", {}, rows.map((cells) => row("td", cells))));
+  const row = (tag, cells) =>
+    el(
+      "tr",
+      {},
+      cells.map((content, index) => el(tag, { class: index ? "figure" : null }, content)),
+    );
+  return el(
+    "table",
+    {},
+    el("thead", {}, row("th", headings)),
+    el(
+      "tbody",
+      {},
+      rows.map((cells) => row("td", cells)),
+    ),
+  );
 }
+
+// A choice among periods or sources, which calls back with an index, or with undefined for all of them.
+function menu(label, all, parts, onChoose) {
+  const onchange = ({ target }) => onChoose(target.value ? Number(target.value) : undefined);
+  const options = parts.map((part) => el("option", { value: part.index }, part.name));
+  return parts.length > 1 && el("select", { "aria-label": label, onchange }, el("option", { value: "" }, all), options);
+}
+
+const sourceMenu = (onChoose) => menu("Source", "All sources", sources.slice(0, 200), onChoose);
+
+const periodDocuments = ({ source }) =>
+  `each ${corpus.unit}'s documents${source === undefined ? "" : ` from ${sources[source].name}`}`;
 
 // Draws a long list a page at a time. Returns the button that adds the next page to `container`.
 function paged(container, items, draw, size) {
@@ -45,12 +73,31 @@ function paged(container, items, draw, size) {
 function personPicker(label, onPick, excluded) {
   const matches = el("div", { class: "choices" });
   function suggest({ target }) {
-    const found = target.value.trim() ? findPeople(target.value).filter((person) => person !== excluded).slice(0, 6) : [];
+    const found = target.value.trim()
+      ? findPeople(target.value)
+          .filter((person) => person !== excluded)
+          .slice(0, 6)
+      : [];
     const choice = (person) =>
-      el("button", { onclick: () => onPick(person) }, person.name, " ", el("small", {}, counted(person.mentions, "mention")));
-    refill(matches, found.map(choice), target.value.trim() && !found.length ? el("span", { class: "quiet" }, "Nobody by that name.") : null);
+      el(
+        "button",
+        { onclick: () => onPick(person) },
+        person.name,
+        " ",
+        el("small", {}, counted(person.mentions, "mention")),
+      );
+    refill(
+      matches,
+      found.map(choice),
+      target.value.trim() && !found.length ? el("span", { class: "quiet" }, "Nobody by that name.") : null,
+    );
   }
-  return el("div", { class: "picker" }, el("input", { type: "search", placeholder: label, "aria-label": label, oninput: suggest }), matches);
+  return el(
+    "div",
+    { class: "picker" },
+    el("input", { type: "search", placeholder: label, "aria-label": label, oninput: suggest }),
+    matches,
+  );
 }
 
 // `controls(choose)` builds the ways to answer. Once one is chosen, they give way to the answer and an Undo button.
@@ -59,7 +106,12 @@ function decisionBox(question, controls) {
   function draw() {
     const decision = decisions.get(question);
     const undo = el("button", { onclick: () => record(null) }, "Undo");
-    refill(box, decision ? [el("span", { class: "answer" }, decision.answer), undo] : controls((answer, rows) => record({ answer, rows })));
+    refill(
+      box,
+      decision
+        ? [el("span", { class: "answer" }, decision.answer), undo]
+        : controls((answer, rows) => record({ answer, rows })),
+    );
   }
   function record(decision) {
     decide(question, decision);
@@ -69,4 +121,3 @@ function decisionBox(question, controls) {
   draw();
   return box;
 }
-

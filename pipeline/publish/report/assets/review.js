@@ -4,11 +4,22 @@ const pairRow = (action, one, other) => ({ action, name: reference(one), other: 
 
 function reviewView() {
   const list = el("ol", { class: "stack questions" });
-  const draw = (question, index) => el("li", { class: "card" }, (question.kind === "pair" ? pairQuestion : linkQuestion)(question, `question ${index}`));
+  const draw = (question, index) =>
+    el(
+      "li",
+      { class: "card" },
+      (question.kind === "pair" ? pairQuestion : linkQuestion)(question, `question ${index}`),
+    );
   const introduction = questions.length
     ? "Doubtful links, and rows that may be one person. Those that could move most mentions come first. Answer as many as you like, then download the corrections."
     : "The model has no doubtful links and no rows that may be one person. You can still correct anyone from their own page.";
-  return el("div", { class: "stack" }, el("div", {}, el("h2", { tabindex: -1 }, "Review"), el("p", { class: "quiet" }, introduction)), list, paged(list, questions, draw, 25));
+  return el(
+    "div",
+    { class: "stack" },
+    el("div", {}, el("h2", { tabindex: -1 }, "Review"), el("p", { class: "quiet" }, introduction)),
+    list,
+    paged(list, questions, draw, 25),
+  );
 }
 
 function pairQuestion({ people: ids, probability }, key) {
@@ -17,8 +28,20 @@ function pairQuestion({ people: ids, probability }, key) {
     el(
       "div",
       {},
-      el("p", {}, el("b", {}, personLink(person)), ` ${counted(person.mentions, "mention")} in ${counted(person.documents, "document")}`),
-      el("p", { class: "quiet" }, `As ${person.aliases.slice(0, 4).map(([alias]) => alias).join("; ")}`),
+      el(
+        "p",
+        {},
+        el("b", {}, personLink(person)),
+        ` ${counted(person.mentions, "mention")} in ${counted(person.documents, "document")}`,
+      ),
+      el(
+        "p",
+        { class: "quiet" },
+        `As ${person.aliases
+          .slice(0, 4)
+          .map(([alias]) => alias)
+          .join("; ")}`,
+      ),
       corpus.hasTexts && detailsOf(person).quotations.slice(0, 1).map(quote),
     );
   return [
@@ -27,7 +50,11 @@ function pairQuestion({ people: ids, probability }, key) {
     el("div", { class: "grid" }, side(one), side(other)),
     decisionBox(key, (choose) => [
       el("button", { onclick: () => choose("One person", [pairRow("same", one, other)]) }, "Yes, one person"),
-      el("button", { onclick: () => choose("Different people", [pairRow("different", one, other)]) }, "No, different people"),
+      el(
+        "button",
+        { onclick: () => choose("Different people", [pairRow("different", one, other)]) },
+        "No, different people",
+      ),
     ]),
   ];
 }
@@ -37,19 +64,36 @@ function linkQuestion({ people: ids, quotations, starts }, key) {
   const suggested = linked ?? runnerUp;
   const [, mention, , , doc_id] = quotations[0];
   function controls(choose) {
-    const linkTo = (person) => choose(person.name, starts.map((start) => ({ action: "link", name: reference(person), doc_id, start })));
+    const linkTo = (person) =>
+      choose(
+        person.name,
+        starts.map((start) => ({ action: "link", name: reference(person), doc_id, start })),
+      );
     return [
       el("button", { onclick: () => linkTo(suggested) }, `Yes, ${suggested.name}`),
       runnerUp && runnerUp !== suggested && el("button", { onclick: () => linkTo(runnerUp) }, `No, ${runnerUp.name}`),
-      el("button", { onclick: () => choose("Not a person", starts.map((start) => ({ action: "not-person", doc_id, start }))) }, "Not a person"),
+      el(
+        "button",
+        {
+          onclick: () =>
+            choose(
+              "Not a person",
+              starts.map((start) => ({ action: "not-person", doc_id, start })),
+            ),
+        },
+        "Not a person",
+      ),
       personPicker("Someone else…", linkTo, suggested),
     ];
   }
   return [
     el("h3", {}, `Does “${mention}” here mean `, personLink(suggested), "?"),
-    el("p", { class: "quiet" }, `${counted(starts.length, "mention")} in this document${linked ? "" : ", now linked to nobody"}.`),
+    el(
+      "p",
+      { class: "quiet" },
+      `${counted(starts.length, "mention")} in this document${linked ? "" : ", now linked to nobody"}.`,
+    ),
     quotations.slice(0, corpus.hasTexts ? undefined : 1).map(quote),
     decisionBox(key, controls),
   ];
 }
-
