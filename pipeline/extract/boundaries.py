@@ -64,7 +64,9 @@ def _merged(phrase: Phrase, pieces: Iterable[Name]) -> list[Name]:
     names: list[Name] = []
     for piece in pieces:
         touches = names and piece.first <= names[-1].stop and phrase.joined[piece.first]
-        if touches and (piece.stop - piece.first == 1 or _leads(phrase, piece.first - 1)):
+        if touches and (
+            piece.stop - piece.first == 1 or phrase.gaps[piece.first] == "-" or _leads(phrase, piece.first - 1)
+        ):
             names[-1] = Name(names[-1].first, piece.stop)
         else:
             names.append(piece)
@@ -76,6 +78,8 @@ def _leads(phrase: Phrase, index: int) -> bool:
     word, gap = phrase.words[index], phrase.gaps[index + 1]
     if len(word) == 1 and gap.startswith("."):
         return not _ends_abbreviation(phrase, index)
+    if gap == "-" and word in given_names() and phrase.joined[index + 2]:
+        return True
     return (word in PARTICLES and word != "ten") or word == "o" or gap == "" or _by_nickname(phrase, index)
 
 
@@ -100,6 +104,8 @@ def _follows(phrase: Phrase, index: int, length: int) -> bool:
     if word in GENERATIONS or phrase.gaps[index] == "" or _by_nickname(phrase, index - 1):
         return True
     capitalised = phrase.spelling(index).istitle() and word not in _ROLES and word not in FUNCTION_WORDS
+    if phrase.gaps[index] == "-" and length > 1:
+        return not phrase.joined[index + 1] and (capitalised or len(last) < 6)
     if length == 1:
         ends_run = not phrase.joined[index + 1] and phrase.gaps[index] == " "
         return capitalised and ends_run and last in given_names() and word not in CALENDAR
@@ -121,7 +127,9 @@ def _without_roles(phrase: Phrase, name: Name) -> Name:
 def _is_trailer(phrase: Phrase, index: int, length: int) -> bool:
     word = phrase.words[index]
     if phrase.gaps[index] == "-" and phrase.spelling(index).islower():
-        return length < 3 or word in ADJECTIVE_ENDINGS or len(word) > 5
+        return length < 3 or word in ADJECTIVE_ENDINGS or len(word) > 5 or word.endswith("ed")
+    if phrase.gaps[index] == "" and length > 1 and word in FUNCTION_WORDS:
+        return True
     if phrase.gaps[index].endswith("(") and length > 1:
         return True
     if word in ("s", "i") and not phrase.gaps[index].startswith("."):

@@ -64,6 +64,14 @@ class Evidence:
                 for word in phrase.words:
                     self.things[word] += weight
 
+    def dismiss(self, words: Words) -> None:
+        """Overrule the tagger: these words name a thing."""
+        self.no[words] += self.yes.pop(words, 0)
+        count = self.full.pop(words, 0)
+        self.forenames[words[0]] = max(0, self.forenames[words[0]] - count)
+        self.surnames[words[-1]] = max(0, self.surnames[words[-1]] - count)
+        self.things.update(dict.fromkeys(words, count))
+
     def share(self, words: Words) -> float:
         """The share of votes that call these words a person."""
         yes = self.yes.get(words, 0)

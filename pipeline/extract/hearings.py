@@ -9,7 +9,7 @@ from pipeline.extract.second_pass import known_full_names
 from pipeline.extract.word_classes import PLURAL_TITLES, SURE_TITLES, given_names
 
 FREQUENT = 3
-_IN_DOUBT = 6
+_IN_DOUBT = 5
 
 
 def speaks_for_itself(phrase: Phrase) -> bool:
@@ -31,15 +31,19 @@ def for_rare_phrase(phrase: Phrase, count: int, evidence: Evidence) -> int:
     words = list(phrase.words)
     for first, stop in known_full_names(phrase, evidence):
         words[first:stop] = ["the"] * (stop - first)
+    if len(words) == 2 and not any(
+        evidence.is_ordinary(word) or evidence.things[word] >= FREQUENT for word in words[1:]
+    ):
+        return int(words[1] != "the" and not (words[0] in TITLES and words[1] in TITLES))
     return int(not all(_is_nobody(word, evidence) for word in words) or _looks_personal(words))
 
 
 def for_rare_word(phrase: Phrase, count: int, evidence: Evidence) -> int:
-    """None if the word is part of a fuller name, which will vouch for it in its own document."""
+    """None for an ordinary word, or for one that only belongs to the names of things."""
     if count >= FREQUENT or len(phrase.words) > 1:
         return 0
     word = phrase.words[0]
-    return int(not evidence.support(word) and not evidence.is_ordinary(word) and evidence.things[word] < 2 * FREQUENT)
+    return int(not evidence.is_ordinary(word) and (evidence.things[word] < 2 * FREQUENT or evidence.support(word) > 0))
 
 
 def for_doubted(phrase: Phrase, readings: Sequence[tuple[Name, ...]], evidence: Evidence, *, hesitant: bool) -> int:

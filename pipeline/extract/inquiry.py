@@ -25,14 +25,19 @@ Answers = Mapping[str, Sequence[Sequence]]
 Rounds = Iterator[list[str]]
 
 _HESITANT = (0.02, 0.95)  # probabilities of a person
+_LEANING = 0.2
 
 
 class Verdict(NamedTuple):
-    """The people that the tagger saw in one occurrence of a run, whether it saw a place, and whether it wavered."""
+    """The people that the tagger saw in one occurrence of a run, and whether it saw a place.
+
+    It is `hesitant` if unsure whether a person is there, and `leaning` if it gives one a fair chance.
+    """
 
     names: tuple[Name, ...]
     place: bool
     hesitant: bool
+    leaning: bool
 
 
 class Inquiry:
@@ -66,7 +71,7 @@ class Inquiry:
         yield from self.ask_sentences()
         yield from self.ask(first(hearings.for_frequent(*run) for run in runs), words=SHORT)
         self.weigh()
-        yield from self.ask(first(hearings.for_rare_phrase(*run, self.evidence) for run in runs), words=NARROW)
+        yield from self.ask(first(hearings.for_rare_phrase(*run, self.evidence) for run in runs), words=SHORT)
         self.weigh()
         yield from self.ask(first(hearings.for_rare_word(*run, self.evidence) for run in runs), words=SHORT)
         yield from self.ask(first(map(self._further_hearings, range(len(runs)))), words=LONG)
@@ -74,9 +79,9 @@ class Inquiry:
 
     def ask(self, occurrences: np.ndarray, *, words: int) -> Rounds:
         """One round, on the occurrences that a mask marks."""
-        runs, placed = self.survey.runs, self.survey.by_document(occurrences)
+        placed = self.survey.by_document(occurrences)
         questions = [
-            (occurrence, run, self.window(document.text, start, start + len(runs[run]), words=words))
+            (occurrence, run, self.question(document.text, start, run, words))
             for number, document in enumerate(self._documents() if placed else ())
             for occurrence, start, run in placed.get(number, ())
         ]
@@ -86,7 +91,10 @@ class Inquiry:
                 self._heard[run].append(occurrence)
             self.verdicts[occurrence] = self._verdict(run, question)
 
-    window = staticmethod(window)
+    def question(self, text: str, start: int, run: int, words: int) -> Window:
+        """A run of several words is mostly its own context."""
+        narrow = words == SHORT and len(self.phrases[run].words) > 1
+        return window(text, start, start + len(self.survey.runs[run]), words=NARROW if narrow else words)
 
     def ask_sentences(self) -> Rounds:
         caseless = self.survey.caseless
@@ -127,8 +135,14 @@ class Inquiry:
         start, end = question.offset, question.offset + len(self.survey.runs[run])
         inside = [tag for tag in self._answers[question.text] if tag[0] < end and start < tag[1]]
         people = tuple([(first - start, last - start) for first, last, label, _ in inside if label == "PER"])
-        hesitant = any(tag[3] is not None and _HESITANT[0] < tag[3] < _HESITANT[1] for tag in inside)
-        return Verdict(self._names_in(run, people), bool(inside) and inside[0][2] == "LOC", hesitant)
+        chances = [tag[3] for tag in inside if tag[3] is not None]
+        hesitant = any(_HESITANT[0] < chance < _HESITANT[1] for chance in chances)
+        return Verdict(
+            self._names_in(run, people),
+            bool(inside) and inside[0][2] == "LOC",
+            hesitant,
+            any(chance > _LEANING for chance in chances),
+        )
 
     def _sentence_reading(self, text: str) -> Testimony:
         phrase = Phrase(text)

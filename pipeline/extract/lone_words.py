@@ -10,7 +10,8 @@ from pipeline.extract.inquiry import Inquiry
 from pipeline.extract.word_classes import DETERMINERS, FUNCTION_WORDS
 
 _AND_SPOUSE = re.compile(r"\s+(?:and|&)\s+[^\W\d_]+\s+([^\W\d_]+)")
-_AFTER_SUBJECT = {"is", "was", "has", "had", "did", "does", "would", "could", "and", "also"}
+_NEXT_WORD = re.compile(r"\s+(\w+)")
+_AFTER_VERB = FUNCTION_WORDS - {"is", "was", "has", "had", "did", "does", "would", "could", "and", "also"}
 
 
 class Placed(NamedTuple):
@@ -31,7 +32,7 @@ class LoneWords:
                 self._vouched.update((item.find.words[0], item.find.words[-1]))
             elif item.find.need in (Need.ANY_SIGN, Need.FULLER_NAME_AND_FIT):
                 self._doubtful.append(item)
-        self._tagged = {find.words[0] for find, _, occurrence in self._doubtful if self._is_tagged(occurrence)}
+        self._tagged = {find.words[0] for find, _, occurrence in self._doubtful if self._is_tagged(find, occurrence)}
 
     def questions(self) -> list[int]:
         """The occurrences that the tagger should see before they are judged."""
@@ -58,25 +59,25 @@ class LoneWords:
         if (spouse := _AND_SPOUSE.match(text, end)) and (word, fold(spouse[1])) in self._evidence.full:
             return True
         if word in self._vouched:
-            return find.need is Need.FULLER_NAME or self._is_tagged(occurrence) or self._fits(placed, text)
+            return find.need is Need.FULLER_NAME or self._is_tagged(find, occurrence) or self._fits(placed, text)
         return find.need is Need.ANY_SIGN and word in self._tagged and not self._may_be_grammar(word, occurrence)
 
     def _fits(self, placed: Placed, text: str) -> bool:
         find, offset, occurrence = placed
         if self._may_be_grammar(find.words[0], occurrence):
-            following = "".join(text[offset + find.end : offset + find.end + 12].lower().split()[:1])
-            return following not in FUNCTION_WORDS or following in _AFTER_SUBJECT
+            following = _NEXT_WORD.match(text, offset + find.end)
+            return not following or following[1].lower() not in _AFTER_VERB
         verdict = self._inquiry.verdicts.get(occurrence)
         determined = _word_before(text, offset + find.start) in DETERMINERS
         return self._is_likely(find) or not ((verdict and verdict.place) or determined)
 
     def _is_likely(self, find: Find) -> bool:
-        evidence = self._evidence
-        unopposed = not evidence.no[find.words] and not evidence.is_ordinary(find.words[0])
-        return find.need is Need.ANY_SIGN and (unopposed or evidence.share(find.words) >= 0.5)
+        return find.need is Need.ANY_SIGN and self._evidence.share(find.words) >= 0.5
 
-    def _is_tagged(self, occurrence: int) -> bool:
-        return occurrence in self._inquiry.verdicts and bool(self._inquiry.verdicts[occurrence].names)
+    def _is_tagged(self, find: Find, occurrence: int) -> bool:
+        """For a known surname, a fair chance is enough."""
+        verdict = self._inquiry.verdicts.get(occurrence)
+        return bool(verdict and (verdict.names or (verdict.leaning and self._evidence.surnames[find.words[0]])))
 
     def _may_be_grammar(self, word: str, occurrence: int) -> bool:
         """Whether the capital may be there only to open a sentence."""

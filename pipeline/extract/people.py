@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -12,9 +12,11 @@ from pipeline.extract.candidates import outermost
 from pipeline.extract.finds import Find, finds_in
 from pipeline.extract.inquiry import Documents, Inquiry, Rounds
 from pipeline.extract.lone_words import LoneWords, Placed
+from pipeline.extract.things import named_things
 from pipeline.extract.titles import with_titles
 from pipeline.extract.windows import SHORT
 
+_TAG_OR_HANDLE = re.compile(r"[#@]\w*$")
 _REST_OF_MAILBOX = re.compile(r"[\w.]{0,40}+@\w")
 
 
@@ -44,12 +46,20 @@ class PeopleSearch:
 
     def _finds_by_run(self) -> dict[int, list[Find]]:
         inquiry = self._inquiry
-        finds = {
-            run: found
-            for run, phrase in enumerate(inquiry.phrases)
-            if (found := finds_in(phrase, inquiry.likeliest(run), inquiry.evidence))
-        }
+        finds = self._finds_in(range(len(inquiry.phrases)))
+        things = named_things(self._documents, inquiry, finds)
+        for words in things:
+            inquiry.evidence.dismiss(words)
+        self.counts["frequent names dropped as things"] = len(things)
+        dismissed = {word for words in things for word in words}
+        touched = {run for run in finds if not dismissed.isdisjoint(inquiry.phrases[run].words)}
+        finds = {run: found for run, found in finds.items() if run not in touched} | self._finds_in(sorted(touched))
         return finds | dict(acronym_finds(inquiry, finds))
+
+    def _finds_in(self, runs: Iterable[int]) -> dict[int, list[Find]]:
+        inquiry = self._inquiry
+        finds = ((run, finds_in(inquiry.phrases[run], inquiry.likeliest(run), inquiry.evidence)) for run in runs)
+        return {run: found for run, found in finds if found}
 
     def _place(self, finds: dict[int, list[Find]]) -> dict[int, list[Placed]]:
         survey = self._inquiry.survey
@@ -68,8 +78,8 @@ class PeopleSearch:
 
 def _in_address(text: str, start: int, end: int) -> bool:
     """Whether a name is part of a web or mail address, a hashtag or a handle."""
-    if start and text[start - 1] in "/=.-_+#@":
+    if start and (text[start - 1] in "/=.-_+#@" or text[start - 1].isalpha()):
         before = text[max(0, start - 200) : start].rsplit(None, 1)[-1]
-        if "://" in before or "www." in before or before.endswith(("#", "@")):
+        if "://" in before or "www." in before or _TAG_OR_HANDLE.search(before):
             return True
     return bool(_REST_OF_MAILBOX.match(text, end))

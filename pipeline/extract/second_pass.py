@@ -44,7 +44,11 @@ def _parted(phrase: Phrase, name: Name, evidence: Evidence) -> list[Name]:
         known_apart = _fame(phrase, left, evidence) and _fame(phrase, right, evidence) > own * (index + 1 == name.stop)
         if known_apart and phrase.words[index - 1] not in PARTICLES:
             is_pair = gap == "-" and name.stop - name.first == 2 and not _is_double_barrel(phrase, name, evidence)
-            is_list = gap != "-" and own < _fame(phrase, left, evidence) and _ends_name(phrase, left, right, evidence)
+            is_list = (
+                (gap != "-" or index - name.first > 1 < name.stop - index)
+                and own < _fame(phrase, left, evidence)
+                and _ends_name(phrase, left, right, evidence)
+            )
             if is_pair or is_list:
                 return [left, *_parted(phrase, right, evidence)]
     return [name]
@@ -57,7 +61,7 @@ def _is_double_barrel(phrase: Phrase, name: Name, evidence: Evidence) -> bool:
 def _ends_name(phrase: Phrase, left: Name, right: Name, evidence: Evidence) -> bool:
     last = phrase.words[left.stop - 1]
     plain_surname = evidence.surnames[last] > 3 * evidence.forenames[last] and last not in given_names()
-    return plain_surname and (phrase.gaps[right.first].strip(" \u00a0") != "" or right.stop - right.first > 1)
+    return plain_surname and (phrase.gaps[right.first] not in (" ", "\u00a0") or right.stop - right.first > 1)
 
 
 def _trimmed(phrase: Phrase, name: Name, evidence: Evidence) -> Name:
@@ -66,7 +70,9 @@ def _trimmed(phrase: Phrase, name: Name, evidence: Evidence) -> Name:
     for first in range(name.first, name.stop):
         for stop in range(name.stop, first, -1):
             inner = Name(first, stop)
-            if inner != name and _fame(phrase, inner, evidence) > 2 * own + (stop == name.stop) * own:
+            glued = first == name.first and stop - first > 1 and stop < name.stop and not phrase.gaps[stop]
+            needed = 0 if glued else 2 * own + (stop == name.stop) * own
+            if inner != name and _fame(phrase, inner, evidence) > needed:
                 before, after = range(name.first, first), range(stop, name.stop)
                 if _are_stray(phrase, before, after, inner, evidence, own):
                     return inner
@@ -80,7 +86,10 @@ def _are_stray(phrase: Phrase, before: range, after: range, inner: Name, evidenc
         if word in given_names() or evidence.forenames[word] > own:
             return False
     return all(
-        (phrase.gaps[index + (index in before)] == "" and evidence.support(words[index]) <= own)
+        (
+            phrase.gaps[index + (index in before)] == ""
+            and (evidence.support(words[index]) <= own or evidence.is_ordinary(words[index]))
+        )
         or (
             len(words[index]) > 1
             and evidence.is_ordinary(words[index])

@@ -34,7 +34,7 @@ class Survey:
     """
 
     def __init__(self, documents: Iterable[Document]) -> None:
-        self.spellings: Counter[str] = Counter()
+        tokens: Counter[str] = Counter()
         self.caseless: dict[int, list[Sentence]] = {}
         numbers: dict[str, int] = defaultdict(count().__next__)
         starts, runs, opens, sizes, digests = (array(kind) for kind in "iibiI")
@@ -55,7 +55,8 @@ class Survey:
             runs.extend([numbers[run[0]] for run in found])
             sizes.append(len(found))
             digests.append(zlib.crc32(text.encode(errors="replace")))
-            self.spellings.update(text.split())
+            tokens.update(text.split())
+        self.spellings = _without_punctuation(tokens)
         self.runs = list(numbers)
         self.start, self.run, self.opens = np.array(starts), np.array(runs), np.array(opens, dtype=bool)
         self.document = np.repeat(np.arange(len(sizes)), sizes)
@@ -92,6 +93,14 @@ class Survey:
         turns = np.full(len(self.run), np.iinfo(np.int32).max)
         turns[chosen[order]] = np.arange(len(order)) - np.searchsorted(run[order], run[order])
         return turns
+
+
+def _without_punctuation(tokens: Counter[str]) -> dict[str, int]:
+    words: dict[str, int] = {}
+    for token, times in tokens.items():
+        word = token.strip(".,;:!?()[]\"'“”‘’")
+        words[word] = words.get(word, 0) + times
+    return words
 
 
 def _blanked(text: str, stretches: list[tuple[int, int]]) -> str:

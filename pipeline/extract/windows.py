@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-NARROW, SHORT, LONG = 1, 3, 12  # words on each side
+NARROW, SHORT, LONG = 1, 3, 8  # words on each side
 
 # The taggers were trained on straight quotes. Each replacement is one character, so that offsets hold.
 _PLAIN = str.maketrans("’‘“”\n\r\t\u00a0\0", "''\"\"     ")

@@ -13,7 +13,7 @@ import onnx
 from onnx import TensorProto, helper, numpy_helper
 
 _FUSED = "com.microsoft"
-_FUSED_OPERATORS = {"BiasGelu", "MatMulIntegerToFloat", "MultiHeadAttention", "SkipLayerNormalization"}
+_FUSED_OPERATORS = {"BiasGelu", "MatMulIntegerToFloat", "MultiHeadAttention"}
 # Seven bits: with eight, products saturate on x86 processors that lack VNNI.
 _WEIGHT_RANGE = 63
 
@@ -37,13 +37,13 @@ class _Graph:
         return self.constants[-1].name
 
     def project(self, states: str, *layers: str) -> list[str]:
-        """The states times each layer's matrix. Biases are left to the fused operator that follows."""
+        """The states times each layer's matrix. Biases are left to the operator that follows."""
         matrices = [self.weights[f"{layer}.weight"].T for layer in layers]
         if not self.quantised:
             return [self.add("MatMul", states, matrix) for matrix in matrices]
         step, zero = np.float32(1 / 127), np.uint8(128)
         peak = self.add("ReduceMax", self.add("Abs", states), np.array([-1]))
-        levels = self.add("QuantizeLinear", self.add("Div", states, peak), step, zero)
+        levels = self.add("QuantizeLinear", self.add("Mul", states, self.add("Reciprocal", peak)), step, zero)
         products = []
         for matrix in matrices:
             scale = np.abs(matrix).max(axis=0) / _WEIGHT_RANGE
@@ -51,14 +51,15 @@ class _Graph:
             products.append(self.add("Mul", self.add("MatMulIntegerToFloat", levels, rounded, step, scale, zero), peak))
         return products
 
-    def _normalise(self, states: str, skip: str, block: str, *bias: np.ndarray) -> str:
+    def _normalise(self, states: str, skip: str, block: str) -> str:
+        # On a processor, these two take a seventh of the time of the fused SkipLayerNormalization.
         gain, shift = (self.weights[f"{block}.LayerNorm.{part}"] for part in ("weight", "bias"))
-        epsilon = self.config["layer_norm_eps"]
-        return self.add("SkipLayerNormalization", states, skip, gain, shift, *bias, epsilon=epsilon)
+        total = self.add("Add", states, skip)
+        return self.add("LayerNormalization", total, gain, shift, epsilon=self.config["layer_norm_eps"])
 
     def _residual(self, states: str, skip: str, block: str) -> str:
         (product,) = self.project(states, f"{block}.dense")
-        return self._normalise(product, skip, block, self.weights[f"{block}.dense.bias"])
+        return self._normalise(self.add("Add", product, self.weights[f"{block}.dense.bias"]), skip, block)
 
     def embed(self) -> str:
         block = "bert.embeddings"

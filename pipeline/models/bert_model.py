@@ -13,7 +13,7 @@ from entitydb.errors import EntityDBError
 REPOSITORY = "dslim/bert-base-NER"
 GPU_PROVIDER = "CUDAExecutionProvider"
 HIDDEN_LAYER = 8
-_GRAPH_VERSION = 1
+_GRAPH_VERSION = 2
 _FILES = ("config.json", "vocab.txt", "model.safetensors")
 
 

@@ -31,6 +31,7 @@ class TransformerTagger:
         folder = bert_folder(quantised=not on_gpu)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # batches side by side use the cores better than threads within one
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC  # already fused
         self._threads = threads
         providers = [GPU_PROVIDER] * on_gpu + ["CPUExecutionProvider"]
         self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, providers=providers)

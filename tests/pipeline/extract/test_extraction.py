@@ -1,0 +1,74 @@
+import random
+from itertools import pairwise
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from corpora.document import Document, Span
+from entitydb.errors import EntityDBError
+from pipeline.extract import extraction
+from pipeline.extract.extraction import extract
+from pipeline.extract.taggers import Tag
+
+TEXT = "Sen. Orla Vennick of Zortek said she would."
+LABELLED = Document(
+    "a",
+    TEXT,
+    "2008-01-02",
+    mentions=(Span(33, 36, "PER", "PRO"), Span(21, 27, "ORG", "NAM"), Span(5, 17, "PER", "NAM")),
+)
+
+
+def test_given_names_take_in_their_titles():
+    assert [mention[:5] for mention in extract([LABELLED], tagger="given")] == [
+        ("a", 0, 17, "Sen. Orla Vennick", "2008-01-02")
+    ]
+
+
+def test_given_names_are_chosen_by_type():
+    assert [mention.text for mention in extract([LABELLED], tagger="given", entity_type="ORG")] == ["Zortek"]
+
+
+def test_a_title_that_is_a_given_name_is_not_taken_twice():
+    document = Document("a", "Ask King Orla", mentions=(Span(4, 8, "PER", "NAM"), Span(9, 13, "PER", "NAM")))
+    assert [mention.text for mention in extract([document], tagger="given")] == ["King", "Orla"]
+
+
+def test_given_needs_labelled_documents():
+    with pytest.raises(EntityDBError, match="`mentions` field"):
+        extract([Document("a", TEXT)], tagger="given")
+
+
+class ErraticTagger:
+    """Tags any characters at all, but always the same ones of one text."""
+
+    def tag(self, texts):
+        cuts = (sorted({random.Random(f"{text}{n}").randint(0, len(text)) for n in range(4)}) for text in texts)
+        return [[Tag(start, end, "PER") for start, end in pairwise(places)] for places in cuts]
+
+
+PIECES = [
+    *["Orla", "Vennick", "VENNICK", "vennick", "Mr.", "Sen", "Jr.", ",", ".", "J.", "de", "al-", "-", "'s", "’", "“", "”", "(", ")", "the", "The", "King", "II", "#", "@", "İ", "ß", "é", "😀", "\x00"],
+    *[" "] * 20,
+    *["\n", "\n\n", "\r\n", "\u00a0"],
+]
+
+
+@settings(max_examples=400, derandomize=True, deadline=None, database=None)
+@given(st.lists(st.lists(st.sampled_from(PIECES), max_size=25).map("".join), min_size=1, max_size=3))
+def test_names_are_ordered_apart_and_bare(texts):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(extraction, "load_tagger", lambda name: ErraticTagger())
+        mentions = extract([Document(str(number), text) for number, text in enumerate(texts)])
+    for mention in mentions:
+        assert texts[int(mention.doc_id)][mention.start : mention.end] == mention.text == mention.text.strip()
+        assert any(map(str.isalpha, mention.text))
+    assert all((left.doc_id, left.end) <= (right.doc_id, right.start) for left, right in pairwise(mentions))
+
+
+@pytest.mark.parametrize("filler", ["A", "A ", "a", " ", "\n", "A.", "Mr. ", "de "])
+def test_the_tagger_is_never_given_a_long_text(script, names, filler):
+    tagger = script(PER="Orla Vennick")
+    assert names(filler * 20_000 + ", said Orla Vennick.") == ["Orla Vennick"]
+    assert max(map(len, tagger.asked)) < 1200

@@ -1,0 +1,76 @@
+"""What the corpus adds to, and takes from, the answers of a scripted tagger."""
+
+import pytest
+
+KNOWN = [f"On day {day} the senator Orla Vennick led a campaign, and Vennick spoke." for day in range(6)]
+
+
+def test_a_missed_full_name_is_found(script, names):
+    script(PER=r"Orla Vennick(?! Wins)", ORG="Orla Vennick Wins Again")
+    assert names(*KNOWN, "It said Orla Vennick Wins Again.") == ["Orla Vennick"]
+
+
+def test_a_surname_among_common_words_is_found(script, names):
+    script(ORG="Vennick Campaign|Vennick Zortek", PER="(?:Orla )?Vennick")
+    assert names(*KNOWN, "Ask the Vennick Campaign, not the Vennick Zortek people.") == ["Vennick"]
+
+
+def test_a_headline_word_is_trimmed(script, names):
+    script(PER="(?:Orla )?Vennick(?: Led)?")
+    assert names(*KNOWN, "It said Orla Vennick Led.") == ["Orla Vennick"]
+
+
+def test_a_list_broken_over_lines_holds_two_people(script, names):
+    script(PER=r"Vennick Pellory|(?:Orla )?Vennick|Tavish Pellory")
+    assert names(*KNOWN, "So said Tavish Pellory.", "We like: Vennick\nPellory") == ["Vennick", "Pellory"]
+
+
+def test_a_word_is_a_person_only_beside_its_full_name(script, names):
+    script(PER="Corin Ford", ORG="Ford")
+    corpus = ["They drove a Ford.", "Shares in Ford fell.", "Corin Ford spoke, and then Ford left in a Ford."]
+    assert names(*corpus) == ["Corin Ford", "Ford"]
+    assert names(*reversed(corpus)) == []
+
+
+def test_a_place_stays_a_place_beside_a_namesake(script, names):
+    script(PER="Corin Brixham", LOC="Brixham")
+    assert names("Corin Brixham lives in Brixham.") == ["Corin Brixham"]
+
+
+def test_a_capital_that_opens_a_sentence_makes_no_person(script, names):
+    script(PER="Will Ostwick")
+    text = "Will Ostwick will run, and he will win, and we will see what will come. Will he? Will said so."
+    assert names(text) == ["Will Ostwick", "Will"]
+
+
+def test_initials_need_a_name_that_fits(script, names):
+    script(PER="Orla K. Vennick")
+    assert names("Orla K. Vennick won, and OKV thanked OKB at the OKV rally.") == ["Orla K. Vennick", "OKV"]
+
+
+def test_the_short_name_of_a_firm_is_nobody(script, names):
+    script(ORG="Zortek Capital", PER="Zortek")
+    assert names(*[f"In {year} Zortek Capital grew." for year in range(20)], "He joined Zortek then.") == []
+
+
+def test_an_ordinary_word_tagged_once_is_nobody(script, names):
+    script(PER="Hope")
+    assert names("We hope and hope for it.", "They sold us Hope again.") == []
+
+
+@pytest.mark.parametrize("case", [str.lower, str.upper])
+def test_caseless_text_keeps_what_the_tagger_finds(script, names, case):
+    script(PER="(?i:corin halvorne)")
+    text = "Then Mr. Corin Halvorne came. We saw Orla Vennick too."
+    assert names(*KNOWN[:1], case(text), known=["Orla Vennick"]) == [case("Mr. Corin Halvorne"), case("Orla Vennick")]
+
+
+def test_a_lower_case_line_in_cased_text_is_tagged(script, names):
+    script(PER="corin halvorne")
+    assert names("They met in Paris on Monday.\n\ni saw corin halvorne there.") == ["corin halvorne"]
+
+
+def test_a_repeated_name_is_put_to_the_tagger_a_few_times(script, names):
+    tagger = script(PER="Orla Vennick")
+    assert names(*[f"On day {day} Orla Vennick spoke." for day in range(500)]) == ["Orla Vennick"]
+    assert len(tagger.asked) <= 3
