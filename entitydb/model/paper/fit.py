@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from entitydb.errors import EntityDBError
 from entitydb.mention import Mention
 from entitydb.model.chain import Chain, Progress, run_chains
 from entitydb.model.checkpoint import Checkpoint, fingerprint
@@ -43,8 +42,6 @@ def fit_paper(
     Pruned mentions are linked to nobody. `diagnostics["by_chain"]` has each chain's own consensus rows.
     """
     sweeps, chains = SWEEPS if sweeps is None else sweeps, CHAINS if chains is None else chains
-    if min(sweeps, chains) < 1:
-        raise EntityDBError(f"Sampling needs at least one sweep and one chain, not {sweeps} and {chains}.")
     about = {"model": "paper-temporal" if temporal else "paper", "sweeps": sweeps, "chains": chains}
     corpus = encode(mentions, prototypes, temporal=temporal)
     if not corpus.names:

@@ -12,11 +12,10 @@ import numpy as np
 from entitydb.model.jit import kernel
 from entitydb.model.paper.model import fill_weight, token_ceiling, token_weight
 from entitydb.model.paper.seating import Priors
-from entitydb.model.paper.state import EMPTY, NO_CELL, Cells, Columns, State, cell_at, column_holding
+from entitydb.model.paper.state import EMPTY, NO_CELL, Cells, Columns, State, cell_at
 
-# The prefix of no words and no one row: the first word fills a cell of any row that is not listed apart.
+# The prefix of no words and no one row: the first word fills a cell of any row that is not set apart.
 ROOT = 0
-NO_WORD = -2
 _FEW = 8
 
 
@@ -34,14 +33,15 @@ class Placings(NamedTuple):
 class Options(NamedTuple):
     """The ROOT's weight is the sum of `vacancies`, by column, times `ceiling[0]`.
 
-    It leaves out the rows that hold the word `set_apart[0]`. The rest is room to work in.
+    It leaves out each row whose `apart_in` is the number of this `listing`. The rest is room to work in.
     """
 
     readings: Placings
     prefixes: Placings
     vacancies: np.ndarray
     ceiling: np.ndarray
-    set_apart: np.ndarray
+    apart_in: np.ndarray
+    listing: np.ndarray
     by_column: np.ndarray
     by_row: np.ndarray
     chosen: np.ndarray
@@ -55,13 +55,14 @@ def blank_options(state: State, tokens: int) -> Options:
         size, row, depth = np.zeros(1, np.int64), np.zeros(room, np.uint32), np.zeros(room, np.int64)
         return Placings(size, row, depth, np.zeros((room, tokens), np.uint32), np.zeros(room), np.zeros(1))
 
-    room = height + 2 * width + _FEW
+    room = 2 * height + width
     return Options(
         readings=placings(room),
         prefixes=placings(room),
         vacancies=np.zeros(width),
         ceiling=np.zeros(1),
-        set_apart=np.zeros(1, np.int64),
+        apart_in=np.zeros(height, np.int64),
+        listing=np.zeros(1, np.int64),
         by_column=np.zeros(width),
         by_row=np.zeros(height),
         chosen=np.zeros(tokens, np.uint32),
@@ -72,10 +73,9 @@ def blank_options(state: State, tokens: int) -> Options:
 def list_options(state: State, priors: Priors, options: Options, words: np.ndarray) -> bool:
     """List the name's readings and weigh its prefixes. False if there are too many to list."""
     readings, prefixes = options.readings, options.prefixes
-    readings.size[0], prefixes.size[0], options.set_apart[0] = 0, ROOT + 1, NO_WORD
-    if len(words) > 1:
-        _set_apart(state.cells, priors, options, words[1])
-    prefixes.weight[ROOT] = _weigh_root(priors, options, words)
+    readings.size[0], prefixes.size[0] = 0, ROOT + 1
+    options.listing[0] += 1
+    prefixes.weight[ROOT] = _weigh_root(state.cells, priors, options, words)
     holder = state.cells.first_holder[words[0]]
     while holder != NO_CELL:
         row, column = cell_at(holder)
@@ -124,32 +124,41 @@ def _extend(options: Options, prefix: int, row: int, column: int, tokens: int) -
 
 
 @kernel(inline=True, allocates=False)
-def _weigh_root(priors: Priors, options: Options, words: np.ndarray) -> float:
-    """Sums over rows by column, so the later words can only be given the most that any such row gives them."""
+def _weigh_root(cells: Cells, priors: Priors, options: Options, words: np.ndarray) -> float:
+    """Sums over rows by column, so the later words can only be given the most that any such row gives them.
+
+    That is far less in a row that does not hold them, so the rows that do are set apart: for the second word if
+    they are few, and for every word if the name has no reading and all its draws will come here.
+    """
     ceilings, first_word, filling, later = priors.column_ceilings, words[0], 0.0, 1.0
     for column in range(ceilings.width[0]):
         options.vacancies[column] = priors.vacant[column] * fill_weight(ceilings, column, first_word)
         filling += options.vacancies[column]
     for token in range(1, len(words)):
-        later *= token_ceiling(ceilings, words[token], words[token] != options.set_apart[0])
+        apart = cells.holders[first_word] == 0 or (token == 1 and cells.holders[words[1]] <= _FEW)
+        if apart:
+            _set_apart(cells, priors, options, words[token])
+        later *= token_ceiling(ceilings, words[token], not apart)
     options.ceiling[0] = later
     return filling * later
 
 
 @kernel(inline=True, allocates=False)
 def _set_apart(cells: Cells, priors: Priors, options: Options, word: int) -> None:
-    """If few rows hold the word, give each a prefix of no words. Without them the ROOT's ceiling is far lower."""
+    """Give each row that holds the word a prefix of no words."""
     prefixes, holder = options.prefixes, cells.first_holder[word]
-    for _ in range(_FEW):
-        if holder == NO_CELL:
-            options.set_apart[0] = word
-            return
+    while holder != NO_CELL:
         row, column = cell_at(holder)
-        if priors.row_ceiling[row] > 0 and column_holding(cells, row, word) == column:
+        if priors.row_ceiling[row] > 0 and not is_apart(options, row):
+            options.apart_in[row] = options.listing[0]
             prefixes.row[prefixes.size[0]], prefixes.depth[prefixes.size[0]] = row, 0
             prefixes.size[0] += 1
         holder = cells.next_holder[row, column]
-    prefixes.size[0] = ROOT + 1
+
+
+@kernel(inline=True, allocates=False)
+def is_apart(options: Options, row: int) -> bool:
+    return options.apart_in[row] == options.listing[0]
 
 
 @kernel(inline=True, allocates=False)

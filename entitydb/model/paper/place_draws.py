@@ -9,9 +9,9 @@ from numpy.random import Generator
 from entitydb.model.draws import draw, locate
 from entitydb.model.jit import kernel
 from entitydb.model.paper.model import column_weight, token_weight
-from entitydb.model.paper.options import ROOT, Options, later_weight
+from entitydb.model.paper.options import ROOT, Options, is_apart, later_weight
 from entitydb.model.paper.seating import BLOCK, Priors
-from entitydb.model.paper.state import EMPTY, NEW, Cells, Columns, State, column_holding
+from entitydb.model.paper.state import EMPTY, NEW, Cells, Columns, State
 
 NO_READING = _THROWN_AWAY = -1
 # Under a loose ceiling most draws are thrown away. After this many it is cheaper to weigh every row.
@@ -45,15 +45,15 @@ def draw_reading(options: Options, rng: Generator) -> int:
 @kernel(inline=True, allocates=False)
 def draw_beyond_readings(state: State, priors: Priors, options: Options, rng: Generator, words: np.ndarray) -> int:
     """Finish a draw that found NO_READING. One that is thrown away starts again, which makes the whole exact."""
-    for _ in range(_TRIES):
-        row = _draw_from_prefixes(state, priors, options, rng, words)
-        if row != _THROWN_AWAY:
-            return row
-        reading = draw_reading(options, rng)
+    for attempt in range(_TRIES):
+        reading = draw_reading(options, rng) if attempt else NO_READING
         if reading != NO_READING:
             for token in range(len(words)):
                 options.chosen[token] = options.readings.columns[reading, token]
             return options.readings.row[reading]
+        row = _draw_from_prefixes(state, priors, options, rng, words)
+        if row != _THROWN_AWAY:
+            return row
     return draw_from_all_rows(state, priors, options, rng, words)
 
 
@@ -66,9 +66,9 @@ def _draw_from_prefixes(state: State, priors: Priors, options: Options, rng: Gen
     if prefix == ROOT:
         chosen[0] = draw(rng, options.vacancies, ceilings.width[0])
         row = _draw_vacancy(state, priors, rng, chosen[0])
-        if rng.random() * options.ceiling[0] >= later_weight(state.cells, ceilings, row, words, 0):
-            return _THROWN_AWAY
-        if column_holding(state.cells, row, options.set_apart[0]) != NEW:
+        if is_apart(options, row) or rng.random() * options.ceiling[0] >= later_weight(
+            state.cells, ceilings, row, words, 0
+        ):
             return _THROWN_AWAY
     else:
         for token in range(depth):

@@ -35,11 +35,12 @@ class Places(NamedTuple):
 class Cells(NamedTuple):
     """The known table x̄. A cell's `support` counts its tokens, and one more if a prototype gave it.
 
-    The cells that hold a word form a list, from `first_holder[word]` through `next_holder[row, column]`.
+    A word's `holders` cells form a list, from `first_holder[word]` through `next_holder[row, column]`.
     """
 
     word: np.ndarray
     support: np.ndarray
+    holders: np.ndarray
     first_holder: np.ndarray
     next_holder: np.ndarray
 
@@ -97,15 +98,6 @@ def cell_at(holder: int) -> tuple[int, int]:
 
 
 @kernel(inline=True, allocates=False)
-def column_holding(cells: Cells, row: int, word: int) -> int:
-    """The first column in which the row has the word, or NEW."""
-    for column in range(cells.word.shape[1]):
-        if cells.word[row, column] == word:
-            return column
-    return NEW
-
-
-@kernel(inline=True, allocates=False)
 def is_given(prototypes: np.ndarray, row: int, column: int) -> bool:
     height, width = prototypes.shape
     return row <= height and column <= width and prototypes[row - 1, column - 1] != EMPTY
@@ -136,6 +128,7 @@ def add_tokens(cells: Cells, columns: Columns, row: int, column: int, word: int,
     if cells.support[row, column] > tokens:
         return False
     cells.word[row, column] = word
+    cells.holders[word] += 1
     cells.next_holder[row, column] = cells.first_holder[word]
     cells.first_holder[word] = _holder(row, column)
     columns.repeats[column, columns.copies[word, column]] += 1
@@ -155,6 +148,7 @@ def remove_tokens(cells: Cells, columns: Columns, row: int, column: int, tokens:
     word = cells.word[row, column]
     _unlist(cells, row, column, word)
     cells.word[row, column] = EMPTY
+    cells.holders[word] -= 1
     columns.copies[word, column] -= 1
     columns.repeats[column, columns.copies[word, column]] -= 1
     columns.filled[column] -= 1

@@ -19,6 +19,7 @@ def prototype_state(corpus: Corpus) -> State:
     cells = Cells(
         word=np.full((height, width), EMPTY, np.int32),
         support=np.zeros((height, width), np.int32),
+        holders=np.zeros(words, np.int32),
         first_holder=np.full(words, NO_CELL),
         next_holder=np.full((height, width), NO_CELL),
     )

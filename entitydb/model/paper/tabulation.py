@@ -2,9 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from scipy.sparse import csr_array
 
 from entitydb.mention import Mention
-from entitydb.model.paper.consensus import Consensus, Votes
+from entitydb.model.paper.consensus import Consensus
 from entitydb.model.paper.corpus import Corpus
 from entitydb.names.words import TITLES, fold
 from entitydb.table import Entity, Link, Table
@@ -14,12 +18,12 @@ def tabulate(
     mentions: Sequence[Mention],
     corpus: Corpus,
     agreed: Consensus,
-    votes: Votes,
+    votes: csr_array,
     *,
     columns: tuple[str, ...],
 ) -> Table:
     """Link each group to its likeliest row. The rows that get a link are the entities, largest first."""
-    ranked = {group: sorted(rows, key=rows.__getitem__, reverse=True) for group, rows in agreed.votes.items()}
+    ranked = _ranked_rows(agreed.votes)
     names: dict[int, Counter[tuple[str, ...]]] = defaultdict(Counter)
     for group, size in Counter(group for group in corpus.groups if group is not None).items():
         names[ranked[group][0]][tuple(corpus.vocabulary[word] for word in corpus.names[group])] += size
@@ -33,10 +37,17 @@ def tabulate(
         for row, known in cells.items()
     ]
     answers: dict[int | None, tuple[int | None, float, int | None]] = {None: (None, 1.0, None)}
-    for group, (row, *others) in ranked.items():
-        answers[group] = ids[row], round(votes[group][row], 4), next((ids[o] for o in others if o in ids), None)
+    probabilities = votes[np.arange(len(ranked)), [rows[0] for rows in ranked]].round(4).tolist()
+    for group, (row, *others) in enumerate(ranked):
+        answers[group] = ids[row], probabilities[group], next((ids[o] for o in others if o in ids), None)
     links = [Link(mention, *answers[group]) for mention, group in zip(mentions, corpus.groups, strict=True)]
     return Table((*columns, *added.values()), entities, links, next_id=len(entities) + 1)
+
+
+def _ranked_rows(votes: csr_array) -> list[list[int]]:
+    """Each group's rows, likeliest first."""
+    spans = [slice(*span) for span in pairwise(votes.indptr)]
+    return [votes.indices[span][np.argsort(-votes.data[span], kind="stable")].tolist() for span in spans]
 
 
 def _shown_name(names: Counter[tuple[str, ...]]) -> str:

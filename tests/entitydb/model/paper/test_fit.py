@@ -3,7 +3,6 @@ from functools import partial
 
 import pytest
 
-from entitydb.errors import EntityDBError
 from entitydb.mention import Mention
 from entitydb.model.checkpoint import Checkpoint
 from entitydb.model.paper import fit, fit_paper
@@ -103,8 +102,3 @@ def test_prototypes_that_only_show_the_columns_lend_no_words():
     table = fit_paper(mentions_of(["McCain"] * 30), BUILT_IN, sweeps=40)
     assert {word for entity in table.entities for word in entity.fields.values()} == {"McCain"}
     assert {word for run in table.diagnostics["by_chain"] for row in run["rows"] for word in row} == {"McCain"}
-
-
-def test_no_sweeps_is_refused():
-    with pytest.raises(EntityDBError, match="at least one sweep"):
-        fit_paper(MENTIONS, PROTOTYPES, sweeps=0)

@@ -31,23 +31,23 @@ def draw_places(state, priors, options, rng, words, plainly, places):
             place[token + 1] = chosen[token]
 
 
-def loosen(state, priors, rng):
-    """Ceilings far above the weights, so that a draw thinned wrongly would show."""
-    priors.row_ceiling[:] *= rng.uniform(1, 3, len(priors.row_ceiling))
+def loosen(state, priors, rng, factor):
+    """Ceilings far above the weights, so that a draw thinned wrongly would show. At 500, many run out of tries."""
+    priors.row_ceiling[:] *= rng.uniform(1, factor, len(priors.row_ceiling))
     priors.column_ceilings.uses[:] *= rng.uniform(1, 3, len(priors.vacant))
     vacant = priors.row_ceiling[:, None] * (state.cells.word == EMPTY)
     priors.vacant[:] = vacant.sum(0)
     priors.vacant_by_block[:] = [vacant[block * BLOCK :][:BLOCK].sum(0) for block in range(len(priors.vacant_by_block))]
 
 
-@pytest.mark.parametrize("plainly", [False, True])
+@pytest.mark.parametrize(("plainly", "factor"), [(False, 3), (False, 500), (True, 1)])
 @pytest.mark.parametrize("mention", [0, 1, 2, 19])
-def test_places_are_drawn_in_proportion_to_equation_4(stirred, mention, plainly):
+def test_places_are_drawn_in_proportion_to_equation_4(stirred, mention, plainly, factor):
     state, (priors, options), rng = stirred.state, stirred.workspace(), np.random.default_rng(mention)
     epoch, words = (len(state.text.first_mention) - 1) // 2, names_of(state)[mention]
     enter_epoch(state, priors, epoch)
-    loosen(state, priors, rng)
-    places = np.zeros((60_000, 1 + len(words)), np.int64)
+    loosen(state, priors, rng, factor)
+    places = np.zeros((40_000, 1 + len(words)), np.int64)
     draw_places(state, priors, options, rng, np.array(words, np.int32), plainly, places)
     weights = {}
     for row, *chosen in product(range(len(state.rows.size)), *[range(state.columns.width[0])] * len(words)):

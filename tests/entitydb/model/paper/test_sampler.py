@@ -79,6 +79,7 @@ def assert_counts_match_a_recount(state):
             holders.append(list(cell_at(holder)))
             holder = cells.next_holder[cell_at(holder)]
         assert sorted(holders) == np.argwhere(word == value).tolist()
+        assert cells.holders[value] == len(holders)
         assert (columns.copies[value] == (word == value).sum(0)).all()
 
 
