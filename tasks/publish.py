@@ -40,5 +40,5 @@ class Publish(Stage):
             "tagger": extract and extract["summary"]["tagger"],
             "model": self.settings.model,
             "diagnostics": sample.diagnostics(),
-            "corrections": sample.corrections(),
+            "corrections": [correction._asdict() for correction in sample.corrections()],
         }

@@ -4,10 +4,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from corpora.readers import read_prototypes, read_records
+from corpora.readers import read_prototypes
+from entitydb.corrections import Correction
 from entitydb.database import load, save
 from entitydb.errors import EntityDBError
 from entitydb.table import Table
+from pipeline.corrections_file import read_corrections
 from pipeline.mention_files import load_mentions
 from pipeline.progress import progress
 from tasks.bucket import Bucket
@@ -49,11 +51,12 @@ class Sample(Stage):
         self.corrections()
 
     def build(self, folder: Path) -> Summary:
+        from pipeline.compilation import compilation_notice
         from pipeline.sample import sample
 
         settings = self.settings
         checkpoint = unfinished(settings.cache) / f"{self.key}.npz"
-        with progress(unit="sweeps", description="Sampling") as bar:
+        with compilation_notice(), progress(unit="sweeps", description="Sampling") as bar:
 
             def on_progress(done: int, total: int) -> None:
                 bar.total = total
@@ -84,12 +87,8 @@ class Sample(Stage):
     def diagnostics(self) -> dict[str, Any]:
         return read_json(self.folder / "diagnostics.json")
 
-    def corrections(self) -> list[dict[str, str]]:
-        if not self.settings.corrections:
-            return []
-        columns = ("name", "other", "doc_id", "start")
-        rows = read_records(self.settings.corrections, required=("action",), optional=columns)
-        return [row for _, row in rows if row["action"].lower() != "format"]
+    def corrections(self) -> list[Correction]:
+        return read_corrections(self.settings.corrections) if self.settings.corrections else []
 
     @property
     def _published(self) -> Path:

@@ -67,7 +67,7 @@ class Settings:
         """The settings that shape a result. Files are left out, because a result depends only on their content."""
         left_out = {*_PATHS, "gold", "notes", "workers", "reading", "tagger_may_fall_back"}
         chosen = {name: value for name, value in vars(self).items() if name not in left_out} | self.reading._asdict()
-        return {name: value for name, value in chosen.items() if value is not None}
+        return {name: value for name, value in chosen.items() if value is not None and value is not False}
 
     @property
     def cache(self) -> Path:

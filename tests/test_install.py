@@ -29,7 +29,7 @@ sys.addaudithook(refuse)
 def call(*command, cwd):
     done = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
+    return done.stderr + done.stdout
 
 
 def install(requirement, folder):
@@ -84,19 +84,32 @@ def test_the_wheel_carries_every_file_of_the_packages(repository, wheel):
     assert carried == {path.relative_to(repository).as_posix() for path in files}
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_copy_runs_beside_the_users_own_modules(source, repository, wheel, desk, tmp_path):
-    scripts = install(wheel if source == "wheel" else f"git+{repository.as_uri()}", tmp_path / "environment")
+def test_an_installed_wheel_runs_beside_the_users_own_modules(wheel, desk, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "empty cache"))
+    scripts = install(wheel, tmp_path / "environment")
     where = call(scripts / "python", "-P", "-c", "import tasks; print(tasks.__file__)", cwd=desk)
     assert Path(where.strip()).is_relative_to(scripts.parent)
 
-    call(scripts / "entitydb", "run", "articles.jsonl", "--out", "people", "--tagger", "given", cwd=desk)
+    shown = call(scripts / "entitydb", "run", "articles.jsonl", "--out", "people", "--tagger", "given", cwd=desk)
+    assert "Compiling" in shown
     assert len(rows(desk / "people/entities.csv")) == 5
 
     # A named tagger keeps the test from trying to download Stanza's model.
-    call(scripts / "luigi", "--module", "tasks", "Evaluate", "--options", '{"tagger": "spacy"}', cwd=desk)
-    assert json.loads((desk / "out/sample/metrics.json").read_text())
+    shown = call(scripts / "luigi", "--module", "tasks", "Evaluate", "--options", '{"tagger": "spacy"}', cwd=desk)
+    assert "Compiling" not in shown
+    assert json.loads((desk / "out/sample/metrics.json").read_text())["gold_list"]["recall"] > 0.5
     assert "<script>" in (desk / "out/sample/report.html").read_text()
+
+
+def test_a_git_url_installs_what_the_wheel_does(repository, wheel, desk, tmp_path):
+    scripts = install(f"git+{repository.as_uri()}", tmp_path / "environment")
+    libraries = Path(sysconfig.get_path("purelib", vars={"base": scripts.parent}))
+    with zipfile.ZipFile(wheel) as archive:
+        for name in archive.namelist():
+            assert ".dist-info/" in name or (libraries / name).read_bytes() == archive.read(name)
+    assert "draft-gold" in call(scripts / "entitydb", "--help", cwd=desk)
+    options = json.dumps({"input": "articles.jsonl", "out": "people", "tagger": "given"})
+    assert "5 epochs" in call(scripts / "luigi", "--module", "tasks", "Bucket", "--options", options, cwd=desk)
 
 
 def test_the_library_runs_beside_the_users_own_modules(desk):
