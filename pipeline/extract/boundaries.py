@@ -128,8 +128,6 @@ def _is_trailer(phrase: Phrase, index: int, length: int) -> bool:
     word = phrase.words[index]
     if phrase.gaps[index] == "-" and phrase.spelling(index).islower():
         return length < 3 or word in ADJECTIVE_ENDINGS or len(word) > 5 or word.endswith("ed")
-    if phrase.gaps[index] == "" and length > 1 and word in FUNCTION_WORDS:
-        return True
     if phrase.gaps[index].endswith("(") and length > 1:
         return True
     if word in ("s", "i") and not phrase.gaps[index].startswith("."):

@@ -46,13 +46,15 @@ class Inquiry:
     def __init__(self, documents: Documents, answers: Answers, *, known: Iterable[str] = ()) -> None:
         self._documents, self._answers = documents, answers
         self.survey = Survey(documents())
-        self.phrases = [Phrase(run) for run in self.survey.runs]
+        self.phrases = [Phrase(run, self.survey.spellings) for run in self.survey.runs]
         self.evidence = Evidence(self.survey.spellings)
         self.verdicts: dict[int, Verdict] = {}
         self.sentences: dict[int, list[tuple[int, Testimony]]] = {}
         self._heard: dict[int, list[int]] = defaultdict(list)
         self._names_in = cache(lambda run, spans: whole_names(self.phrases[run], spans))
-        self._unasked = [Testimony(p, whole_names(p, [(0, len(p.text))]), 1) for p in map(Phrase, known)] + [
+        self._unasked = [
+            Testimony(p, whole_names(p, [(0, len(p.text))]), 1) for p in (Phrase(name, {}) for name in known)
+        ] + [
             Testimony(phrase, self._names_in(run, ()), self.survey.count[run])
             for run, phrase in enumerate(self.phrases)
             if hearings.speaks_for_itself(phrase)
@@ -145,6 +147,6 @@ class Inquiry:
         )
 
     def _sentence_reading(self, text: str) -> Testimony:
-        phrase = Phrase(text)
+        phrase = Phrase(text, self.survey.spellings)
         people = [(start, end) for start, end, label, _ in self._answers[plain(text)] if label == "PER"]
         return Testimony(phrase, whole_names(phrase, people), 1)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from entitydb.names.words import fold
 from pipeline.extract.finds import Find, Need
 from pipeline.extract.inquiry import Inquiry
-from pipeline.extract.word_classes import DETERMINERS, FUNCTION_WORDS
+from pipeline.extract.word_classes import COMMON_VERBS, DETERMINERS, FUNCTION_WORDS
 
 _AND_SPOUSE = re.compile(r"\s+(?:and|&)\s+[^\W\d_]+\s+([^\W\d_]+)")
 _NEXT_WORD = re.compile(r"\s+(\w+)")
@@ -50,8 +50,8 @@ class LoneWords:
     def is_person(self, placed: Placed, text: str) -> bool:
         find, offset, occurrence = placed
         word, start, end = find.words[0], offset + find.start, offset + find.end
-        if word.endswith("s") and not self._evidence.support(word) and _word_before(text, start) == "the":
-            return False  # a family
+        if word.endswith("s") and not self._evidence.support(word) and _is_plural(text, start, end):
+            return False
         if find.need is Need.NOTHING:
             return True
         if find.need is Need.NO_DETERMINER:
@@ -82,6 +82,13 @@ class LoneWords:
     def _may_be_grammar(self, word: str, occurrence: int) -> bool:
         """Whether the capital may be there only to open a sentence."""
         return occurrence >= 0 and self._inquiry.survey.opens[occurrence] and self._evidence.is_ordinary(word)
+
+
+def _is_plural(text: str, start: int, end: int) -> bool:
+    """Whether a word that ends in s stands as a family's name does."""
+    following = found[1].lower() if (found := _NEXT_WORD.match(text, end)) else "and"
+    no_noun = following in FUNCTION_WORDS or following in COMMON_VERBS or following.endswith(("ed", "ly"))
+    return no_noun and _word_before(text, start) == "the"
 
 
 def _word_before(text: str, start: int) -> str:

@@ -1,14 +1,15 @@
 """A run or a sentence, as words."""
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from entitydb.names.words import fold
 from pipeline.extract.candidates import APOSTROPHE, LETTER, SPACE
-from pipeline.extract.word_classes import ABBREVIATIONS
+from pipeline.extract.word_classes import ABBREVIATIONS, FUNCTION_WORDS, given_names
 
 # A word also ends where a capital follows it with no space, as in "ClintonThe", but not in "McCain" or "MacArthur".
-_LETTERS = rf"{LETTER}(?:(?!(?<=[a-z]{{3}})[A-Z][a-z]){LETTER})*+"
+_LETTERS = rf"{LETTER}(?:(?!(?<=[a-z]{{2}})(?<!Mac|Van|Von|Del|itz)(?:[A-Z][a-z]|I\b)){LETTER})*+"
 _WORD = re.compile(rf"{_LETTERS}(?:{APOSTROPHE}{_LETTERS})*+")
 _NAME_GAP = re.compile(rf"-?|[\"”’')]?{SPACE}[\"“‘'(]?")
 _AFTER_ABBREVIATION = re.compile(rf"\.{SPACE}?[\"“‘'(]?")
@@ -27,7 +28,7 @@ class Phrase:
 
     __slots__ = ("gaps", "joined", "spans", "text", "words")
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, spellings: Mapping[str, int]) -> None:
         self.text = text
         self.spans: list[tuple[int, int]] = []
         self.words: list[str] = []
@@ -36,7 +37,12 @@ class Phrase:
         end = 0
         for word in _WORD.finditer(text):
             gap = text[end : word.start()]
-            self.joined.append(bool(end) and (gap == " " or self._joins(gap, end)))
+            if not end or gap == " ":
+                self.joined.append(bool(end))
+            else:
+                self.joined.append(
+                    self._joins(gap, end) if gap else not _is_glued(self.spelling(-1), word[0], spellings)
+                )
             self.gaps.append(gap)
             self.spans.append(word.span())
             self.words.append(fold(word[0]))
@@ -67,3 +73,12 @@ class Phrase:
         abbreviated = last in ("jr", "sr") or (len(last) == 1 and gap.startswith("."))
         quoted = name.stop - name.first > 1 and self.gaps[name.first + 1].startswith(tuple("\"”’')")) and start > 0
         return start - quoted, end + (abbreviated and following == ".")
+
+
+def _is_glued(left: str, right: str, spellings: Mapping[str, int]) -> bool:
+    """Whether two parts of a word are words that have lost their space. The corpus would then seldom repeat it."""
+    if left.lower() in given_names() and right.lower() in given_names():
+        return False
+    together = spellings.get(left + right, 0)
+    apart = max(spellings.get(word, 0) + spellings.get(word.lower(), 0) for word in (left, right))
+    return right.lower() in FUNCTION_WORDS or left.islower() or (together <= 2 and apart > together)

@@ -1,6 +1,7 @@
 """Mending the names of a phrase by what the whole corpus knows, and finding those that the tagger missed."""
 
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
 from entitydb.names.words import PARTICLES, TITLES
 from pipeline.extract.boundaries import completed, names_a_place
@@ -35,93 +36,62 @@ def _fame(phrase: Phrase, name: Name, evidence: Evidence) -> int:
 
 
 def _parted(phrase: Phrase, name: Name, evidence: Evidence) -> list[Name]:
-    """Two people who are known apart make no third when a hyphen or a line end joins them."""
+    """Two people who are known apart make no third when they stand side by side."""
     own = _count(phrase, name, evidence)
     for index in range(name.first + 1, name.stop):
         left, right = Name(name.first, index), Name(index, name.stop)
-        gap = phrase.gaps[index]
-        # The joined name itself lends its last word to the surnames.
-        known_apart = _fame(phrase, left, evidence) and _fame(phrase, right, evidence) > own * (index + 1 == name.stop)
-        if known_apart and phrase.words[index - 1] not in PARTICLES:
-            is_pair = gap == "-" and name.stop - name.first == 2 and not _is_double_barrel(phrase, name, evidence)
-            is_list = (
-                (gap != "-" or index - name.first > 1 < name.stop - index)
-                and own < _fame(phrase, left, evidence)
-                and _ends_name(phrase, left, right, evidence)
-            )
-            if is_pair or is_list:
-                return [left, *_parted(phrase, right, evidence)]
+        lent = own * (index + 1 == name.stop)  # the joined name makes its own last word a surname
+        full_pair = phrase.gaps[index] == "-" and name.stop - index > 1 and phrase.words[index] not in evidence.surnames
+        known_apart = _fame(phrase, left, evidence) and (full_pair or _fame(phrase, right, evidence) > lent)
+        if known_apart and _may_part(phrase, left, right, evidence):
+            return [left, *_parted(phrase, right, evidence)]
     return [name]
 
 
-def _is_double_barrel(phrase: Phrase, name: Name, evidence: Evidence) -> bool:
-    return phrase.before(name.first) in TITLES or core(phrase, name) in evidence.within_longer
-
-
-def _ends_name(phrase: Phrase, left: Name, right: Name, evidence: Evidence) -> bool:
-    last = phrase.words[left.stop - 1]
-    plain_surname = evidence.surnames[last] > 3 * evidence.forenames[last] and last not in given_names()
-    return plain_surname and (phrase.gaps[right.first] not in (" ", "\u00a0") or right.stop - right.first > 1)
+def _may_part(phrase: Phrase, left: Name, right: Name, evidence: Evidence) -> bool:
+    gap, last, whole = phrase.gaps[right.first], phrase.words[left.stop - 1], Name(left.first, right.stop)
+    lengths = (left.stop - left.first, right.stop - right.first)
+    if last in PARTICLES or not gap:
+        return False
+    if gap == "-" and min(lengths) == 1:  # a ticket or a bill, unless it is somebody's double surname
+        somebody = phrase.before(left.first) in TITLES or core(phrase, whole) in evidence.within_longer
+        return max(lengths) == 1 and not somebody
+    only_a_surname = evidence.surnames[last] > 3 * evidence.forenames[last] and last not in given_names()
+    better_known = _fame(phrase, left, evidence) > _count(phrase, whole, evidence)
+    return only_a_surname and better_known and ("\n" in gap or lengths[1] > 1)
 
 
 def _trimmed(phrase: Phrase, name: Name, evidence: Evidence) -> Name:
-    """Drop the ordinary words that a headline or a lost space has stuck to a better known name."""
+    """Drop the ordinary words that a headline or a sentence's first capital has stuck to a better known name."""
     own = _count(phrase, name, evidence)
-    for first in range(name.first, name.stop):
-        for stop in range(name.stop, first, -1):
-            inner = Name(first, stop)
-            glued = first == name.first and stop - first > 1 and stop < name.stop and not phrase.gaps[stop]
-            needed = 0 if glued else 2 * own + (stop == name.stop) * own
-            if inner != name and _fame(phrase, inner, evidence) > needed:
-                before, after = range(name.first, first), range(stop, name.stop)
-                if _are_stray(phrase, before, after, inner, evidence, own):
-                    return inner
-    return name
+    first, stop = name
+    while first < stop - 1 and _is_stray(phrase.words[first], evidence, own):
+        first += 1
+    while first < stop - 1 and _is_stray(phrase.words[stop - 1], evidence, own):
+        stop -= 1
+    inner, word = Name(first, stop), phrase.words[first]
+    if stop == first + 1 < name.stop and (word in given_names() or evidence.forenames[word] > own):
+        return name  # a given name, and a surname such as Baker
+    return inner if inner != name and _fame(phrase, inner, evidence) > 2 * own + own * (stop == name.stop) else name
 
 
-def _are_stray(phrase: Phrase, before: range, after: range, inner: Name, evidence: Evidence, own: int) -> bool:
-    words = phrase.words
-    if after and inner.stop - inner.first == 1 and phrase.gaps[inner.stop]:
-        word = words[inner.first]
-        if word in given_names() or evidence.forenames[word] > own:
-            return False
-    return all(
-        (
-            phrase.gaps[index + (index in before)] == ""
-            and (evidence.support(words[index]) <= own or evidence.is_ordinary(words[index]))
-        )
-        or (
-            len(words[index]) > 1
-            and evidence.is_ordinary(words[index])
-            and evidence.support(words[index]) <= own
-            and words[index] not in given_names()
-            and words[index] not in PARTICLES
-        )
-        for index in (*before, *after)
-    )
+def _is_stray(word: str, evidence: Evidence, own: int) -> bool:
+    """`own` is the support that the word has from the name in question."""
+    ordinary = len(word) > 1 and evidence.is_ordinary(word) and evidence.support(word) <= own
+    return ordinary and word not in given_names() and word not in PARTICLES
 
 
 def known_full_names(phrase: Phrase, evidence: Evidence) -> Iterator[Name]:
-    words = phrase.words
+    """The longest known name that begins at each word."""
+    words = tuple(phrase.words)
     for first in range(len(words) - 1):
-        if (
-            tuple(words[first : first + 2]) not in evidence.full
-            and tuple(words[first : first + 2]) not in evidence.within_longer
-        ):
-            continue
-        stop, longest = first + 1, None
-        while phrase.joined[stop] and stop - first < _LONGEST_NAME:
-            stop += 1
-            if tuple(words[first:stop]) in evidence.full:
-                longest = Name(first, stop)
-        if longest and not names_a_place(phrase, longest) and _parted(phrase, longest, evidence) == [longest]:
-            name = completed(phrase, longest)
-            if _trimmed(phrase, longest, evidence) == longest and _is_plain(phrase, name):
-                yield name
-
-
-def _is_plain(phrase: Phrase, name: Name) -> bool:
-    return all(phrase.gaps[index] for index in range(name.first + 1, name.stop))
+        if words[first : first + 2] in evidence.full or words[first : first + 2] in evidence.within_longer:
+            last = first + _LONGEST_NAME
+            stops = takewhile(lambda stop: phrase.joined[stop - 1], range(first + 2, last + 1))
+            for name in [Name(first, stop) for stop in stops if words[first:stop] in evidence.full][-1:]:
+                whole = _parted(phrase, name, evidence) == [name] == [_trimmed(phrase, name, evidence)]
+                if whole and not names_a_place(phrase, name):
+                    yield completed(phrase, name)
 
 
 def _known_words(phrase: Phrase, taken: set[int], evidence: Evidence) -> Iterator[Name]:
@@ -134,7 +104,7 @@ def _known_words(phrase: Phrase, taken: set[int], evidence: Evidence) -> Iterato
             neighbours = [
                 other
                 for other, joint in ((index - 1, index), (index + 1, index + 1))
-                if phrase.joined[joint] and phrase.gaps[joint] not in ("-", "") and other not in taken
+                if phrase.joined[joint] and phrase.gaps[joint] != "-" and other not in taken
             ]
             if all(_is_no_name(phrase.words[other], evidence) for other in neighbours) and not names_a_place(
                 phrase, name

@@ -39,7 +39,7 @@ def named_things(documents: Documents, inquiry: Inquiry, finds: Mapping[int, lis
     return [
         words
         for words, befores in impersonal.items()
-        if words in things or _often(befores, lambda before: tuple(Phrase(before).words[-2:]) in partners)
+        if words in things or _often(befores, lambda before: tuple(Phrase(before, {}).words[-2:]) in partners)
     ]
 
 

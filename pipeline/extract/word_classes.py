@@ -17,6 +17,12 @@ FUNCTION_WORDS = _words(
     " is are was were be been has have had does did can could would should just even still only yes well"
 )
 DETERMINERS = _words("the a an this its their our your")
+# After "the Halvornes", one of these shows a plural subject. A noun would show one person, as in "the Soros plan".
+COMMON_VERBS = _words(
+    "are do may might must will say said go went come came leave left get got make made take took give gave know knew"
+    " think thought see saw tell told want need live own keep kept met sat sold bought built brought spent sent paid"
+    " won lost ran held found began became felt stood spoke wrote drove flew grew chose like love seem never"
+)
 # A full stop after one of these does not end a sentence.
 SHORT_TITLES = _words(
     "mr mrs ms dr prof rev fr pres sec amb sen rep gov gen adm col maj capt cmdr lt brig sgt cpl pfc pvt spc det hon"

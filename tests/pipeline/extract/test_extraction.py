@@ -48,11 +48,8 @@ class ErraticTagger:
         return [[Tag(start, end, "PER") for start, end in pairwise(places)] for places in cuts]
 
 
-PIECES = [
-    *["Orla", "Vennick", "VENNICK", "vennick", "Mr.", "Sen", "Jr.", ",", ".", "J.", "de", "al-", "-", "'s", "’", "“", "”", "(", ")", "the", "The", "King", "II", "#", "@", "İ", "ß", "é", "😀", "\x00"],
-    *[" "] * 20,
-    *["\n", "\n\n", "\r\n", "\u00a0"],
-]
+WORDS = "Orla Vennick VENNICK vennick Mr. Sen Jr. , . J. de al- - 's ’ “ ” ( ) the The King II # @ İ ß e\u0301 😀 \0"
+PIECES = [*WORDS.split(" "), *[" "] * 20, "\n", "\n\n", "\r\n", "\u00a0"]
 
 
 @settings(max_examples=400, derandomize=True, deadline=None, database=None)

@@ -41,6 +41,7 @@ FORMS = {
         "Zoe Bronnak",
     ],
     "Ilse and Corin Halvorne came, and the Halvornes stayed.": ["Ilse", "Corin Halvorne"],
+    "The Halvornes live here, and they fear the Soros plan.": ["Soros"],
     "We had dinner with the Halvornes.": [],
     "Edmund “Ned” Ostwick resigned. Ned Ostwick left.": ["Edmund “Ned” Ostwick", "Ned Ostwick"],
     "D'Vora O'Kellin spoke. Then D’Vora O’Kellin’s aide left.": ["D'Vora O'Kellin", "D’Vora O’Kellin"],

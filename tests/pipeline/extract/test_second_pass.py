@@ -25,6 +25,18 @@ def test_a_list_broken_over_lines_holds_two_people(script, names):
     assert names(*KNOWN, "So said Tavish Pellory.", "We like: Vennick\nPellory") == ["Vennick", "Pellory"]
 
 
+def test_words_that_have_lost_their_space_are_parted(script, names):
+    script(PER=r"VennickPellory|Tavish Pellory|(?:Orla )?Vennick\w*|OakHollow")
+    text = "We like VennickPellory, the BadOrla Vennick and OakHollow."
+    assert names(*KNOWN, "So said Tavish Pellory.", text) == ["Vennick", "Pellory", "Orla Vennick", "OakHollow"]
+
+
+def test_a_frequent_name_that_is_spoken_of_as_a_thing_is_nobody(script, names):
+    script(PER="Zortek Mae|Corin Halvorne")
+    corpus = [f"By Corin Halvorne. Losses {word} Zortek Mae grew." for word in ("at", "of", "for") * 4]
+    assert names(*corpus) == ["Corin Halvorne"]
+
+
 def test_a_word_is_a_person_only_beside_its_full_name(script, names):
     script(PER="Corin Ford", ORG="Ford")
     corpus = ["They drove a Ford.", "Shares in Ford fell.", "Corin Ford spoke, and then Ford left in a Ford."]
