@@ -53,19 +53,23 @@ def _existing(path: str | Path) -> Path:
     return Path(path).absolute()
 
 
-def _records(documents: Documents) -> Iterator[Mapping[str, Any]]:
+def _records(documents: Documents) -> Iterator[dict[str, Any]]:
+    """A document with no id of its own takes its key, index label or position, so that results join back."""
+    for key, document in _keyed(documents):
+        if not isinstance(document, str | Mapping):
+            raise EntityDBError(f"Document {key} is a {type(document).__name__}. Give strings or dictionaries.")
+        record = {"text": document} if isinstance(document, str) else {str(name): v for name, v in document.items()}
+        yield record if {"id", "doc_id"} & set(map(str.lower, record)) else {"id": str(key), **record}
+
+
+def _keyed(documents: Documents) -> Iterable[tuple[Any, Any]]:
     if isinstance(documents, pd.Series):
         documents = documents.to_frame("text")
-    if isinstance(documents, Mapping):
-        documents = [{"id": str(key), "text": text} for key, text in documents.items()]
     if isinstance(documents, pd.DataFrame):
-        frame = documents.reset_index(drop=documents.index.names == [None])
-        yield from frame.astype(object).where(frame.notna(), None).rename(columns=str).to_dict("records")
-        return
-    for position, document in enumerate(documents):
-        if not isinstance(document, str | Mapping):
-            raise EntityDBError(f"Document {position} is a {type(document).__name__}. Give strings or dictionaries.")
-        yield {"id": str(position), "text": document} if isinstance(document, str) else dict(document)
+        keys = documents.index if documents.index.is_unique else range(len(documents))
+        frame = documents.reset_index([name for name in documents.index.names if name and name not in documents])
+        return zip(keys, frame.astype(object).where(frame.notna(), None).to_dict("records"), strict=True)
+    return documents.items() if isinstance(documents, Mapping) else enumerate(documents)
 
 
 def _flags(options: Mapping[str, object]) -> Iterator[str]:

@@ -16,7 +16,7 @@ def test_a_data_frame_gives_frames_whatever_modules_the_user_has(tmp_path, monke
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     dates = [pd.Timestamp("2008-03-01 00:30", tz="Asia/Tokyo"), pd.NaT]
-    articles = pd.DataFrame({"id": ["x", "y"], "story": TEXTS, "date": dates, "mentions": MENTIONS}).set_index("id")
+    articles = pd.DataFrame({"story": TEXTS, "mentions": MENTIONS, "date": dates}, index=["x", "y"])
 
     found = entitydb.run(articles, out="people", tagger="given", text_column="story", track=False)
 

@@ -51,6 +51,19 @@ def _doubtful_links(database: sqlite3.Connection) -> list[dict[str, Any]]:
                 "stake": round(stake, 3),
                 "starts": starts,
                 "quotations": quotations,
+                "nearby": _nearby_names(database, mention_ids[0]),
             }
         )
     return questions
+
+
+def _nearby_names(database: sqlite3.Connection, mention_id: int) -> list[str]:
+    """The other names around a mention. Without the texts, they are all that a reader has to go by."""
+    rows = database.execute(
+        """SELECT other.text FROM mentions AS own CROSS JOIN mentions AS other
+        WHERE own.mention_id = ?1 AND other.mention_id BETWEEN ?1 - 40 AND ?1 + 40
+            AND +other.doc_id = own.doc_id AND other.text != own.text AND other.level = 'NAM'
+        GROUP BY other.text ORDER BY min(abs(other.start - own.start)), other.text LIMIT 8""",
+        [mention_id],
+    )
+    return [text for (text,) in rows]

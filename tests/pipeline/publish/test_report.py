@@ -124,6 +124,7 @@ def test_answers_download_with_the_corrections_in_force_and_outlive_a_reload(ope
     page = open_report(*small_table(), run={"corrections": in_force})
     page.get_by_role("link", name="Review").click()
     link, pair = page.locator(".questions > li").first, page.locator(".questions > li").last
+    expect(link).to_contain_text("Named nearby: Tuesday")
     press(link, "Not a person")
     press(link, "Undo")
     press(link, "No, Ilse Halvorne")

@@ -166,7 +166,7 @@ function overviewChart(rows, calendar) {
   });
   const chart = card(
     "Prominence over time",
-    `The leading people in the table, each as a share of ${periodDocuments(calendar)}.`,
+    `The share of ${periodDocuments(calendar)} that name the leading people below.`,
     el(
       "ul",
       { class: "legend" },

@@ -59,7 +59,7 @@ function pairQuestion({ people: ids, probability }, key) {
   ];
 }
 
-function linkQuestion({ people: ids, quotations, starts }, key) {
+function linkQuestion({ people: ids, quotations, starts, nearby }, key) {
   const [linked, runnerUp] = ids.map((id) => peopleById.get(id));
   const suggested = linked ?? runnerUp;
   const [, mention, , , doc_id] = quotations[0];
@@ -94,6 +94,7 @@ function linkQuestion({ people: ids, quotations, starts }, key) {
       `${counted(starts.length, "mention")} in this document${linked ? "" : ", now linked to nobody"}.`,
     ),
     quotations.slice(0, corpus.hasTexts ? undefined : 1).map(quote),
+    nearby.length > 0 && el("p", { class: "quiet nearby" }, `Named nearby: ${nearby.join("; ")}`),
     decisionBox(key, controls),
   ];
 }
