@@ -62,7 +62,8 @@ class OutputFolder:
         """Refuse the mixed set that a kill leaves while files are being replaced. The database is replaced first."""
         if self._records() and (self.path / DATABASE).exists() and not (self.record and self._is_settled()):
             raise EntityDBError(
-                f"The files in {self.path} are not all from one finished run. Repeat that run to complete them."
+                f"The files in {self.path} are not all from one finished run, or {DATABASE} was changed. "
+                "Repeat the run to complete them."
             )
 
     def check_room(self, names: Iterable[str], *, inputs: Collection[Path]) -> None:

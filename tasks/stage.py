@@ -72,8 +72,9 @@ class Stage(luigi.Task):
 
     def note(self, line: str) -> None:
         """Tell the user now, and again on each run that reuses this result."""
-        self._notes.append(line)
-        print(printable(line), file=sys.stderr, flush=True)
+        if line not in self._notes:
+            self._notes.append(line)
+            print(printable(line), file=sys.stderr, flush=True)
 
     def task(self, kind: type[StageType], **parameters: Any) -> StageType:
         """Another task of the same run."""
