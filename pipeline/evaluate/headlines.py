@@ -25,6 +25,8 @@ def _gold_list_lines(scores: dict[str, Any]) -> list[str]:
         f"Gold list of {scores['people']}: precision {scores['precision']:.3f}, recall {scores['recall']:.3f}, "
         f"{side} the single-link baseline ({reach} that recall)."
     ]
+    if scores["empty_rows"]:
+        lines.append(f"That scores {scores['rows']:,} rows. Another {scores['empty_rows']:,} have no agreed word.")
     if scores["absent"]:
         lines.append(f"Left out of the score, as the text never names them: {', '.join(scores['absent'])}.")
     return lines

@@ -42,7 +42,9 @@ def _score_rows(table: Table, gold_list: GoldList, documents: Iterable[Document]
         return point | {"baseline_precision": to_beat, "beyond_baseline": point["precision"] > to_beat}
 
     linked = {link.entity_id for link in kept}
-    return scores([tokens(entity.fields.values()) for entity in table.entities if entity.entity_id in linked]) | {
+    rows = [tokens(entity.fields.values()) for entity in table.entities if entity.entity_id in linked]
+    return scores(rows) | {
+        "empty_rows": rows.count(frozenset()),
         "people": len(reference),
         "absent": [person.name for person in absent],
         "chains": [scores([tokens(row) for row in run["rows"]]) for run in table.diagnostics.get("by_chain", [])],

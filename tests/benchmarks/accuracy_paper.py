@@ -29,7 +29,8 @@ def run(model, out):
 def score_rows(metrics):
     scores = metrics["gold_list"]
     chains = [(f"chain {number}", chain, "") for number, chain in enumerate(scores["chains"], 1)]
-    for name, point, b_cubed in [*chains, ("published table", scores, metrics["b3"]["f1"])]:
+    published = f"published, less {scores['empty_rows']} empty rows"
+    for name, point, b_cubed in [*chains, (published, scores, metrics["b3"]["f1"])]:
         figures = [point[key] for key in ("rows", "precision", "recall", "baseline_precision")]
         yield [f"`{metrics['model']}`, {name}", *figures, "yes" if point["beyond_baseline"] else "no", b_cubed]
 

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -40,6 +41,13 @@ def test_absent_people_and_rows_of_pruned_names_are_left_out():
     assert scores["baseline"] == [{"precision": 0.6667, "recall": 0.75, "rows": 3, "distance": 0}]
     assert (scores["beyond_baseline"], scores["chains"][0]["beyond_baseline"]) == (True, False)
     assert "never reaches" in headlines(metrics)[0] and "Ann Quill" in headlines(metrics)[1]
+
+
+def test_rows_with_no_agreed_word_are_counted_but_not_scored():
+    table = replace(TABLE, entities=[TABLE.entities[0], Entity(2, "Bo van Dam", {})])
+    metrics = evaluate(table, gold_list=GOLD)
+    assert [metrics["gold_list"][key] for key in ("precision", "rows", "empty_rows")] == [1, 1, 1]
+    assert "no agreed word" in headlines(metrics)[1]
 
 
 def test_without_the_text_nobody_is_left_out():
