@@ -57,7 +57,7 @@ def fit_default(
     uses = [*named.values(), *prototype_uses(prototypes, columns, constraints, person=person)]
     rates = WordRates(names, person=person, surname_first=columns.surname_first)
     evidence = encode(uses, read_surroundings([use.mention for use in uses], texts), rates, constraints)
-    constants = constants_for(person=person, surname_first=columns.surname_first)
+    constants = constants_for(person=person, surname_first=columns.surname_first)._replace(roaming=evidence.roaming)
     posterior = sample_posterior(evidence.lexicon, evidence.corpus, evidence.guide, constants, **sampling)
 
     groups = evidence.grouping.group_of_use

@@ -1,27 +1,27 @@
-"""Context as the model sees it: the stories that tell namesakes apart, and the ties between groups."""
+"""Context as the model sees it: the stories that tell namesakes apart, and ties between alike documents."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
+from entitydb.evidence.discourse import Tie
 from entitydb.evidence.groups import Grouping
-from entitydb.evidence.kin import MOST_KIN, Kinship
 from entitydb.evidence.rates import WordRates
 from entitydb.evidence.similarity import blank_vector, document_vectors, nearest_introductions, stories
 from entitydb.evidence.surroundings import Surroundings
+from entitydb.model.concentration import likeliest_shared_concentration
 from entitydb.model.default.corpus import Guide, Lists
-
-Tie = tuple[int, int, float]
 
 _STORY_COSINE = 0.06
 # A document with fewer distinct words says too little to set a namesake apart.
 _FEWEST_STORY_TERMS = 30
 # Below this share of people, a full name has no namesake worth looking for.
 _COMMON_NAME = 1e-5
+_MOST_DOCUMENTS_TO_LEARN_FROM, _NAMES_TO_LEARN_FROM = 30, 300
+# Where rare names teach nothing, people are taken to stay in one story. This counts as that many names.
+_ROAMING, _ROAMING_WEIGHT, _MOST_ROAMING = 0.01, 3, 10.0
 _ALIKE_FROM, _ALIKE_LOG_WEIGHT, _MOST_ALIKE = 0.05, 8.0, 0.3
-# "Corin Halvorne" beside "Corin Halvorne Jr." is more often the father than the son again.
-_GENERATION_LOG_WEIGHT = -3.0
 
 
 def vectors_of(grouping: Grouping, surroundings: Surroundings) -> Lists:
@@ -35,52 +35,45 @@ def vectors_of(grouping: Grouping, surroundings: Surroundings) -> Lists:
     return document_vectors([(terms, np.ones(len(terms))) for terms in by_document])
 
 
-def namesake_stories(
+class Stories(NamedTuple):
+    """For each common full name that occurs in unrelated documents, its groups and their stories.
+
+    `roaming` is the concentration with which the bearers of rare names, who have no namesakes, take up new stories.
+    """
+
+    of_names: list[tuple[np.ndarray, np.ndarray]]
+    roaming: float
+
+
+def find_stories(
     grouping: Grouping, surroundings: Surroundings, vectors: Lists, uses: Lists, rates: WordRates
-) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """For each common full name that occurs in unrelated documents, its groups and their stories, numbered from 0."""
-    bearers = defaultdict(list)
+) -> Stories:
+    common, rare = defaultdict(list), []
     for number, alias in enumerate(grouping.aliases[: grouping.full_aliases] if surroundings.terms else ()):
         given, surname = alias.name.words[0].key, alias.name.words[-1].key
+        groups = uses.items[uses.starts[number] : uses.starts[number + 1]]
         if rates.at_large(given).given * rates.at_large(surname).surname >= _COMMON_NAME:
-            bearers[given, surname].append(uses.items[uses.starts[number] : uses.starts[number + 1]])
+            common[given, surname].append(groups)
+        elif 1 < alias.documents <= _MOST_DOCUMENTS_TO_LEARN_FROM:
+            rare.append(groups)
     lengths = [len(surroundings.terms.get(doc_id, [()])[0]) for doc_id in grouping.doc_ids]
     telling = np.array(lengths) >= _FEWEST_STORY_TERMS
     dense = blank_vector(vectors)
-    for found in bearers.values():
-        groups = np.concatenate(found)
+
+    def label(groups: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         groups = groups[telling[grouping.groups["document"][groups]]]
         documents, places = np.unique(grouping.groups["document"][groups], return_inverse=True)
-        labels, story = np.unique(stories(vectors, documents, _STORY_COSINE, dense), return_inverse=True)
-        if len(labels) > 1:
-            yield groups, story[places]
+        return groups, places, stories(vectors, documents, _STORY_COSINE, dense)
 
-
-def document_ties(grouping: Grouping, kinship: Kinship) -> list[Tie]:
-    """The pairs in a document that could be one person. Most weigh nothing, and only show the moves where to look."""
-    order = np.argsort(grouping.groups["document"], kind="stable")
-    alias_of = grouping.groups["alias"].tolist()
-    keys = [alias.name.key for alias in grouping.aliases]
-    ties = []
-    for members in np.split(order, np.flatnonzero(np.diff(grouping.groups["document"][order])) + 1):
-        groups = members.tolist()
-        wanted = {key for group in groups for key in kinship.wants[alias_of[group]]}
-        offering = defaultdict(list)
-        for group in groups:
-            for key in wanted.intersection(kinship.offers[alias_of[group]]):
-                offering[key].append(group)
-        pairs = {
-            (min(group, other), max(group, other))
-            for group in groups
-            for key in kinship.wants[alias_of[group]]
-            for other in offering.get(key, [])[: 2 * MOST_KIN]
-            if other != group
-        }
-        for group, other in sorted(pairs):
-            one, two = keys[alias_of[group]], keys[alias_of[other]]
-            generations_differ = one[-1] != two[-1] and min(len(one), len(two)) > 2
-            ties.append((group, other, _GENERATION_LOG_WEIGHT if generations_differ else 0.0))
-    return ties
+    labelled = (label(np.concatenate(found)) for found in common.values())
+    of_names = [(groups, story[places]) for groups, places, story in labelled if story.any()]
+    examples = [story for _, _, story in map(label, rare[:: len(rare) // _NAMES_TO_LEARN_FROM + 1]) if len(story) > 1]
+    repeats = np.array([len(story) - 1 for story in examples], np.int64)
+    new_stories = sum(len(set(story.tolist())) - 1 for story in examples)
+    likeliest = min(likeliest_shared_concentration(new_stories, repeats, np.ones_like(repeats)), _MOST_ROAMING)
+    return Stories(
+        of_names, (likeliest * len(examples) + _ROAMING * _ROAMING_WEIGHT) / (len(examples) + _ROAMING_WEIGHT)
+    )
 
 
 def likeness_ties(grouping: Grouping, vectors: Lists, guide: Guide, within_documents: list[Tie]) -> list[Tie]:

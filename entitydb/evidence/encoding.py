@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from entitydb.evidence.constraints import Constraints
-from entitydb.evidence.context import Tie, document_ties, likeness_ties, namesake_stories, vectors_of
+from entitydb.evidence.context import find_stories, likeness_ties, vectors_of
+from entitydb.evidence.discourse import Tie, document_ties
 from entitydb.evidence.groups import Grouping, Use, gather
 from entitydb.evidence.kin import Kinship
 from entitydb.evidence.lexicon import build_lexicon
@@ -38,6 +39,7 @@ class Evidence(NamedTuple):
     lexicon: Lexicon
     corpus: Corpus
     guide: Guide
+    roaming: float
 
 
 def encode(uses: Sequence[Use], surroundings: Surroundings, rates: WordRates, constraints: Constraints) -> Evidence:
@@ -47,9 +49,8 @@ def encode(uses: Sequence[Use], surroundings: Surroundings, rates: WordRates, co
     kinship = Kinship(lexicon)
     uses_of_alias = lists_from(groups["alias"], np.arange(len(groups)), alias_count)
     vectors = vectors_of(grouping, surroundings)
-    traits = _number_traits(
-        groups, alias_count, full_aliases, namesake_stories(grouping, surroundings, vectors, uses_of_alias, rates)
-    )
+    stories = find_stories(grouping, surroundings, vectors, uses_of_alias, rates)
+    traits = _number_traits(groups, alias_count, full_aliases, stories.of_names)
     bound = [np.unique(grouping.group_of_use[members]) for members in constraints.together]
 
     ties = document_ties(grouping, kinship)
@@ -58,7 +59,7 @@ def encode(uses: Sequence[Use], surroundings: Surroundings, rates: WordRates, co
     ties += likeness_ties(grouping, vectors, guide, ties) + _story_ties(groups)
     ties += [(members[0], group, _UNBREAKABLE) for members in bound for group in members[1:]]
     ties += [(*grouping.group_of_use[list(pair)].tolist(), -_UNBREAKABLE) for pair in constraints.separate]
-    return Evidence(grouping, lexicon, Corpus(groups, traits, _mutual(ties, len(groups))), guide)
+    return Evidence(grouping, lexicon, Corpus(groups, traits, _mutual(ties, len(groups))), guide, stories.roaming)
 
 
 def _constrained_lexicon(grouping: Grouping, rates: WordRates, constraints: Constraints) -> Lexicon:

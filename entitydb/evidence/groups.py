@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from entitydb.evidence.lexicon import Alias
-from entitydb.evidence.readings import readings_of
+from entitydb.evidence.aliases import Alias, alias_from
 from entitydb.mention import Mention
-from entitydb.model.default.corpus import GROUP, LEAN_UNIT, NONE
+from entitydb.model.default.corpus import GROUP, LEAN_UNIT, NONE, Lists
 from entitydb.names.parts import Name
 from entitydb.names.words import FEMALE_TITLES, MALE_TITLES, fold, plain_title
 
@@ -29,12 +28,14 @@ class Grouping(NamedTuple):
     """Aliases are ranked: full before short, unpruned before pruned, and frequent first. Groups follow their aliases.
 
     In `groups`, titles and epochs are numbered from 0 and there are no stories yet.
+    `offsets` lists where each group's mentions start, in order.
     """
 
     aliases: list[Alias]
     doc_ids: list[str]
     groups: np.ndarray
     group_of_use: np.ndarray
+    offsets: Lists
 
     @property
     def full_aliases(self) -> int:
@@ -58,12 +59,18 @@ def gather(uses: Sequence[Use], pronouns: np.ndarray) -> Grouping:
     documents: dict[str, int] = {}
     lines = np.array(
         [
-            (*traits[id(name)], documents.setdefault(mention.doc_id, len(documents)), tag, _epoch(mention))
+            (
+                *traits[id(name)],
+                documents.setdefault(mention.doc_id, len(documents)),
+                tag,
+                _epoch(mention),
+                mention.start,
+            )
             for mention, name, tag in uses
         ]
     )
-    alias, title, sex, document, tag, epoch = lines.T
-    order = np.lexsort((tag, sex, title, document, alias))
+    alias, title, sex, document, tag, epoch, start = lines.T
+    order = np.lexsort((start, tag, sex, title, document, alias))
     opens = np.r_[True, (np.diff(lines[order, :5], axis=0) != 0).any(axis=1)]
     group_of_use = np.empty(len(uses), np.int64)
     group_of_use[order] = np.cumsum(opens) - 1
@@ -79,7 +86,9 @@ def gather(uses: Sequence[Use], pronouns: np.ndarray) -> Grouping:
     groups["epoch"] = epoch[np.unique(document, return_index=True)[1]][groups["document"]]
     pronoun_lean = np.clip(np.bincount(group_of_use, pronouns) * _PRONOUN_LEAN, -_MOST_PRONOUN_LEAN, _MOST_PRONOUN_LEAN)
     groups["lean"] = np.round(np.where(sex[first], sex[first] * _TITLE_LEAN, pronoun_lean) / LEAN_UNIT)
-    return Grouping(aliases, list(documents), groups, group_of_use)
+    return Grouping(
+        aliases, list(documents), groups, group_of_use, Lists(np.r_[np.flatnonzero(opens), len(uses)], start[order])
+    )
 
 
 def _ranked_aliases(uses: Sequence[Use], keys: dict[int, tuple[str, ...]]) -> list[Alias]:
@@ -92,14 +101,7 @@ def _ranked_aliases(uses: Sequence[Use], keys: dict[int, tuple[str, ...]]) -> li
     def rank(key: tuple[str, ...]) -> tuple:
         return len(key) == 2, key[0].endswith("."), key not in shaping, -documents[key], key
 
-    return [_alias(list(spellings[key].values()), documents[key]) for key in sorted(spellings, key=rank)]
-
-
-def _alias(spellings: list[Name], documents: int) -> Alias:
-    name = max(spellings, key=lambda spelling: sum(len(word.pieces) for word in spelling.words))
-    nicknames = frozenset(fold(spelling.nickname) for spelling in spellings if spelling.nickname)
-    in_capitals = all(spelling.words[0].text.isupper() for spelling in spellings)
-    return Alias(name, documents, list(readings_of(name.words)), nicknames, in_capitals)
+    return [alias_from(list(spellings[key].values()), documents[key]) for key in sorted(spellings, key=rank)]
 
 
 def _title(name: Name) -> str:

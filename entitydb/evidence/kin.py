@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from entitydb.model.default.corpus import GIVEN, MIDDLE, NONE, REFERS, SURNAME, Form, Lexicon, Lists, lists_from
+from entitydb.model.default.corpus import NONE, REFERS, Form, Lexicon, Lists, lists_from
 
 # A bare "Smith" with no clue is tried against this many of the commonest fitting aliases, which keeps a sweep linear.
 MOST_KIN = 16
@@ -22,7 +22,9 @@ class Kinship:
         self._spelling = values["spelling"].tolist()
         written_as = {self._spelling[value]: value for value in np.flatnonzero(values["is_initials"]).tolist()}
         self._as_initials = [written_as.get(initials, NONE) for initials in self._initials]
-        self._meant = [_meanings(lexicon.variants, column) for column in (GIVEN, MIDDLE, SURNAME)]
+        weights, alone = lexicon.variants.items["weight"].T, lexicon.variants.items["alone"]
+        self._meant = [_meanings(lexicon.variants, weight > 0) for weight in weights]
+        self._meant_alone = [_meanings(lexicon.variants, weight * alone > 0) for weight in weights]
         starts, items = lexicon.readings
         readings = list(zip(items["form"].tolist(), items["role"].tolist(), items["cells"].tolist(), strict=True))
         self.offers, self.wants = [], []
@@ -69,16 +71,15 @@ class Kinship:
             yield from [-self._spelling[last]] if self._spelling[last] else ()
         elif len(columns) == 1:
             yield last
-            yield from self._meant[columns[0]].get(last, ())
+            yield from self._meant_alone[columns[0]].get(last, ())
         else:
             yield self._pair(first, last)
             yield from (self._pair(meant, last) for meant in self._meant[columns[0]].get(first, ()))
             yield from (self._pair(first, meant) for meant in self._meant[columns[-1]].get(last, ()))
 
 
-def _meanings(variants: Lists, column: int) -> dict[int, list[int]]:
+def _meanings(variants: Lists, usable: np.ndarray) -> dict[int, list[int]]:
     written = np.repeat(np.arange(len(variants.starts) - 1), np.diff(variants.starts))
-    usable = variants.items["weight"][:, column] > 0
     meanings = defaultdict(list)
     for value, meant in zip(written[usable].tolist(), variants.items["meant"][usable].tolist(), strict=True):
         meanings[value].append(meant)

@@ -80,7 +80,11 @@ def _describe(spellings: list[_Spelling], columns: Columns, *, person: bool) -> 
         for text in found:
             fields[columns.heading_for(part, text)].append(text)
 
-    words = tuple(word for word in chosen.name.words if word.key not in {junk.key for junk in chosen.reading.junk})
+    words = tuple(
+        word
+        for word in chosen.name.words
+        if word.key not in {junk.key for junk in chosen.reading.junk if not junk.is_initial}
+    )
     generation = [suffix for suffix in suffixes if fold(suffix) == chosen.name.generation]
     name = " ".join([printed(words or chosen.name.words), *generation])
     polite = [title for title in titles if fold(title) in MALE_TITLES | FEMALE_TITLES and len(words) == 1]

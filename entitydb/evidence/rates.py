@@ -14,6 +14,8 @@ _CENSUS_WEIGHT = 2000
 _UNLISTED_GIVEN, _UNLISTED_SURNAME = 5e-6, 1e-5
 _INITIAL_RATES = (0.005, 0.04, 0.0005)
 _MIDDLE_WORD_SHARE = 0.2
+# Most words that one person bears are borne by nobody else, so that one use counts for less than a whole.
+_OWN_USE = 0.4
 
 
 class WordRates:
@@ -39,5 +41,5 @@ class WordRates:
         census = self.at_large(word.key)
         given = max(self._given[word.key] - 1, 0) + _CENSUS_WEIGHT * (census.given + _UNLISTED_GIVEN)
         surname = max(self._surnames[word.key] - 1, 0) + _CENSUS_WEIGHT * (census.surname + _UNLISTED_SURNAME)
-        scale = (1 + 1 / (given + surname)) / self._people
+        scale = (1 + _OWN_USE / (given + surname)) / self._people
         return given * scale, (given + surname) * scale * _MIDDLE_WORD_SHARE, surname * scale

@@ -61,7 +61,7 @@ def _long_readings(words: Words) -> Iterator[Reading]:
     if len(words) == 3 and _spelled_out(words):
         yield Reading(Form.SURNAME_GIVEN, OFFERS, (words[1:], (), words[:1]))
     for start in range(max(len(words) - 3, 1), len(words) - 1):
-        if _spelled_out(words[: start + 1]):
+        if _spelled_out(words[start : start + 1]) and (start == 1 or _spelled_out(words[:start])):
             cells = (words[start : start + 1], words[start + 1 : -1], words[-1:])
             yield Reading(Form.JUNK_GIVEN_SURNAME, OFFERS, cells, words[:start])
 

@@ -11,7 +11,7 @@ _TERM = np.dtype([("term", "i4"), ("weight", "f4")])
 _TERMS_KEPT = 150
 # Bounds on the comparisons made for one document, which keep the work linear.
 _STORY_COMPARISONS = 400
-_USES_COMPARED = 40
+_USES_COMPARED = 150
 NEIGHBOURS = 3
 
 
@@ -83,9 +83,15 @@ def nearest_introductions(
     for at, group in enumerate(bare):
         alias, document = groups[group].alias, groups[group].document
         _spread(vectors, document, dense, 1.0)
-        for kin in guide.kin.items[guide.kin.starts[alias] : guide.kin.starts[alias + 1]]:
+        all_kin = guide.kin.items[guide.kin.starts[alias] : guide.kin.starts[alias + 1]]
+        # One stride for all, or a rare namesake would be drawn on as often as a famous one.
+        stride = 0
+        for kin in all_kin:
+            stride += (guide.uses.starts[kin + 1] - guide.uses.starts[kin]) * (kin < full_aliases)
+        stride = stride // _USES_COMPARED + 1
+        for kin in all_kin:
             start, end = guide.uses.starts[kin], guide.uses.starts[kin + 1]
-            for use in range(start, end if kin < full_aliases else start, (end - start) // _USES_COMPARED + 1):
+            for use in range(start + (at + kin) % stride, end if kin < full_aliases else start, stride):
                 cosine = _cosine(vectors, groups[guide.uses.items[use]].document, dense)
                 weakest = cosines[at].argmin()
                 if cosine > cosines[at, weakest]:

@@ -85,7 +85,8 @@ def _without_commas(text: str) -> tuple[list[str], tuple[str, ...]]:
     inverted = len(parts) == 2 and sum(fold(token) not in PARTICLES for token in parts[0]) == 1
     if inverted and not _is_title(parts[0][0]) and parts[1][0].islower() == parts[0][-1].islower():
         return parts[1] + parts[0], suffixes
-    return (parts[1] if len(parts) > 1 and _is_title(parts[0][-1]) and len(parts[0]) != 2 else parts[0]), suffixes
+    role_first = len(parts) > 1 and is_given_name(fold(parts[1][0])) and (len(parts[0]) > 3 or _is_title(parts[0][-1]))
+    return parts[role_first], suffixes
 
 
 def _take_suffixes(tokens: list[str], known: frozenset[str]) -> tuple[str, ...]:

@@ -18,13 +18,12 @@ _CLIPPED_WORD_FAME = 5
 
 class Variant(Enum):
     NICKNAME = auto()
+    FORMAL_NAME = auto()
     OTHER_NICKNAME = auto()
     MISSPELLING = auto()
     NEAR_NAME = auto()
     CLIPPING = auto()
     PIECE = auto()
-    FIRST_WORD = auto()
-    SECOND_WORD = auto()
 
 
 Pair = tuple[str, str, Variant]
@@ -34,11 +33,14 @@ def nicknames(documents: Mapping[str, int]) -> Iterator[Pair]:
     """(written, meant, kind) for the words in `documents`, which counts each word's documents."""
     namer = _namer()
     for word in documents:
-        formal = namer.canonicals_of(word)
-        close = formal | namer.nicknames_of(word)
-        siblings = {sibling for name in formal for sibling in namer.nicknames_of(name)} - close - {word}
-        yield from ((word, other, Variant.NICKNAME) for other in close if other in documents)
-        yield from ((word, other, Variant.OTHER_NICKNAME) for other in siblings if other in documents)
+        formal, familiar = namer.canonicals_of(word), namer.nicknames_of(word)
+        siblings = {sibling for name in formal for sibling in namer.nicknames_of(name)} - {word}
+        for kind, others in (
+            (Variant.NICKNAME, formal),
+            (Variant.FORMAL_NAME, familiar),
+            (Variant.OTHER_NICKNAME, siblings),
+        ):
+            yield from ((word, other, kind) for other in others if other in documents)
 
 
 def misspellings(documents: Mapping[str, int]) -> Iterator[Pair]:

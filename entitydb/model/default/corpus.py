@@ -51,7 +51,8 @@ VALUE = np.dtype(
     ],
     align=True,
 )
-VARIANT = np.dtype([("meant", "i8"), ("weight", "f8", 3)], align=True)
+# `alone` scales the weight where the word is a whole alias, with no other word to vouch for it.
+VARIANT = np.dtype([("meant", "i8"), ("weight", "f8", 3), ("alone", "f8")], align=True)
 READING = np.dtype([("form", "i4"), ("role", "i4"), ("cells", "i4", 3), ("weight", "f8")], align=True)
 ALIAS = np.dtype([("hash", "u8"), ("generation", "i4"), ("constrained", "?")], align=True)
 # An alias, title, epoch or story. Aliases come first, so an alias's number is also its trait's.

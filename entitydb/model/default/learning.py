@@ -10,7 +10,7 @@ import numpy as np
 from entitydb.model.concentration import likeliest_shared_concentration
 from entitydb.model.default.corpus import FULL, SHORT, STORY, Corpus, Form
 from entitydb.model.default.model import Model
-from entitydb.model.default.parameters import BARE_RATES, Constants, starting_parameters, within_kind
+from entitydb.model.default.parameters import Constants, starting_parameters, within_kind
 from entitydb.model.default.rows import likeliest_readings
 from entitydb.model.default.state import State
 
@@ -27,7 +27,7 @@ def learn(corpus: Corpus, model: Model, state: State, constants: Constants) -> N
     forms = np.bincount(model.lexicon.readings.items["form"][readings[:, 2]], minlength=len(Form))
     learned["form"] = within_kind(forms + _PRIOR_WEIGHT * prior["form"])
     learned["row_concentration"], learned["row_discount"] = _pitman_yor(rows["visits"], prior)
-    learned["bare_mixture"] = _bare_mixture(rows, prior["bare_mixture"])
+    _learn_bare_visits(rows, learned, prior)
 
     kinds = corpus.traits["kind"][corpus.groups["alias"]]
     for name, (more, stops) in _continuations(corpus, state, kinds).items():
@@ -39,9 +39,8 @@ def learn(corpus: Corpus, model: Model, state: State, constants: Constants) -> N
         extra = np.count_nonzero(corpus.traits["kind"][readings[:, 1]] == kind) - np.count_nonzero(draws)
         likeliest = min(likeliest_shared_concentration(extra, repeats, np.ones_like(repeats)), 1.0)
         learned["urn_concentration"][kind] = _blend(likeliest, len(repeats), prior["urn_concentration"][kind])
-    # This makes the odds of a namesake, against a known person in a new story, population × φ(name).
     new_row_weight = learned["row_concentration"] + learned["row_discount"] * len(rows)
-    learned["urn_concentration"][STORY] = new_row_weight / constants.population
+    learned["urn_concentration"][STORY] = constants.roaming * min(new_row_weight / constants.population, 1.0)
     model.memo["hash"] = 0
 
 
@@ -64,17 +63,15 @@ def _continuations(corpus: Corpus, state: State, kinds: np.ndarray) -> dict[str,
     }
 
 
-def _bare_mixture(rows: np.ndarray, prior: np.ndarray) -> np.ndarray:
-    codes, counts = np.unique(rows["bare_visits"].astype(np.int64) << 32 | rows["visits"], return_counts=True)
-    bare, visits, rates = codes[:, None] >> 32, codes[:, None] & 0xFFFFFFFF, np.array(BARE_RATES)
-    log_likelihood = bare * np.log(rates) + (visits - bare) * np.log1p(-rates)
-    likelihood = np.exp(log_likelihood - log_likelihood.max(axis=1, keepdims=True))
-    mixture = prior
-    for _ in range(20):
-        shares = likelihood * mixture
-        expected = (counts[:, None] * shares / shares.sum(axis=1, keepdims=True)).sum(axis=0)
-        mixture = (expected + _PRIOR_WEIGHT * prior) / (len(rows) + _PRIOR_WEIGHT)
-    return mixture
+def _learn_bare_visits(rows: np.ndarray, learned: np.void, prior: np.void) -> None:
+    """Sets the weights of bare visits to sum to their number, as those of introductions do."""
+    introduced = rows["visits"] - rows["bare_visits"]
+    known = np.sort(introduced[introduced > 0])
+    odds = (len(rows) - len(known)) / max(len(known), 1)
+    learned["never_introduced"] = _blend(min(odds, 1.0), len(rows), prior["never_introduced"])
+    fame = ((known - learned["row_discount"]) ** learned["bare_power"]).sum()
+    earned = (1 - learned["bare_repeat"]) * rows["bare_visits"][introduced > 0].sum()
+    learned["bare_rate"] = _blend(earned / max(fame, 1.0), len(known), prior["bare_rate"])
 
 
 def _pitman_yor(visits: np.ndarray, prior: np.void) -> tuple[float, float]:

@@ -4,7 +4,7 @@ A state's log probability is the sum of `log_seating_gain` over its groups, seat
 and of `log_row_name` over its rows.
 """
 
-from math import log
+from math import lgamma, log
 from typing import NamedTuple
 
 import numpy as np
@@ -12,13 +12,10 @@ import numpy as np
 from entitydb.model.default.corpus import FULL, LEAN_UNIT, NONE, Corpus, Lexicon
 from entitydb.model.default.counts import count_of
 from entitydb.model.default.naming import log_add, log_naming
-from entitydb.model.default.parameters import BARE_RATES
 from entitydb.model.default.state import State, trait_key, urn_key, visit_size
 from entitydb.model.jit import kernel
 
 _MEMO = np.dtype([("hash", "u8"), ("log_man", "f8"), ("log_woman", "f8")])
-_LOG_BARE = tuple(log(rate) for rate in BARE_RATES)
-_LOG_INTRODUCED = tuple(log(1 - rate) for rate in BARE_RATES)
 
 
 class Model(NamedTuple):
@@ -47,45 +44,57 @@ def _log_urn_gain(traits: np.ndarray, parameters: np.void, counts: np.ndarray, r
     return power * log(uses / total) if uses else log(concentration) + observed.log_share - power * log(total)
 
 
-@kernel(inline=True, allocates=False)
-def _bare_chance(parameters: np.void, bare: int, introduced: int) -> float:
-    """The probability that a row's next visit is bare."""
-    largest = -np.inf
-    for at in range(len(_LOG_BARE)):
-        largest = max(largest, bare * _LOG_BARE[at] + introduced * _LOG_INTRODUCED[at])
-    total = chance = 0.0
-    for at in range(len(_LOG_BARE)):
-        log_likelihood = bare * _LOG_BARE[at] + introduced * _LOG_INTRODUCED[at] - largest
-        weight = parameters.bare_mixture[at] * np.exp(max(log_likelihood, -50.0))
-        total += weight
-        chance += weight * BARE_RATES[at]
-    return chance / total
+@kernel(allocates=False)
+def _log_bare_visits(parameters: np.void, introduced: int, bare: int) -> float:
+    """The weight of a row's bare visits: each has ε (k + those before it), where k grows with its introductions.
+
+    Fame thus has to be earned in full names, and a minor namesake cannot grow on a famous person's bare surname.
+    """
+    if not bare:
+        return 0.0
+    repeat, discount = parameters.bare_repeat, parameters.row_discount
+    if not introduced:
+        return (
+            log(parameters.never_introduced) + (bare - 1) * log(repeat) + lgamma(bare - discount) - lgamma(1 - discount)
+        )
+    earned = parameters.bare_rate * (introduced - discount) ** parameters.bare_power / repeat
+    return bare * log(repeat) + lgamma(earned + bare) - lgamma(earned)
 
 
 @kernel(inline=True, allocates=False)
-def _new_visit_weight(parameters: np.void, state: State, row: int, document: int, kind: int) -> float:
-    """One more visitor to the document, drawn from a Pitman-Yor process that counts documents, with one group."""
-    record = state.rows[row]
-    concentration, discount = parameters.row_concentration, parameters.row_discount
-    fame = record.visits - discount if record.visits else concentration + discount * state.row_slots.taken[0]
-    weight = (state.visitors[document] + 1) * parameters.another_visitor * fame / (state.visitors[-1] + concentration)
-    bare = _bare_chance(parameters, record.bare_visits, record.visits - record.bare_visits)
+def _log_fame_gain(parameters: np.void, record: np.void, more_introduced: int, more_bare: int) -> float:
+    """Introductions follow a Pitman-Yor process that counts documents."""
+    introduced, bare = np.int64(record.visits - record.bare_visits), np.int64(record.bare_visits)
+    gain = _log_bare_visits(parameters, introduced + more_introduced, bare + more_bare)
+    gain -= _log_bare_visits(parameters, introduced, bare)
+    return gain + (log(introduced - parameters.row_discount) if more_introduced and introduced else 0.0)
+
+
+@kernel(inline=True, allocates=False)
+def _log_new_visit(parameters: np.void, state: State, row: int, document: int, kind: int) -> float:
+    """One more visitor to the document, with one group. The number of visitors is geometric."""
+    record, concentration = state.rows[row], parameters.row_concentration
+    weight = (state.visitors[document] + 1) * parameters.another_visitor / (state.visitors[-1] + concentration)
+    if not record.visits:
+        weight *= concentration + parameters.row_discount * state.row_slots.taken[0]
     if kind == FULL:
-        return weight * (1 - bare) * (1 - parameters.another_full) * (1 - parameters.another_short)
-    return weight * bare * (1 - parameters.another_bare)
+        weight *= (1 - parameters.another_full) * (1 - parameters.another_short)
+    else:
+        weight *= 1 - parameters.another_bare
+    return log(weight) + _log_fame_gain(parameters, record, np.int64(kind == FULL), np.int64(kind != FULL))
 
 
 @kernel(inline=True, allocates=False)
-def _repeat_weight(parameters: np.void, record: np.void, fulls: int, shorts: int, kind: int) -> float:
+def _log_repeat(parameters: np.void, record: np.void, fulls: int, shorts: int, kind: int) -> float:
     """One more group in a visit, whose numbers of full and short groups are geometric."""
     if kind != FULL:
-        return (shorts + 1) * (parameters.another_short if fulls else parameters.another_bare)
+        return log((shorts + 1) * (parameters.another_short if fulls else parameters.another_bare))
     if fulls:
-        return (fulls + 1) * parameters.another_full
-    bare = _bare_chance(parameters, record.bare_visits - 1, record.visits - record.bare_visits)
-    as_bare = bare * (1 - parameters.another_bare) * parameters.another_bare ** (shorts - 1)
-    as_introduced = (1 - bare) * (1 - parameters.another_full) * (1 - parameters.another_short)
-    return as_introduced * parameters.another_short**shorts / as_bare
+        return log((fulls + 1) * parameters.another_full)
+    as_bare = log(1 - parameters.another_bare) + (shorts - 1) * log(parameters.another_bare)
+    as_introduced = log((1 - parameters.another_full) * (1 - parameters.another_short))
+    as_introduced += shorts * log(parameters.another_short)
+    return as_introduced - as_bare + _log_fame_gain(parameters, record, 1, -1)
 
 
 @kernel(allocates=False)
@@ -102,9 +111,9 @@ def log_seating_gain(corpus: Corpus, parameters: np.void, state: State, group: i
     kind = traits[observed.alias].kind
     fulls, shorts = visit_size(counts, row, observed.document)
     if fulls or shorts:
-        return gain + log(_repeat_weight(parameters, state.rows[row], fulls, shorts, kind))
+        return gain + _log_repeat(parameters, state.rows[row], fulls, shorts, kind)
     gain += _log_urn_gain(traits, parameters, counts, row, observed.epoch)
-    return gain + log(_new_visit_weight(parameters, state, row, observed.document, kind))
+    return gain + _log_new_visit(parameters, state, row, observed.document, kind)
 
 
 @kernel(allocates=False)

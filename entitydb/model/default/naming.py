@@ -10,12 +10,12 @@ from math import exp, log, log1p
 
 import numpy as np
 
-from entitydb.model.default.corpus import GIVEN, JOINED, MIDDLE, NONE, OFFERS, SURNAME, Form, Lexicon
+from entitydb.model.default.corpus import FIRST_SHORT_FORM, GIVEN, JOINED, MIDDLE, NONE, OFFERS, SURNAME, Form, Lexicon
 from entitydb.model.default.small_sets import add_distinct, holds
 from entitydb.model.jit import kernel
 
 Cells = tuple[int, int, int]
-_ACRONYM = int(Form.ACRONYM)
+_ACRONYM, _FIRST_SHORT = int(Form.ACRONYM), int(FIRST_SHORT_FORM)
 
 
 @kernel(inline=True, allocates=False)
@@ -25,7 +25,7 @@ def log_add(first: float, second: float) -> float:
 
 
 @kernel(inline=True, allocates=False)
-def _noise(lexicon: Lexicon, parameters: np.void, written: int, meant: int, column: int) -> float:
+def _noise(lexicon: Lexicon, parameters: np.void, written: int, meant: int, column: int, alone: bool) -> float:
     """The weight of writing one value for another. A column that is not shown costs nothing."""
     if written in (NONE, meant):
         return 1.0
@@ -37,7 +37,7 @@ def _noise(lexicon: Lexicon, parameters: np.void, written: int, meant: int, colu
     starts, variants = lexicon.variants
     for at in range(starts[written], starts[written + 1]):
         if variants[at].meant == meant:
-            return variants[at].weight[column]
+            return variants[at].weight[column] * (variants[at].alone if alone else 1.0)
     return 0.0
 
 
@@ -60,7 +60,7 @@ def reading_weight(lexicon: Lexicon, parameters: np.void, reading: np.void, cell
     if reading.form == _ACRONYM:
         return weight if lexicon.values[shown[SURNAME]].spelling == _initials(lexicon.values, cells) else 0.0
     for column in (SURNAME, GIVEN, MIDDLE):
-        weight *= _noise(lexicon, parameters, shown[column], cells[column], column)
+        weight *= _noise(lexicon, parameters, shown[column], cells[column], column, reading.form >= _FIRST_SHORT)
         if weight == 0:
             return 0.0
     if cells[MIDDLE] != NONE and shown[MIDDLE] == NONE and shown[GIVEN] != NONE and shown[SURNAME] != NONE:

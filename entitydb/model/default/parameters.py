@@ -6,10 +6,6 @@ import numpy as np
 
 from entitydb.model.default.corpus import FIRST_SHORT_FORM, Form
 
-# The shares of a row's visits that can be bare. None is near 1, so that a famous person's
-# bare mentions gain nothing by a row of their own.
-BARE_RATES = (0.02, 0.2, 0.6)
-
 PARAMETERS = np.dtype(
     [
         ("row_concentration", "f8"),
@@ -18,7 +14,10 @@ PARAMETERS = np.dtype(
         ("another_full", "f8"),
         ("another_short", "f8"),
         ("another_bare", "f8"),
-        ("bare_mixture", "f8", len(BARE_RATES)),
+        ("never_introduced", "f8"),
+        ("bare_rate", "f8"),
+        ("bare_repeat", "f8"),
+        ("bare_power", "f8"),
         ("form", "f8", len(Form)),
         ("urn_concentration", "f8", 5),
         ("urn_power", "f8", 5),
@@ -52,15 +51,19 @@ class Constants(NamedTuple):
 
     An urn's power is below 1 because a row's traits are not independent: a title goes with an epoch and a source.
     At full weight, that alone would split a famous person's row.
-    `population` is how many people a text could be about, which makes a common name likely to have namesakes.
+    `roaming` is how readily a person turns up in an unrelated story. `population` is the least weight that strangers
+    have against that, since a corpus gathered by searching for one name shows too few of them.
     """
 
     urn_concentration: tuple[float, ...] = (0.2, 0.4, 0.5, 2.0, 0.01)
-    urn_power: tuple[float, ...] = (0.9, 0.9, 0.5, 0.3, 1.0)
+    urn_power: tuple[float, ...] = (0.7, 0.8, 0.5, 0.3, 1.0)
     middle_left_out: float = 0.9
     initial: tuple[float, ...] = (0.1, 0.6, 0.003)
     generation: float = 0.02
-    population: float = 6e4
+    bare_repeat: float = 0.4
+    bare_power: float = 1.2
+    population: float = 6e3
+    roaming: float = 0.02
     surname_first: bool = False
 
 
@@ -83,7 +86,8 @@ def starting_parameters(constants: Constants) -> np.ndarray:
         "another_full": 0.05,
         "another_short": 0.3,
         "another_bare": 0.1,
-        "bare_mixture": (0.5, 0.3, 0.2),
+        "never_introduced": 0.15,
+        "bare_rate": 0.2,
         "form": within_kind(forms),
     }
     for name in PARAMETERS.names or ():
