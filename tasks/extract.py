@@ -38,8 +38,7 @@ class ExtractShard(Shard):
         return {"model": model_name(self.tagger), "texts": self.texts}
 
     def build(self, folder: Path) -> Summary:
-        from pipeline.extract.extraction import answer
-        from pipeline.extract.taggers import load_tagger
+        from pipeline.extract.taggers import answer, load_tagger
 
         texts = read_json(self.question_file)
         tagger = load_tagger(self.tagger, threads=self.settings.workers)
@@ -61,6 +60,10 @@ class Extract(Stage):
         if settings.tagger == "stanza" and settings.tagger_may_fall_back:
             return stanza_or_fallback(settings.cache / "tagger-fallback.txt")
         return settings.tagger
+
+    def check(self) -> None:
+        if self.tagger != self.settings.tagger:
+            self.note(FALLBACK_NOTE)
 
     def parameters(self) -> dict[str, Any]:
         return {
@@ -95,8 +98,6 @@ class Extract(Stage):
 
     @cached_property
     def _rounds(self) -> Iterator[list[ExtractShard]]:
-        if self.tagger != self.settings.tagger:
-            self.note(FALLBACK_NOTE)
         earlier = self._earlier_answers()
         for texts in self._search.rounds():
             self._answers.update((text, earlier[text]) for text in texts if text in earlier)

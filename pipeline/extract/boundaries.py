@@ -119,9 +119,15 @@ def _without_roles(phrase: Phrase, name: Name) -> Name:
     end = stop - (stop - first > 1 and phrase.words[stop - 1] in SUFFIXES)
     for index in range(first, end - 1):
         word = phrase.words[index]
-        if word in _ROLES and (index == first or word not in SURNAME_TITLES):
+        if (word in _ROLES and (index == first or word not in SURNAME_TITLES)) or _is_dateline(phrase, index):
             first = index + 1
     return Name(first, stop)
+
+
+def _is_dateline(phrase: Phrase, index: int) -> bool:
+    """Whether a word in capitals, such as a place or an agency, merely stands before a name."""
+    shouted = len(phrase.words[index]) > 3 and phrase.spelling(index).isupper()
+    return shouted and len(phrase.words[index + 1]) > 2 and phrase.spelling(index + 1).istitle()
 
 
 def _is_trailer(phrase: Phrase, index: int, length: int) -> bool:

@@ -25,8 +25,9 @@ def core(phrase: Phrase, name: Name) -> Words:
 
 
 class Evidence:
-    """`yes` and `no` count the tagger's votes on a name. The other counts estimate occurrences.
+    """Numbers of occurrences, estimated from those that the tagger saw.
 
+    `yes` and `no` count the words that were and were not taken for a person.
     `full` holds the names of several words, and `forenames` and `surnames` the words that begin and end them. A word
     after a title is a surname too. `things` holds the words of longer phrases in which nobody was seen.
     """
@@ -53,13 +54,13 @@ class Evidence:
     def _hear(self, phrase: Phrase, names: tuple[Name, ...], weight: int) -> None:
         for name in names:
             words = core(phrase, name)
-            self.yes[words] += 1
+            self.yes[words] += weight
             if len(words) > 1:
                 self.full[words] += weight
             elif phrase.before(name.first) in TITLES:
                 self.surnames[words[0]] += weight
         if not names:
-            self.no[tuple(phrase.words)] += 1
+            self.no[tuple(phrase.words)] += weight
             if 1 < len(phrase.words) < 5:
                 for word in phrase.words:
                     self.things[word] += weight
@@ -73,7 +74,7 @@ class Evidence:
         self.things.update(dict.fromkeys(words, count))
 
     def share(self, words: Words) -> float:
-        """The share of votes that call these words a person."""
+        """The share of the occurrences of these words that were taken for a person."""
         yes = self.yes.get(words, 0)
         return yes and yes / (yes + self.no.get(words, 0))
 

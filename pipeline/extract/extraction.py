@@ -10,11 +10,9 @@ from entitydb.mention import Mention
 from pipeline.extract.candidates import sentences
 from pipeline.extract.inquiry import Answers, Documents, Inquiry
 from pipeline.extract.people import PeopleSearch
-from pipeline.extract.taggers import Tag, Tagger, load_tagger
+from pipeline.extract.taggers import SAME_TYPE, Tag, answer, load_tagger
 from pipeline.extract.titles import with_titles
 from pipeline.extract.windows import plain
-
-_SAME_TYPE = {"PERSON": "PER", "PERS": "PER", "GPE": "LOC"}
 
 
 class Search(Protocol):
@@ -50,12 +48,6 @@ def start_search(
     return SentenceSearch(documents, answers, entity_type)
 
 
-def answer(tagger: Tagger, texts: Sequence[str]) -> dict[str, list[Tag]]:
-    """Each text's tags, under one set of labels for all taggers."""
-    tagged = zip(texts, tagger.tag(texts), strict=True)
-    return {text: [tag._replace(label=_SAME_TYPE.get(tag.label, tag.label)) for tag in tags] for text, tags in tagged}
-
-
 def mentions(search: Search) -> Iterator[Mention]:
     for document, spans in search.spans():
         search.counts["names"] += len(spans)
@@ -88,7 +80,7 @@ class SentenceSearch:
     """What the tagger finds in every sentence. Names of other types hold lower-case words, and have no titles."""
 
     def __init__(self, documents: Documents, answers: Answers, entity_type: str) -> None:
-        self._documents, self._answers, self._type = documents, answers, _SAME_TYPE.get(entity_type, entity_type)
+        self._documents, self._answers, self._type = documents, answers, SAME_TYPE.get(entity_type, entity_type)
         self.counts: Counter[str] = Counter()
 
     def rounds(self) -> Iterator[list[str]]:

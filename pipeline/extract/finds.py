@@ -9,7 +9,7 @@ from pipeline.extract.phrase import Name, Phrase
 from pipeline.extract.second_pass import reread
 from pipeline.extract.word_classes import PLURAL_TITLES
 
-_SURE, _UNLIKELY = 0.7, 0.15  # shares of the tagger's votes
+_SURE, _UNLIKELY = 0.7, 0.15  # shares of the occurrences that were taken for a person
 _WELL_KNOWN = 5  # occurrences as a surname
 
 
@@ -62,14 +62,14 @@ def _is_titled(phrase: Phrase, name: Name, evidence: Evidence, *, by_tagger: boo
 
 def _need_alone(word: str, evidence: Evidence) -> Need:
     share, support, things = evidence.share((word,)), evidence.support(word), evidence.things[word]
-    votes = evidence.yes[word,] + evidence.no[word,]
+    seen = evidence.yes[word,] + evidence.no[word,]
     if _is_family(word, evidence):
         return Need.NEVER
     if not support:
-        if things >= 2 * votes + 1 or (evidence.is_ordinary(word) and evidence.yes[word,] < 3):
+        if things > seen / 2 + 2 or (evidence.is_ordinary(word) and evidence.yes[word,] < 3):
             return Need.NEVER
         return Need.NOTHING if share >= _SURE else Need.ANY_SIGN if share > 0.3 else Need.NEVER
-    if things > 4 * support + 4 or (votes and share <= _UNLIKELY):
+    if things > 4 * support + 4 or (seen and share <= _UNLIKELY):
         return Need.FULLER_NAME_AND_FIT
     return Need.NOTHING if share >= _SURE and not evidence.is_ordinary(word) else Need.ANY_SIGN
 

@@ -61,7 +61,7 @@ def for_doubted(phrase: Phrase, readings: Sequence[tuple[Name, ...]], evidence: 
 def _is_nobody(word: str, evidence: Evidence) -> bool:
     if word in TITLES or evidence.is_common(word, times=2):
         return True
-    against = evidence.things.get(word, 0) >= 2 * FREQUENT or evidence.no.get((word,), 0) >= 2
+    against = evidence.things.get(word, 0) >= 2 * FREQUENT or evidence.no.get((word,), 0) > FREQUENT
     return against and not evidence.support(word) and (word,) not in evidence.yes
 
 

@@ -22,28 +22,25 @@ def with_titles(text: str, spans: list[tuple[int, int]]) -> list[tuple[int, int]
 
 
 def _titled_start(text: str, start: int) -> int:
-    uncased = text[start : start + 1].islower()
-    for kind in ("particle", "title"):
-        while length := _attached(text[max(0, start - _REACH) : start], kind, uncased):
-            start -= length
-    return start
+    uncased, particles = text[start : start + 1].islower(), True
+    while True:
+        before = text[start - _REACH : start] if start > _REACH else text[:start]
+        length, particles = _attached(before[before.rstrip().rfind(" ") + 1 :], uncased, particles)
+        if not length:
+            return start
+        start -= length
 
 
 @lru_cache(maxsize=1 << 16)
-def _attached(before: str, kind: str, uncased: bool) -> int:
-    """The length of the particle or title with which the text ends, or 0."""
-    last = before.rsplit(None, 1)[-1].lower() if before.strip() else ""
-    if not last.rstrip(".-").endswith(_ENDINGS[kind]) or not (found := _LAST_WORD.search(before)):
-        return 0
-    spelling, gap = before[found.start() : found.start(1)], found[1]
+def _attached(before: str, uncased: bool, particles: bool) -> tuple[int, bool]:
+    """The length of the title or particle with which the text ends, or 0, and whether it is a particle."""
+    if not (found := _LAST_WORD.search(before)):
+        return 0, False
+    spelling, stop = before[found.start() : found.start(1)], found[1].startswith(".")
     word = fold(spelling)
-    if kind == "particle":
-        fits = word in LEADING_PARTICLES and spelling.islower() and not gap.startswith(".")
-    else:
-        capitalised = spelling[0].isupper() or (word == "elect" and before[: found.start()].endswith("-"))
-        fits = word in TITLES and (capitalised or (uncased and word in SHORT_TITLES))
-        fits = fits and (word in SHORT_TITLES or not gap.startswith("."))
-    return len(found[0]) * fits
-
-
-_ENDINGS = {"particle": tuple(LEADING_PARTICLES), "title": tuple(TITLES)}
+    if particles and word in LEADING_PARTICLES and spelling.islower() and not stop:
+        return len(found[0]), True
+    elect = word == "elect" and before[: found.start()].endswith("-")
+    capitalised = spelling[0].isupper() or elect or (uncased and word in SHORT_TITLES)
+    is_title = word in TITLES and capitalised and (word in SHORT_TITLES or not stop)
+    return len(found[0]) * is_title, False

@@ -13,10 +13,10 @@ from entitydb.mention import Mention
 from pipeline.epochs import bucket
 from pipeline.evaluate.b_cubed import score_links
 from pipeline.extract.candidates import sentences
-from pipeline.extract.extraction import SentenceSearch, answer, mentions
+from pipeline.extract.extraction import SentenceSearch, mentions
 from pipeline.extract.inquiry import Inquiry
 from pipeline.extract.people import PeopleSearch
-from pipeline.extract.taggers import load_tagger
+from pipeline.extract.taggers import answer, load_tagger
 from pipeline.extract.windows import Window, plain
 from pipeline.prune import prune
 from tests.benchmarks.harness import print_table, shared

@@ -8,17 +8,17 @@ from tests.tasks.people import articles, write
 # Small shards, and a line for each text that reaches the tagger.
 WATCH = """
 import os, signal
-from pipeline.extract import extraction
+from pipeline.extract import taggers
 from tasks import extract
 extract.SHARD_SIZE = 4
-answer, calls = extraction.answer, []
+answer, calls = taggers.answer, []
 def watched(tagger, texts):
     calls.append(texts)
     if len(calls) == {killed_at}:
         os.kill(os.getpid(), signal.SIGKILL)
     print(*("asked: " + text for text in texts), sep="\\n", flush=True)
     return answer(tagger, texts)
-extraction.answer = watched
+taggers.answer = watched
 """
 
 

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple, Protocol
 
+SAME_TYPE = {"PERSON": "PER", "PERS": "PER", "GPE": "LOC"}
+
 
 class Tag(NamedTuple):
     """A span of a text under the tagger's own label, such as PER or PERSON.
@@ -35,3 +37,9 @@ def load_tagger(name: str, *, threads: int = 1) -> Tagger:
     from pipeline.extract.taggers.stanza_ner import StanzaTagger
 
     return StanzaTagger(threads=threads)
+
+
+def answer(tagger: Tagger, texts: Sequence[str]) -> dict[str, list[Tag]]:
+    """Each text's tags, under one set of labels for all taggers."""
+    tagged = zip(texts, tagger.tag(texts), strict=True)
+    return {text: [tag._replace(label=SAME_TYPE.get(tag.label, tag.label)) for tag in tags] for text, tags in tagged}

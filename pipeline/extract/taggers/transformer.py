@@ -98,7 +98,7 @@ def _batches(encodings: list[Encoding], size: int) -> Iterator[list[tuple[int, s
         yield from (parts[first : first + rows] for first in range(0, len(parts), rows))
 
 
-def _parts(words: list[int]) -> Iterator[slice]:
+def _parts(words: list[int | None]) -> Iterator[slice]:
     start = 0
     while start < len(words):
         stop = min(start + _LONGEST, len(words))

@@ -20,6 +20,11 @@ def test_a_headline_word_is_trimmed(script, names):
     assert names(*KNOWN, "It said Orla Vennick Led.") == ["Orla Vennick"]
 
 
+def test_a_dateline_is_no_part_of_a_name(script, names):
+    script(PER="BRIXHAM Orla Vennick")
+    assert names("BRIXHAM Orla Vennick won.") == ["Orla Vennick"]
+
+
 def test_a_list_broken_over_lines_holds_two_people(script, names):
     script(PER=r"Vennick Pellory|(?:Orla )?Vennick|Tavish Pellory")
     assert names(*KNOWN, "So said Tavish Pellory.", "We like: Vennick\nPellory") == ["Vennick", "Pellory"]
