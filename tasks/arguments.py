@@ -9,7 +9,7 @@ from corpora.options import DATE_ORDERS
 from entitydb.database.periods import UNITS
 from pipeline.prune import MAX_TOKENS, MIN_COUNT
 from pipeline.track.options import DECODERS
-from tasks.settings import MODELS, TAGGERS
+from tasks.settings import ENTITY_TYPES, MODELS, TAGGERS
 
 
 class Parser(argparse.ArgumentParser):
@@ -102,7 +102,7 @@ def _staged(parser: Parser, input_name: str, input_help: str) -> None:
 def _fitting(parser: Parser) -> None:
     add = parser.add_argument_group("the table").add_argument
     add("--model", choices=MODELS, help="our model, or the paper's without or with epochs (default: default)")
-    add("--type", dest="entity_type", metavar="TYPE", type=str.upper, help="PER (default), ORG or LOC")
+    add("--type", dest="entity_type", choices=ENTITY_TYPES, type=str.upper, help="what the rows are (default: PER)")
     add("--prototypes", metavar="FILE", type=_absolute, help="example rows, whose header names the columns")
     add("--corrections", metavar="FILE", type=_absolute, help="your corrections, which are never overwritten")
     add(

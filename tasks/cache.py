@@ -12,6 +12,7 @@ from typing import Any
 from filelock import AcquireReturnProxy, BaseFileLock, FileLock, Timeout
 
 from entitydb.errors import EntityDBError
+from tasks.digests import file_digest
 
 MANIFEST = "manifest.json"
 
@@ -77,14 +78,14 @@ class Artifact:
         return manifest if isinstance(manifest, dict) else {}
 
     def exists(self) -> bool:
-        """A truncated or missing file makes the artifact absent, so that its stage runs again."""
-        return self.manifest.get("sizes") == _sizes(self.path)
+        """A damaged or missing file makes the artifact absent, so that its stage runs again."""
+        return self.manifest.get("files") == _digests(self.path)
 
     def lock(self) -> BaseFileLock:
         return FileLock(unfinished(self.cache) / f"{self.path.name}.lock")
 
     def install(self, folder: Path, manifest: dict[str, Any]) -> None:
-        write_json(manifest | {"sizes": _sizes(folder)}, folder / MANIFEST)
+        write_json(manifest | {"files": _digests(folder)}, folder / MANIFEST)
         self.remove()
         self.path.parent.mkdir(parents=True, exist_ok=True)
         folder.rename(self.path)
@@ -110,6 +111,6 @@ def trim(cache: Path, *, in_use: Iterable[str], spare: int) -> None:
                 artifact.remove()
 
 
-def _sizes(folder: Path) -> dict[str, int]:
+def _digests(folder: Path) -> dict[str, str]:
     files = (path for path in folder.rglob("*") if path.is_file() and path.name != MANIFEST)
-    return {path.relative_to(folder).as_posix(): path.stat().st_size for path in files}
+    return {path.relative_to(folder).as_posix(): file_digest(path) for path in files}

@@ -40,8 +40,8 @@ def closing_lines(last: "Stage", stages: dict[str, Any], *, since: float, set_as
 
 
 def _counts(summary: dict[str, Any]) -> str:
-    counts = [f"{value:,} {name}" for name, value in summary.items() if type(value) is int and value]
-    return ", ".join(counts + [f"{name} {value}" for name, value in summary.items() if isinstance(value, str)])
+    facts = {name: f"{value:,}" if type(value) is int and value else value for name, value in summary.items()}
+    return "; ".join(f"{name}: {fact}" for name, fact in facts.items() if isinstance(fact, str))
 
 
 def _top_rows(path: Path) -> Iterator[str]:

@@ -9,7 +9,7 @@ from corpora.options import ReadOptions
 from entitydb.errors import EntityDBError
 from pipeline.terminal import printable
 from tasks.cache import clear_unfinished, folder_lock, trim
-from tasks.output_folder import OutputFolder
+from tasks.output_folder import OutputFolder, results_under
 
 if TYPE_CHECKING:
     from tasks.stage import Stage
@@ -45,7 +45,7 @@ def link(folder: Path, input: Path, out: Path | None, tagger: str | None, **read
 
     results = OutputFolder(folder)
     results.check_database()
-    documents = read_documents(input, options=ReadOptions(**reading), note=_note, exclude=results.own_paths())
+    documents = read_documents(input, options=ReadOptions(**reading), note=_note, exclude=results_under(input))
     entity_type = results.record.get("settings", {}).get("entity_type", "PER")
     tagger = tagger or results.record.get("tagger") or "transformer"
     link_documents(folder, documents, out, tagger=tagger, entity_type=entity_type)

@@ -10,7 +10,7 @@ from corpora.readers import input_files, read_documents, read_mentions
 from entitydb.errors import EntityDBError
 from pipeline.ingest import ingest_documents, ingest_mentions
 from tasks.digests import file_digest
-from tasks.output_folder import OutputFolder
+from tasks.output_folder import results_under
 from tasks.stage import Stage, Summary
 
 
@@ -52,4 +52,4 @@ class Ingest(Stage):
     @cached_property
     def _excluded(self) -> list[Path]:
         """A folder of input may also hold prototypes, corrections and our own results."""
-        return [*self.settings.side_files, *OutputFolder(self.settings.out).own_paths()]
+        return [*self.settings.side_files, *results_under(self.settings.input)]

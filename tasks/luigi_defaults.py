@@ -1,5 +1,6 @@
 """Luigi's settings for this pipeline. A user's `luigi.cfg` or command line still overrides each."""
 
+import gc
 import logging
 import os
 import signal
@@ -31,6 +32,7 @@ def configure(*, central: bool) -> None:
                 config.set(section, option, str(value))
     logging.getLogger("luigi-interface").addFilter(_without_traceback)
     sys.excepthook = _report_uncaught
+    gc.set_threshold(200_000, 50, 100)  # stages make millions of small objects, and hardly a cycle
 
 
 def names_a_scheduler() -> bool:

@@ -13,6 +13,7 @@ from tasks.settings import CACHE
 
 RUN_RECORD = "run.json"
 TRACK_RECORD = "track.json"
+RECORDS = (RUN_RECORD, TRACK_RECORD)
 DATABASE = "entities.sqlite"
 SET_ASIDE = "edited-results"
 RECORD_FORMAT = {"generator": "entitydb", "format": 1}
@@ -47,14 +48,9 @@ class OutputFolder:
         record = self.record
         return bool(record) and all(self.record_of(name) == record for name in record["outputs"])
 
-    def own_paths(self) -> list[Path]:
-        """What runs of any kind have written here."""
-        folders = [OutputFolder(self.path, record) for record in (RUN_RECORD, TRACK_RECORD)]
-        return [self.path / SET_ASIDE, *(self.path / name for folder in folders for name in folder._own_names())]
-
     def artifacts(self) -> set[str]:
         """The cached artifacts from which the files here were made."""
-        folders = [OutputFolder(self.path, record) for record in (RUN_RECORD, TRACK_RECORD)]
+        folders = [OutputFolder(self.path, record) for record in RECORDS]
         records = [record for folder in folders for record in folder._records()]
         return {stage["artifact"] for record in records for stage in record["stages"].values()}
 
@@ -116,6 +112,13 @@ class OutputFolder:
 
     def _own_names(self) -> set[str]:
         return {name for record in self._records() for name in (self.record_path.name, *record["outputs"])}
+
+
+def results_under(root: Path) -> list[Path]:
+    """What runs have written at any depth of a folder, and what is therefore no input."""
+    homes = {path.parent for path in root.rglob("*") if path.name in (CACHE, *RECORDS)}
+    folders = [OutputFolder(home, record) for home in homes for record in RECORDS]
+    return [folder.path / name for folder in folders if folder._records() for name in (SET_ASIDE, *folder._own_names())]
 
 
 def _read_record(path: Path) -> Record:

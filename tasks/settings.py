@@ -13,6 +13,7 @@ from entitydb.errors import EntityDBError
 CACHE = ".entitydb-cache"
 TAGGERS = ("stanza", "spacy", "transformer", "given")
 MODELS = ("default", "paper", "paper-temporal")
+ENTITY_TYPES = ("PER", "ORG", "LOC")
 _PATHS = ("input", "out", "prototypes", "corrections", "weights")
 
 
@@ -50,7 +51,7 @@ class Settings:
     workers: int = os.cpu_count() or 1
 
     def __post_init__(self) -> None:
-        for name, choices in (("tagger", TAGGERS), ("model", MODELS)):
+        for name, choices in (("tagger", TAGGERS), ("model", MODELS), ("entity_type", ENTITY_TYPES)):
             if (value := getattr(self, name)) not in choices:
                 raise EntityDBError(f"There is no {name} called {value!r}. Choose one of {', '.join(choices)}.")
 

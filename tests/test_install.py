@@ -109,7 +109,7 @@ def test_a_git_url_installs_what_the_wheel_does(repository, wheel, desk, tmp_pat
             assert ".dist-info/" in name or (libraries / name).read_bytes() == archive.read(name)
     assert "draft-gold" in call(scripts / "entitydb", "--help", cwd=desk)
     options = json.dumps({"input": "articles.jsonl", "out": "people", "tagger": "given"})
-    assert "5 epochs" in call(scripts / "luigi", "--module", "tasks", "Bucket", "--options", options, cwd=desk)
+    assert "epochs: 5" in call(scripts / "luigi", "--module", "tasks", "Bucket", "--options", options, cwd=desk)
 
 
 def test_the_library_runs_beside_the_users_own_modules(desk):

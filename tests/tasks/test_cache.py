@@ -45,8 +45,8 @@ def test_any_truncated_file_is_made_again(corpus, finished):
         assert contents(finished, TABLES) == results
 
 
-def test_a_truncated_file_is_never_read_by_a_later_stage(corpus, finished, tmp_path):
+def test_a_damaged_file_is_never_read_by_a_later_stage(corpus, finished, tmp_path):
     (path,) = (finished / CACHE).glob("stages/Prune/*/mentions.jsonl")
-    path.write_text("".join(path.read_text().splitlines(keepends=True)[:5]))
+    path.write_bytes(bytes(path.stat().st_size))
     assert run(corpus, finished, "--epochs", 2).ran[:2] == ["Prune", "Bucket"]
     assert len((finished / "mentions.csv").read_text().splitlines()) == 61

@@ -112,6 +112,7 @@ ingest.save_documents = save_documents
         (["--sweeps", 0], "from 1 up"),
         (["--seed", -1], "from 0 up"),
         (["--epochs", "fortnight"], "month"),
+        (["--type", "people"], "ORG"),
         (["--model", "best"], "paper-temporal"),
         (["--decoder", "greedy-chain"], "--track"),
     ],

@@ -53,6 +53,11 @@ def test_results_in_the_input_folder_are_not_read_as_input(corpus, inside):
     assert [file["path"] for file in record(folder / inside)["inputs"]] == [str(corpus)]
 
 
+def test_the_results_of_other_runs_are_not_read_as_input(corpus, finished, tmp_path):
+    assert run(tmp_path, tmp_path / "second").ran
+    assert [file["path"] for file in record(tmp_path / "second")["inputs"]] == [str(corpus)]
+
+
 def test_an_edited_result_is_kept_and_a_deleted_one_comes_back(corpus, finished):
     results = contents(finished)
     (finished / "entities.csv").write_text("my notes")
