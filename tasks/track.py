@@ -10,18 +10,18 @@ from typing import Any
 
 import luigi
 
-from corpora.document import Document, load_documents, save_documents
+from corpora.document import load_documents
 from entitydb.errors import EntityDBError
 from pipeline.models.spacy_model import best_installed
 from pipeline.progress import progress
 from pipeline.track.options import DECODERS, PARSER, SHIPPED_WEIGHTS, weights_file
+from pipeline.track.tracked import DOCUMENTS, FILES, Tracked, load_tracked, save_tracked
 from tasks.digests import file_digest
 from tasks.ingest import Ingest
 from tasks.output_folder import TRACK_RECORD
 from tasks.settings import Settings
 from tasks.stage import Shard, Stage, Summary
 
-TRACKED = "tracked.jsonl"
 _SHARD_BYTES = 500_000  # on average: about a minute's work, which is all that an interruption loses
 _LEVELS = {"NAM": "names", "NOM": "descriptions", "PRO": "pronouns"}
 
@@ -51,7 +51,7 @@ class TrackShard(Shard):
         from pipeline.track.tracker import track
 
         torch.set_num_threads(1)  # the cores are the transformer's, and sums must not depend on their number
-        settings, path = self.settings, folder / TRACKED
+        settings, path = self.settings, folder / DOCUMENTS
         with (self.task(Ingest).folder / "documents.jsonl").open("rb") as file:
             file.seek(self.start)
             path.write_bytes(file.read(self.size))
@@ -63,16 +63,16 @@ class TrackShard(Shard):
             decoder=settings.decoder or DECODERS[0],
             threads=settings.workers,
         )
-        save_documents(tracked, path)
+        save_tracked(tracked, folder)
         return {}
 
 
 class Track(Stage):
-    delivers = (TRACKED,)
+    delivers = (DOCUMENTS,)
     record = TRACK_RECORD
 
-    def documents(self) -> Iterator[Document]:
-        return load_documents(self.folder / TRACKED)
+    def documents(self) -> Iterator[Tracked]:
+        return load_tracked(self.folder)
 
     def requires(self) -> Ingest:
         return self.task(Ingest)
@@ -94,10 +94,11 @@ class Track(Stage):
         yield self._shards
 
     def build(self, folder: Path) -> Summary:
-        with (folder / TRACKED).open("wb") as file:
-            file.writelines((shard.folder / TRACKED).read_bytes() for shard in self._shards)
+        for name in FILES:
+            with (folder / name).open("wb") as file:
+                file.writelines((shard.folder / name).read_bytes() for shard in self._shards)
         counts: Counter[str] = Counter()
-        for document in load_documents(folder / TRACKED):
+        for document in load_documents(folder / DOCUMENTS):
             spans = document.mentions or ()
             counts.update(documents=1, chains=len({span.entity for span in spans}))
             counts.update(_LEVELS.get(str(span.level), "mentions of no level") for span in spans)

@@ -4,14 +4,11 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 
 from corpora.document import Span
+from pipeline.track.labels import reading_order
 from pipeline.track.passage import Passage
 
 LabelledPassage = tuple[Passage, list[Span]]
 Corpus = list[list[LabelledPassage]]
-
-
-def reading_order(span: Span) -> tuple[int, int]:
-    return span.start, -span.end
 
 
 def with_spans(passages: Iterable[Passage], spans: Iterable[Span]) -> Iterator[LabelledPassage]:

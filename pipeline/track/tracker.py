@@ -4,23 +4,35 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import tee
 from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
 
 from corpora.document import Document, Span
 from pipeline.track.analysis import Analyser
 from pipeline.track.detection.detector import Detector
 from pipeline.track.detection.streams import STREAMS, Stream
-from pipeline.track.labelled import LabelledPassage, reading_order, with_spans
+from pipeline.track.labelled import LabelledPassage, with_spans
+from pipeline.track.labels import reading_order
 from pipeline.track.linking.best_chain import best_chain
 from pipeline.track.linking.greedy_chain import greedy_chain
-from pipeline.track.linking.links import score_links
+from pipeline.track.linking.links import Links, score_links
 from pipeline.track.linking.model import LinkModel
 from pipeline.track.linking.profiles import profile_mentions
 from pipeline.track.model_files import load_models
 from pipeline.track.options import DECODERS, SHIPPED_WEIGHTS
 from pipeline.track.passage import Passage
+from pipeline.track.tracked import Antecedents, Tracked
 
 _DECODERS = dict(zip(DECODERS, (best_chain, greedy_chain), strict=True))
+_NEGLIGIBLE = 0.005
+
+
+class Chained(NamedTuple):
+    spans: list[Span]
+    antecedents: list[Antecedents]
 
 
 @dataclass
@@ -29,18 +41,20 @@ class Tracker:
     link_model: LinkModel
     decoder: str = DECODERS[0]
 
-    def find(self, passages: Iterable[Passage]) -> list[Span]:
+    def find(self, passages: Iterable[Passage]) -> Chained:
         """Detect and chain the mentions of one document."""
-        return _with_chain_types(self._chain((passage, self.detector.detect(passage)) for passage in passages))
+        spans, antecedents = self._chain((passage, self.detector.detect(passage)) for passage in passages)
+        return Chained(_with_chain_types(spans), antecedents)
 
-    def link(self, passages: Iterable[Passage], mentions: Sequence[Span]) -> list[Span]:
-        """Chain the given mentions, and return them in the order given."""
+    def link(self, passages: Iterable[Passage], mentions: Sequence[Span]) -> Chained:
+        """Chain the given mentions, and keep them in the order given."""
+        spans, antecedents = self._chain(with_spans(passages, mentions))
+        if not spans:  # a text of nothing but spaces has no passage for its mentions
+            return Chained([span._replace(entity=None) for span in mentions], [[] for _ in mentions])
         order = sorted(range(len(mentions)), key=lambda number: reading_order(mentions[number]))
-        chained = dict(zip(order, self._chain(with_spans(passages, mentions)), strict=False))
-        # A text of nothing but spaces has no passage, and so its mentions have no chain.
-        return [chained.get(number, span._replace(entity=None)) for number, span in enumerate(mentions)]
+        return Chained([spans[place] for place in np.argsort(order)], antecedents)
 
-    def _chain(self, passages: Iterable[LabelledPassage]) -> list[Span]:
+    def _chain(self, passages: Iterable[LabelledPassage]) -> Chained:
         spans: list[Span] = []
 
         def noting_spans() -> Iterator[LabelledPassage]:
@@ -49,10 +63,20 @@ class Tracker:
                 yield passage, found
 
         if not (profiles := profile_mentions(noting_spans())):
-            return []
-        chains = _DECODERS[self.decoder](profiles, score_links(self.link_model, profiles))
+            return Chained([], [])
+        links = score_links(self.link_model, profiles)
+        chains = _DECODERS[self.decoder](profiles, links)
         names = {chain: str(number) for number, chain in enumerate(dict.fromkeys(chains), start=1)}
-        return [span._replace(entity=names[chain]) for span, chain in zip(spans, chains, strict=True)]
+        chained = [span._replace(entity=names[chain]) for span, chain in zip(spans, chains, strict=True)]
+        return Chained(chained, _antecedents(links, np.array(chains)))
+
+
+def _antecedents(links: Links, chains: np.ndarray) -> list[Antecedents]:
+    likely = (links.chosen > _NEGLIGIBLE) & (chains[links.candidates] == chains[:, None])
+    return [
+        list(zip(candidates[kept].tolist(), chosen[kept].astype(float).round(3).tolist(), strict=True))
+        for candidates, chosen, kept in zip(links.candidates, links.chosen, likely, strict=True)
+    ]
 
 
 def _with_chain_types(spans: list[Span]) -> list[Span]:
@@ -76,11 +100,11 @@ def track(
     decoder: str = DECODERS[0],
     streams: Sequence[Stream] = STREAMS,
     threads: int = 1,
-) -> Iterator[Document]:
+) -> Iterator[Tracked]:
     """Each document with its mentions, whose `entity` names a chain within that document."""
     tracker = Tracker(*load_models(weights, streams), decoder)
-    analyser = _analyser(threads)
-    for document in documents:
-        passages = analyser.passages(document.text)
-        spans = tracker.link(passages, document.mentions or ()) if given_mentions else tracker.find(passages)
-        yield document._replace(mentions=tuple(spans))
+    documents, copies = tee(documents)
+    analyses = _analyser(threads).analyse(document.text for document in copies)
+    for document, passages in zip(documents, analyses, strict=True):
+        chained = tracker.link(passages, document.mentions or ()) if given_mentions else tracker.find(passages)
+        yield Tracked(document._replace(mentions=tuple(chained.spans)), chained.antecedents)

@@ -10,6 +10,7 @@ from pipeline.track.joining import join_chains, without_possessive
 from pipeline.track.model_files import load_models
 from pipeline.track.options import DECODERS, SHIPPED_WEIGHTS
 from pipeline.track.scoring import coreference_scores, entity_value, mention_f1
+from pipeline.track.tracked import Tracked
 from pipeline.track.tracker import Tracker
 from tests.benchmarks.harness import print_table
 from tests.benchmarks.tracking_data import labelled, paired, percent
@@ -22,7 +23,9 @@ def count_joins(document, found, counts):
     links = [Link(Mention(document.id, *span[:2], ""), rows[span.entity], 1) for span in people if span.level == "NAM"]
     wanted = {span[:2]: span for span in people if span.level != "NAM" and span.entity in rows}
     counts.update((span.level, "wanted") for span in wanted.values())
-    table = join_chains(Table((), [], links, len(people)), [document._replace(mentions=found)])
+    table = join_chains(
+        Table((), [], links, len(people)), [Tracked(document._replace(mentions=found.spans), found.antecedents)]
+    )
     for mention, entity_id, *_ in table.links[len(links) :]:
         span = wanted.get((mention.start, mention.end))
         counts[mention.level, "joined"] += 1
@@ -44,8 +47,8 @@ def main():
             conll = [coreference_scores(pairs)["conll"] for pairs in (given, raw)]
             rows.append([corpus, decoder, *map(percent, [mention_f1(raw), *conll, entity_value(raw)])])
             if decoder == DECODERS[0]:
-                for document, spans in zip(documents, found, strict=True):
-                    count_joins(document, spans, joins)
+                for document, chained in zip(documents, found, strict=True):
+                    count_joins(document, chained, joins)
     header = ["Corpus", "Decoder", "Mention F1", "CoNLL F1, given mentions", "CoNLL F1, raw text", "Entity value"]
     print_table("Tracking, on the development splits", header, rows)
     print_table(

@@ -11,6 +11,7 @@ def labelled(corpus, split):
 
 def paired(corpus, documents, found):
     """Each document's labelled mentions with those found. GUM's LOC covers GPE and FAC, so ours count as LOC there."""
+    found = [chained.spans for chained in found]
     if corpus == "gum":
         found = [[span._replace(type=kind_of(span.type)) for span in spans] for spans in found]
     return [(document.mentions, spans) for document, spans in zip(documents, found, strict=True)]

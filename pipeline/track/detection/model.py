@@ -20,6 +20,7 @@ LABELS = ((None, None), *((mention_type, level) for mention_type in TYPES for le
 AS_PREVIOUS = np.array([LABELS.index((kind_of(mention_type), level)) for mention_type, level in LABELS])
 IMPOSSIBLE = -1e4
 _WIDTH, _EDGE_WIDTH = 160, 64
+_DROPOUT = 0.25
 
 
 class DenseStream(nn.Module):
@@ -33,13 +34,13 @@ class DenseStream(nn.Module):
 
     def forward(self, passage: Passage) -> Tensor:
         states = standardised(passage.states)
-        words = torch.relu(self.project(dropped(states, 0.15, self.training)) + self.register(states.mean(0)))
+        words = torch.relu(self.project(dropped(states, _DROPOUT, self.training)) + self.register(states.mean(0)))
         parents = torch.from_numpy(passage.parents)
         for mixer in self.mixers:
-            words = dropped(words, 0.15, self.training)
+            words = dropped(words, _DROPOUT, self.training)
             around = torch.cat([words.roll(1, 0), words, words.roll(-1, 0), words.index_select(0, parents)], dim=1)
             words = words + torch.relu(mixer(around))
-        return dropped(words, 0.15, self.training)
+        return dropped(words, _DROPOUT, self.training)
 
 
 class EdgeScorer(nn.Module):

@@ -20,7 +20,7 @@ from pipeline.track.optimiser import minimise
 from pipeline.track.passage import Passage
 
 _FEATURES = 50_000
-_PASSES = 10
+_PASSES = 14
 
 
 class _Example(NamedTuple):

@@ -17,7 +17,7 @@ from pipeline.track.linking.profiles import TRAITS, Profiles, profile_mentions
 from pipeline.track.optimiser import minimise
 
 _BLOCK = 100
-_PASSES = 8
+_PASSES = 12
 _PAIR_WEIGHT = 0.03  # a mention has dozens of pairs, which would drown its one choice
 
 

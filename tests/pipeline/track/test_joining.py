@@ -2,17 +2,20 @@ from corpora.document import Document, Span
 from entitydb.mention import Mention
 from entitydb.table import Link, Table
 from pipeline.track.joining import join_chains
+from pipeline.track.tracked import Tracked
 
 
-def join(text, names, chains):
-    """The (text, level, row) of each link added. Phrases are found by their first use."""
+def join(text, names, chains, antecedents=None):
+    """The (text, level, row) of each link added. By default each phrase points to the one before it."""
 
     def extent(phrase):
         return text.index(phrase), text.index(phrase) + len(phrase)
 
     links = [Link(Mention("d", *extent(name), name, "2020-01-02", 3), row, 0.9) for name, row in names.items()]
     spans = [Span(*extent(phrase), "PER", level, str(n)) for n, chain in enumerate(chains) for phrase, level in chain]
-    table = join_chains(Table((), [], links, 9), [Document("d", text, mentions=tuple(spans))])
+    antecedents = antecedents or [[(n - 1, 0.9)] if n else [] for n in range(len(spans))]
+    tracked = Tracked(Document("d", text, mentions=tuple(spans)), antecedents)
+    table = join_chains(Table((), [], links, 9), [tracked])
     assert table.links[: len(links)] == links
     added = table.links[len(links) :]
     assert all(link.mention[4:6] == ("2020-01-02", 3) and 0 < link.probability < 0.9 for link in added)
@@ -20,9 +23,9 @@ def join(text, names, chains):
 
 
 def test_pronouns_and_descriptions_take_the_row_of_their_name():
-    chain = [("Her", "PRO"), ("Senator Ana Ruiz", "NAM"), ("the lawmaker's", "NOM")]
-    added = join("Her bill passed, and Senator Ana Ruiz kept the lawmaker's seat.", {"Ana Ruiz": 4}, [chain])
-    assert added == [("Her", "PRO", 4), ("the lawmaker", "NOM", 4)]
+    chain = [("Senator Ana Ruiz", "NAM"), ("her", "PRO"), ("the lawmaker's", "NOM")]
+    added = join("Senator Ana Ruiz said her bill kept the lawmaker's seat.", {"Ana Ruiz": 4}, [chain])
+    assert added == [("her", "PRO", 4), ("the lawmaker", "NOM", 4)]
 
 
 def test_a_chain_over_two_rows_merges_neither():
@@ -46,3 +49,14 @@ def test_a_description_that_ends_in_the_name_is_not_counted_twice():
 def test_groups_and_names_of_nobody_add_nothing():
     assert join("Ruiz said they won.", {"Ruiz": 1}, [[("Ruiz", "NAM"), ("they", "PRO")]]) == []
     assert join("Ruiz said she won.", {"Ruiz": None}, [[("Ruiz", "NAM"), ("she", "PRO")]]) == []
+
+
+def test_a_stray_name_does_not_capture_the_rest_of_a_chain():
+    chain = [("Ruiz", "NAM"), ("she", "PRO"), ("Okafor", "NAM"), ("her", "PRO")]
+    antecedents = [[], [(0, 0.95)], [(1, 0.6)], [(2, 0.2), (1, 0.8)]]
+    added = join("Ruiz said she met Okafor at her desk.", {"Ruiz": 1, "Okafor": 2}, [chain], antecedents)
+    assert added == [("she", "PRO", 1), ("her", "PRO", 1)]
+
+
+def test_an_unlikely_link_is_not_counted():
+    assert join("Ruiz said she won.", {"Ruiz": 1}, [[("Ruiz", "NAM"), ("she", "PRO")]], [[], [(0, 0.5)]]) == []

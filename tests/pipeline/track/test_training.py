@@ -31,7 +31,7 @@ def test_learns_a_users_scheme_with_a_users_stream(tmp_path, analyser, monkeypat
     train([documents], tmp_path, streams=streams, note=lambda line: None)
 
     unseen = pet_story("hamster")
-    found = Tracker(*load_models(tmp_path, streams)).find(analyser.passages(unseen.text))
+    found = Tracker(*load_models(tmp_path, streams)).find(analyser.passages(unseen.text)).spans
     assert found == [span._replace(entity="1") for span in unseen.mentions]
     assert b"rabbit" not in (tmp_path / WEIGHTS_FILE).read_bytes()
     with pytest.raises(EntityDBError, match="WordLength"):
