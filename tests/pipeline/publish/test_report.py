@@ -139,6 +139,18 @@ def test_answers_download_with_the_corrections_in_force_and_outlive_a_reload(ope
     ]
 
 
+def test_a_link_can_be_rejected_for_somebody_with_no_row(open_report):
+    table, documents = small_table()
+    page = open_report(table, documents)
+    page.get_by_role("link", name="Review").click()
+    page.get_by_label("No, someone else").fill("Maud Halvorne")
+    press(page, "a new person")
+    names = [link.mention for link in table.links if link.mention.level == "NAM"]
+    corrected = fit(names, corrections=read_corrections(download(page)), previous=table)
+    maud = next(entity for entity in corrected.entities if entity.name == "Maud Halvorne")
+    assert [link.mention[:2] for link in corrected.links if link.entity_id == maud.entity_id] == [("e", 0), ("e", 21)]
+
+
 def test_a_persons_page_renames_and_joins_and_tells_namesakes_apart(open_report):
     marked = [("a", None, None, "[Jo Ostwick|1], [Jo Ostwick|1], [Jo Ostwick|2], [Ned|3]")]
     page = open_report(

@@ -69,27 +69,22 @@ function paged(container, items, draw, size) {
   return more;
 }
 
-// A search box whose matches are buttons.
-function personPicker(label, onPick, excluded) {
+// A search box whose matches are buttons. With `onNew`, what was typed can also name somebody who has no row.
+function personPicker(label, { excluded, onPick, onNew }) {
   const matches = el("div", { class: "choices" });
+  const choice = (name, remark, onclick) => el("button", { onclick }, name, " ", el("small", {}, remark));
   function suggest({ target }) {
-    const found = target.value.trim()
-      ? findPeople(target.value)
-          .filter((person) => person !== excluded)
-          .slice(0, 6)
-      : [];
-    const choice = (person) =>
-      el(
-        "button",
-        { onclick: () => onPick(person) },
-        person.name,
-        " ",
-        el("small", {}, counted(person.mentions, "mention")),
-      );
+    const typed = target.value.trim();
+    if (!typed) return refill(matches);
+    const found = findPeople(typed)
+      .filter((person) => person !== excluded)
+      .slice(0, 6);
     refill(
       matches,
-      found.map(choice),
-      target.value.trim() && !found.length ? el("span", { class: "quiet" }, "Nobody by that name.") : null,
+      found.map((person) => choice(person.name, counted(person.mentions, "mention"), () => onPick(person))),
+      onNew
+        ? choice(typed, "a new person", () => onNew(typed))
+        : !found.length && el("span", { class: "quiet" }, "Nobody by that name."),
     );
   }
   return el(

@@ -137,11 +137,10 @@ function correctionCard(person) {
     return el("form", { onsubmit }, input, el("button", {}, "Rename"));
   }
   const identify = (choose) => [
-    personPicker(
-      "The same person as…",
-      (other) => choose(`The same person as ${other.name}`, [pairRow("same", person, other)]),
-      person,
-    ),
+    personPicker("The same person as…", {
+      excluded: person,
+      onPick: (other) => choose(`The same person as ${other.name}`, [pairRow("same", person, other)]),
+    }),
     el(
       "button",
       {

@@ -64,11 +64,9 @@ function linkQuestion({ people: ids, quotations, starts, nearby }, key) {
   const suggested = linked ?? runnerUp;
   const [, mention, , , doc_id] = quotations[0];
   function controls(choose) {
-    const linkTo = (person) =>
-      choose(
-        person.name,
-        starts.map((start) => ({ action: "link", name: reference(person), doc_id, start })),
-      );
+    const rowsFor = (name) => starts.map((start) => ({ action: "link", name, doc_id, start }));
+    const linkTo = (person) => choose(person.name, rowsFor(reference(person)));
+    const linkToNew = (name) => choose(`${name}, a new person`, rowsFor(`${name} #new`));
     return [
       el("button", { onclick: () => linkTo(suggested) }, `Yes, ${suggested.name}`),
       runnerUp && runnerUp !== suggested && el("button", { onclick: () => linkTo(runnerUp) }, `No, ${runnerUp.name}`),
@@ -83,7 +81,7 @@ function linkQuestion({ people: ids, quotations, starts, nearby }, key) {
         },
         "Not a person",
       ),
-      personPicker("Someone else…", linkTo, suggested),
+      personPicker("No, someone else…", { excluded: suggested, onPick: linkTo, onNew: linkToNew }),
     ];
   }
   return [
