@@ -2,7 +2,6 @@ import pytest
 import spacy
 
 import entitydb
-import entitydb.component
 
 NAMES = ["Mr. Corin Halvorne", "Mrs. Ilse Halvorne", "Orla Vennick"]
 
