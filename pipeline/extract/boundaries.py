@@ -12,6 +12,7 @@ from pipeline.extract.word_classes import (
     INSTITUTIONS,
     NAMING_WORDS,
     PLURAL_TITLES,
+    PREFIXES,
     SURE_TITLES,
     SURNAME_TITLES,
     given_names,
@@ -119,21 +120,24 @@ def _without_roles(phrase: Phrase, name: Name) -> Name:
     end = stop - (stop - first > 1 and phrase.words[stop - 1] in SUFFIXES)
     for index in range(first, end - 1):
         word = phrase.words[index]
-        if (word in _ROLES and (index == first or word not in SURNAME_TITLES)) or _is_dateline(phrase, index):
+        if (word in _ROLES and (index == first or word not in SURNAME_TITLES)) or _is_stuck_on(phrase, index):
             first = index + 1
     return Name(first, stop)
 
 
-def _is_dateline(phrase: Phrase, index: int) -> bool:
-    """Whether a word in capitals, such as a place or an agency, merely stands before a name."""
+def _is_stuck_on(phrase: Phrase, index: int) -> bool:
+    """Whether a word is a prefix, or a place or an agency in capitals, and merely stands before a name."""
+    if phrase.gaps[index + 1] == "-" and phrase.words[index] in PREFIXES:
+        return True
     shouted = len(phrase.words[index]) > 3 and phrase.spelling(index).isupper()
     return shouted and len(phrase.words[index + 1]) > 2 and phrase.spelling(index + 1).istitle()
 
 
 def _is_trailer(phrase: Phrase, index: int, length: int) -> bool:
     word = phrase.words[index]
-    if phrase.gaps[index] == "-" and phrase.spelling(index).islower():
-        return length < 3 or word in ADJECTIVE_ENDINGS or len(word) > 5 or word.endswith("ed")
+    if length > 1 and phrase.gaps[index] == "-" and phrase.spelling(index).islower():
+        is_syllable = length > 2 and len(word) < 6 and not word.endswith("ed")  # as in "Park Ji-won"
+        return word in ADJECTIVE_ENDINGS or not (is_syllable or phrase.spelling(index - 1).islower())
     if phrase.gaps[index].endswith("(") and length > 1:
         return True
     if word in ("s", "i") and not phrase.gaps[index].startswith("."):

@@ -32,10 +32,15 @@ class Evidence:
     after a title is a surname too. `things` holds the words of longer phrases in which nobody was seen.
     """
 
-    def __init__(self, spellings: Mapping[str, int], testimonies: Iterable[Testimony] = ()) -> None:
+    def __init__(
+        self,
+        spellings: Mapping[str, int],
+        testimonies: Iterable[Testimony] = (),
+        passed_over: Mapping[Words, int] | None = None,
+    ) -> None:
         self._spellings = spellings
         self.yes: Counter[Words] = Counter()
-        self.no: Counter[Words] = Counter()
+        self.no: Counter[Words] = Counter(passed_over)
         self.full: Counter[Words] = Counter()
         self.forenames: Counter[str] = Counter()
         self.surnames: Counter[str] = Counter()

@@ -15,7 +15,7 @@ import numpy as np
 from corpora.document import Document
 from pipeline.extract import hearings
 from pipeline.extract.boundaries import whole_names
-from pipeline.extract.evidence import Evidence, Testimony
+from pipeline.extract.evidence import Evidence, Testimony, Words
 from pipeline.extract.phrase import Name, Phrase
 from pipeline.extract.survey import Survey
 from pipeline.extract.windows import LONG, NARROW, SHORT, Window, plain, window
@@ -50,6 +50,7 @@ class Inquiry:
         self.evidence = Evidence(self.survey.spellings)
         self.verdicts: dict[int, Verdict] = {}
         self.sentences: dict[int, list[tuple[int, Testimony]]] = {}
+        self._passed_over: Counter[Words] = Counter()
         self._heard: dict[int, list[int]] = defaultdict(list)
         self._names_in = cache(lambda run, spans: whole_names(self.phrases[run], spans))
         self._unasked = [
@@ -112,7 +113,7 @@ class Inquiry:
             for occurrence in asked
         )
         caseless = (reading for sentences in self.sentences.values() for _, reading in sentences if reading.names)
-        self.evidence = Evidence(self.survey.spellings, [*heard, *caseless, *self._unasked])
+        self.evidence = Evidence(self.survey.spellings, [*heard, *caseless, *self._unasked], self._passed_over)
 
     def readings(self, run: int) -> list[tuple[Name, ...]]:
         return [self.verdicts[occurrence].names for occurrence in self._heard.get(run, ())]
@@ -149,4 +150,7 @@ class Inquiry:
     def _sentence_reading(self, text: str) -> Testimony:
         phrase = Phrase(text, self.survey.spellings)
         people = [(start, end) for start, end, label, _ in self._answers[plain(text)] if label == "PER"]
-        return Testimony(phrase, whole_names(phrase, people), 1)
+        names = whole_names(phrase, people)
+        named = {index for name in names for index in range(*name)}
+        self._passed_over.update((word,) for index, word in enumerate(phrase.words) if index not in named)
+        return Testimony(phrase, names, 1)

@@ -30,7 +30,7 @@ class Survey:
     """`runs` holds each distinct run of capitalised words, and `count` how often it occurs.
 
     An occurrence is a place in the arrays `document`, `start`, `run` and `opens`, which are in the corpus's order.
-    `caseless` holds, by document, the sentences in which case says nothing.
+    `spellings` counts the words of the documents that use capitals. `caseless` holds, by document, the sentences in which case says nothing.
     """
 
     def __init__(self, documents: Iterable[Document]) -> None:
@@ -55,7 +55,8 @@ class Survey:
             runs.extend([numbers[run[0]] for run in found])
             sizes.append(len(found))
             digests.append(zlib.crc32(text.encode(errors="replace")))
-            tokens.update(text.split())
+            if lower != [(0, len(text))] or text[:1].isupper():
+                tokens.update(text.split())
         self.spellings = _without_punctuation(tokens)
         self.runs = list(numbers)
         self.start, self.run, self.opens = np.array(starts), np.array(runs), np.array(opens, dtype=bool)

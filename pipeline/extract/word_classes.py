@@ -33,6 +33,7 @@ ABBREVIATIONS = SHORT_TITLES | _words("st sens reps govs drs messrs")
 SURE_TITLES = _words("mr mrs ms dr prof sen rep gov senator congressman congresswoman")
 SURNAME_TITLES = _words("baron bishop cardinal duke king lord major pope prince sheikh")
 LEADING_PARTICLES = PARTICLES - _words("ten ter den st")
+PREFIXES = _words("anti pro pre post ex non then")
 # What a hyphen adds to a name to make an adjective.
 ADJECTIVE_ENDINGS = _words("like era style esque ish type elect led run and to care friendly bashing")
 # A place or a body that is named after a person is not that person.

@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ import onnxruntime
 from tokenizers import BertWordPieceTokenizer, Encoding
 
 from pipeline.extract.taggers import Tag
+from pipeline.extract.taggers.recasing import is_caseless, merged, recased
 from pipeline.models.bert_model import GPU_PROVIDER, bert_folder, has_gpu
 
 _LONGEST = 256  # word pieces in one pass; a longer text is cut between words
@@ -42,6 +44,19 @@ class TransformerTagger:
         self._personal = [label.endswith("-PER") for label in self.labels]
 
     def tag(self, texts: Sequence[str]) -> list[list[Tag]]:
+        tags = self._tag_as_written(texts)
+        if caseless := [number for number, text in enumerate(texts) if is_caseless(text)]:
+            restored = self._tag_as_written([recased(texts[number], self._ranks) for number in caseless])
+            for number, found in zip(caseless, restored, strict=True):
+                tags[number] = merged(texts[number], found, tags[number], self._ranks)
+        return tags
+
+    @cached_property
+    def _ranks(self) -> dict[str, int]:
+        """BERT's vocabulary lists words from the most frequent."""
+        return self._tokenizer.get_vocab()
+
+    def _tag_as_written(self, texts: Sequence[str]) -> list[list[Tag]]:
         encodings = [self._tokenizer.encode(text, add_special_tokens=False) for text in texts]
         (logits,) = self._run(encodings, {"logits": len(self.labels)})
         return [self._entities(*pair) for pair in zip(encodings, logits, strict=True)]

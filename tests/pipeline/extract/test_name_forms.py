@@ -42,6 +42,8 @@ FORMS = {
     ],
     "Ilse and Corin Halvorne came, and the Halvornes stayed.": ["Ilse", "Corin Halvorne"],
     "The Halvornes live here, and they fear the Soros plan.": ["Soros"],
+    "i met orla vennick and d'vora o'kellin at the party": ["orla vennick", "d'vora o'kellin"],
+    "THE SENATE HEARD FROM MRS. ORLA VENNICK ON MONDAY.": ["MRS. ORLA VENNICK"],
     "We had dinner with the Halvornes.": [],
     "Edmund “Ned” Ostwick resigned. Ned Ostwick left.": ["Edmund “Ned” Ostwick", "Ned Ostwick"],
     "D'Vora O'Kellin spoke. Then D’Vora O’Kellin’s aide left.": ["D'Vora O'Kellin", "D’Vora O’Kellin"],

@@ -25,6 +25,11 @@ def test_a_dateline_is_no_part_of_a_name(script, names):
     assert names("BRIXHAM Orla Vennick won.") == ["Orla Vennick"]
 
 
+def test_affixes_are_no_part_of_a_name(script, names):
+    script(PER="Anti-Vennick|Pellory-like")
+    assert names("The Anti-Vennick bloc is Pellory-like.") == ["Vennick", "Pellory"]
+
+
 def test_a_list_broken_over_lines_holds_two_people(script, names):
     script(PER=r"Vennick Pellory|(?:Orla )?Vennick|Tavish Pellory")
     assert names(*KNOWN, "So said Tavish Pellory.", "We like: Vennick\nPellory") == ["Vennick", "Pellory"]
@@ -79,7 +84,7 @@ def test_an_ordinary_word_tagged_once_is_nobody(script, names):
 def test_caseless_text_keeps_what_the_tagger_finds(script, names, case):
     script(PER="(?i:corin halvorne)")
     text = "Then Mr. Corin Halvorne came. We saw Orla Vennick too."
-    assert names(*KNOWN[:1], case(text), known=["Orla Vennick"]) == [case("Mr. Corin Halvorne"), case("Orla Vennick")]
+    assert names(case(text), known=["Orla Vennick"]) == [case("Mr. Corin Halvorne"), case("Orla Vennick")]
 
 
 def test_a_lower_case_line_in_cased_text_is_tagged(script, names):
