@@ -8,6 +8,7 @@ from pipeline.extract.word_classes import (
     ADJECTIVE_ENDINGS,
     CALENDAR,
     DEITIES,
+    DOTTED_PAIRS,
     FUNCTION_WORDS,
     INSTITUTIONS,
     NAMING_WORDS,
@@ -26,29 +27,33 @@ def whole_names(phrase: Phrase, spans: Iterable[tuple[int, int]]) -> tuple[Name,
     """The names that the tagged spans of a phrase, and its titles, point to."""
     names: list[Name] = []
     for piece in _merged(phrase, _pieces(phrase, spans)):
-        name = _without_roles(phrase, completed(phrase, piece))
-        if _is_name(phrase, name) and not names_a_place(phrase, name) and not (names and name.first < names[-1].stop):
+        name = completed(phrase, piece)
+        if is_name(phrase, name) and not names_a_place(phrase, name) and not (names and name.first < names[-1].stop):
             names.append(name)
-    return tuple(names) or tuple(_after_titles(phrase))
+    return tuple(names) or _after_titles(phrase)
 
 
 def completed(phrase: Phrase, name: Name) -> Name:
-    """Take in the initials, particles, nickname, other barrel and generation that a span leaves out."""
+    """Take in the initials, particles, nickname, other barrel and generation that a span leaves out, and shed its roles."""
     first, stop = name
     while phrase.joined[first] and _leads(phrase, first - 1):
         first -= 1
     while phrase.joined[stop] and _follows(phrase, stop, stop - first):
         stop += 1
-    return Name(first, stop)
+    return _without_roles(phrase, Name(first, stop))
 
 
 def names_a_place(phrase: Phrase, name: Name) -> bool:
-    following = name.stop
-    while phrase.at(following) and phrase.spelling(following).istitle() and following < name.stop + 3:
-        if phrase.words[following] in INSTITUTIONS:
+    """As in "Vennick Memorial Library" and "Fort Vennick", but not in the headline "Vennick Opens Library"."""
+    for index in range(name.stop, name.stop + 3):
+        word = phrase.at(index)
+        if not word or "\n" in phrase.gaps[index] or not phrase.is_capitalised(index):
+            break
+        if word in INSTITUTIONS:
             return True
-        following += 1
-    return phrase.before(name.first) in NAMING_WORDS and phrase.spelling(name.first - 1).istitle()
+        if word in FUNCTION_WORDS or word.endswith(("s", "ed")):
+            break
+    return phrase.before(name.first) in NAMING_WORDS and phrase.is_capitalised(name.first - 1)
 
 
 def _pieces(phrase: Phrase, spans: Iterable[tuple[int, int]]) -> Iterator[Name]:
@@ -85,7 +90,7 @@ def _leads(phrase: Phrase, index: int) -> bool:
 
 
 def _ends_abbreviation(phrase: Phrase, index: int) -> bool:
-    return phrase.before(index) + phrase.words[index] in ("us", "un", "uk", "dc", "ps", "am", "pm", "ny", "nj", "nc")
+    return phrase.before(index) + phrase.words[index] in DOTTED_PAIRS
 
 
 def _by_nickname(phrase: Phrase, index: int) -> bool:
@@ -104,7 +109,7 @@ def _follows(phrase: Phrase, index: int, length: int) -> bool:
     word, last = phrase.words[index], phrase.words[index - 1]
     if word in GENERATIONS or phrase.gaps[index] == "" or _by_nickname(phrase, index - 1):
         return True
-    capitalised = phrase.spelling(index).istitle() and word not in _ROLES and word not in FUNCTION_WORDS
+    capitalised = phrase.is_capitalised(index) and word not in _ROLES and word not in FUNCTION_WORDS
     if phrase.gaps[index] == "-" and length > 1:
         return not phrase.joined[index + 1] and (capitalised or len(last) < 6)
     if length == 1:
@@ -130,7 +135,7 @@ def _is_stuck_on(phrase: Phrase, index: int) -> bool:
     if phrase.gaps[index + 1] == "-" and phrase.words[index] in PREFIXES:
         return True
     shouted = len(phrase.words[index]) > 3 and phrase.spelling(index).isupper()
-    return shouted and len(phrase.words[index + 1]) > 2 and phrase.spelling(index + 1).istitle()
+    return shouted and len(phrase.words[index + 1]) > 2 and phrase.is_capitalised(index + 1)
 
 
 def _is_trailer(phrase: Phrase, index: int, length: int) -> bool:
@@ -142,25 +147,25 @@ def _is_trailer(phrase: Phrase, index: int, length: int) -> bool:
         return True
     if word in ("s", "i") and not phrase.gaps[index].startswith("."):
         return word == "s" and not phrase.text.startswith(".", phrase.spans[index][1])
-    return (word in _ROLES and word not in SURNAME_TITLES) or any(map(str.isdigit, word))
+    is_surname = word in SURNAME_TITLES or (length == 2 and phrase.words[index - 1] in given_names())
+    return (word in _ROLES and not is_surname) or any(map(str.isdigit, word))
 
 
-def _is_name(phrase: Phrase, name: Name) -> bool:
+def is_name(phrase: Phrase, name: Name) -> bool:
     words = phrase.words[name.first : name.stop]
     if len(words) == 1 and words[0] in FUNCTION_WORDS:
         return phrase.before(name.first) in SURE_TITLES and len(words[0]) > 1
-    return any(len(word) > 1 and word not in _NO_NAME for word in words) or list(map(len, words)) == [1, 1, 1]
+    initials = len(words) == 3 == len(letters := "".join(words)) and letters.isalpha()
+    return initials or any(len(word) > 1 and word.isalpha() and word not in _NO_NAME for word in words)
 
 
-def _after_titles(phrase: Phrase) -> Iterator[Name]:
-    """The word after "Mr." or "Sen." is a name, and so is the next one if the first is a given name."""
-    for index, word in enumerate(phrase.words[:-1]):
-        following = phrase.at(index + 1)
-        if word in SURE_TITLES and following and phrase.spelling(index + 1).istitle():
-            ends_run = not phrase.joined[index + 2]
-            full = not ends_run and (following in given_names() or not phrase.joined[index + 3])
-            name = _without_roles(phrase, completed(phrase, Name(index + 1, index + 2 + full)))
-            abbreviated = len(word) < 5
-            if (ends_run or full) and abbreviated and _is_name(phrase, name) and not names_a_place(phrase, name):
-                yield name
-                return
+def _after_titles(phrase: Phrase) -> tuple[Name, ...]:
+    """The one or two words with which a run ends after "Mr." or "Sen." are a name, whatever the tagger says."""
+    for first in range(max(1, len(phrase.words) - 2), len(phrase.words)):
+        titled = phrase.before(first) in SURE_TITLES and phrase.is_capitalised(first - 1)
+        if titled and phrase.spelling(first)[0].isupper() and phrase.words[first] not in FUNCTION_WORDS:
+            following = phrase.at(first + 1) and phrase.spelling(first + 1)[0].isupper()
+            name = _without_roles(phrase, Name(first, first + 1 + bool(following)))
+            if is_name(phrase, name) and INSTITUTIONS.isdisjoint(phrase.words[first + 1 :]):
+                return (name,)
+    return ()

@@ -21,7 +21,8 @@ class Testimony(NamedTuple):
 
 def core(phrase: Phrase, name: Name) -> Words:
     """A name's words without its generation."""
-    return tuple(phrase.words[name.first : name.stop - (phrase.words[name.stop - 1] in GENERATIONS)])
+    words = tuple(phrase.words[name.first : name.stop])
+    return words[:-1] if len(words) > 1 and words[-1] in GENERATIONS else words
 
 
 class Evidence:

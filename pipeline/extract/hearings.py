@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from entitydb.names.words import TITLES
+from pipeline.extract.boundaries import whole_names
 from pipeline.extract.evidence import Evidence
 from pipeline.extract.phrase import Name, Phrase
 from pipeline.extract.second_pass import known_full_names
@@ -14,7 +15,7 @@ _IN_DOUBT = 5
 
 def speaks_for_itself(phrase: Phrase) -> bool:
     """Whether the run is like "Mr. Halvorne"."""
-    return len(phrase.words) == 2 and phrase.words[0] in SURE_TITLES and len(phrase.words[0]) < 5
+    return len(phrase.words) == 2 and phrase.words[0] in SURE_TITLES and bool(whole_names(phrase, ()))
 
 
 def for_frequent(phrase: Phrase, count: int) -> int:
@@ -28,14 +29,14 @@ def for_rare_phrase(phrase: Phrase, count: int, evidence: Evidence) -> int:
     """None if each word is already accounted for, as in "Iowa Tuesday" or a known name with a new title."""
     if count >= FREQUENT or len(phrase.words) == 1 or speaks_for_itself(phrase):
         return 0
-    words = list(phrase.words)
-    for first, stop in known_full_names(phrase, evidence):
-        words[first:stop] = ["the"] * (stop - first)
-    if len(words) == 2 and not any(
-        evidence.is_ordinary(word) or evidence.things[word] >= FREQUENT for word in words[1:]
-    ):
-        return int(words[1] != "the" and not (words[0] in TITLES and words[1] in TITLES))
-    return int(not all(_is_nobody(word, evidence) for word in words) or _looks_personal(words))
+    known = {index for name in known_full_names(phrase, evidence) for index in range(*name)}
+    words = [word for index, word in enumerate(phrase.words) if index not in known]
+    if not all(_is_nobody(word, evidence) for word in words):
+        return 1
+    if len(words) < 2:
+        return 0
+    rare_surname = len(words) == 2 and not evidence.is_ordinary(words[1]) and evidence.things[words[1]] < FREQUENT
+    return int(rare_surname or _looks_personal(words))
 
 
 def for_rare_word(phrase: Phrase, count: int, evidence: Evidence) -> int:
@@ -67,6 +68,6 @@ def _is_nobody(word: str, evidence: Evidence) -> bool:
 
 def _looks_personal(words: list[str]) -> bool:
     """Whether a title stands before the last word, or a given name before one of the last two."""
-    if (words[-2] in TITLES or words[-2] in PLURAL_TITLES) and words[-1] != "the":
+    if words[-2] in TITLES or words[-2] in PLURAL_TITLES:
         return words[-1] not in TITLES
     return any(word in given_names() for word in words[-3:-1])

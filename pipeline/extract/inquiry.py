@@ -8,6 +8,7 @@ them, and an earlier run's answers can be used again.
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -53,13 +54,12 @@ class Inquiry:
         self._passed_over: Counter[Words] = Counter()
         self._heard: dict[int, list[int]] = defaultdict(list)
         self._names_in = cache(lambda run, spans: whole_names(self.phrases[run], spans))
-        self._unasked = [
-            Testimony(p, whole_names(p, [(0, len(p.text))]), 1) for p in (Phrase(name, {}) for name in known)
-        ] + [
-            Testimony(phrase, self._names_in(run, ()), self.survey.count[run])
+        self._unasked = {
+            run: Testimony(phrase, whole_names(phrase, ()), self.survey.count[run])
             for run, phrase in enumerate(self.phrases)
             if hearings.speaks_for_itself(phrase)
-        ]
+        }
+        self._known = [_as_name(Phrase(name, {})) for name in known]
 
     def rounds(self) -> Rounds:
         """Frequent runs go first, because they account for many of the rare ones."""
@@ -113,21 +113,17 @@ class Inquiry:
             for occurrence in asked
         )
         caseless = (reading for sentences in self.sentences.values() for _, reading in sentences if reading.names)
-        self.evidence = Evidence(self.survey.spellings, [*heard, *caseless, *self._unasked], self._passed_over)
-
-    def readings(self, run: int) -> list[tuple[Name, ...]]:
-        return [self.verdicts[occurrence].names for occurrence in self._heard.get(run, ())]
+        testimonies = chain(heard, caseless, self._unasked.values(), self._known)
+        self.evidence = Evidence(self.survey.spellings, testimonies, self._passed_over)
 
     def likeliest(self, run: int) -> tuple[Name, ...]:
         """The names that most answers saw in a run. A tie goes to the longer ones."""
-        readings = self.readings(run)
-        if len(readings) < 2:
-            unasked = hearings.speaks_for_itself(self.phrases[run])
-            return self._names_in(run, ()) if unasked else readings[0] if readings else ()
-        votes = Counter(readings)
-        if votes.pop((), 0) > votes.total():
+        readings = [self.verdicts[occurrence].names for occurrence in self._heard.get(run, ())]
+        if not readings:
+            return self._unasked[run].names if run in self._unasked else ()
+        if 2 * readings.count(()) > len(readings):
             return ()
-        return max(votes, key=lambda names: (votes[names], sum(stop - first for first, stop in names)))
+        return max(filter(None, readings), key=lambda names: (readings.count(names), sum(b - a for a, b in names)))
 
     def _further_hearings(self, run: int) -> int:
         verdicts = [self.verdicts[occurrence] for occurrence in self._heard.get(run, ())]
@@ -140,12 +136,8 @@ class Inquiry:
         people = tuple([(first - start, last - start) for first, last, label, _ in inside if label == "PER"])
         chances = [tag[3] for tag in inside if tag[3] is not None]
         hesitant = any(_HESITANT[0] < chance < _HESITANT[1] for chance in chances)
-        return Verdict(
-            self._names_in(run, people),
-            bool(inside) and inside[0][2] == "LOC",
-            hesitant,
-            any(chance > _LEANING for chance in chances),
-        )
+        place, leaning = bool(inside) and inside[0][2] == "LOC", any(chance > _LEANING for chance in chances)
+        return Verdict(self._names_in(run, people), place, hesitant, leaning)
 
     def _sentence_reading(self, text: str) -> Testimony:
         phrase = Phrase(text, self.survey.spellings)
@@ -154,3 +146,7 @@ class Inquiry:
         named = {index for name in names for index in range(*name)}
         self._passed_over.update((word,) for index, word in enumerate(phrase.words) if index not in named)
         return Testimony(phrase, names, 1)
+
+
+def _as_name(phrase: Phrase) -> Testimony:
+    return Testimony(phrase, whole_names(phrase, [(0, len(phrase.text))]), 1)

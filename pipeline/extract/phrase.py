@@ -66,12 +66,18 @@ class Phrase:
     def spelling(self, index: int) -> str:
         return self.text[slice(*self.spans[index])]
 
+    def is_capitalised(self, index: int) -> bool:
+        """True of "Vennick" and "McVennick", but not of "VENNICK"."""
+        spelling = self.spelling(index)
+        return spelling[0].isupper() and not spelling.isupper()
+
     def span(self, name: Name) -> tuple[int, int]:
         """A name keeps the full stop of "Jr." and "J.R.", and the quote that opens a nickname."""
         start, end = self.spans[name.first][0], self.spans[name.stop - 1][1]
         last, gap, following = self.words[name.stop - 1], self.gaps[name.stop - 1], self.text[end : end + 1]
         abbreviated = last in ("jr", "sr") or (len(last) == 1 and gap.startswith("."))
-        quoted = name.stop - name.first > 1 and self.gaps[name.first + 1].startswith(tuple("\"”’')")) and start > 0
+        closes = name.stop - name.first > 1 and self.gaps[name.first + 1].startswith(tuple("\"”’')"))
+        quoted = closes and self.gaps[name.first].endswith(tuple("\"“‘'("))
         return start - quoted, end + (abbreviated and following == ".")
 
 

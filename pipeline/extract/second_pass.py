@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
-from entitydb.names.words import PARTICLES, TITLES
-from pipeline.extract.boundaries import completed, names_a_place
+from entitydb.names.words import GENERATIONS, PARTICLES, TITLES
+from pipeline.extract.boundaries import completed, is_name, names_a_place
 from pipeline.extract.evidence import Evidence, core
 from pipeline.extract.phrase import Name, Phrase
 from pipeline.extract.word_classes import FUNCTION_WORDS, given_names
@@ -22,7 +22,7 @@ def reread(phrase: Phrase, tagged: Iterable[Name], evidence: Evidence) -> list[N
             if all(_count(phrase, name, evidence) <= _count(phrase, known, evidence) for name in touched):
                 names = [name for name in names if name not in touched] + [known]
     taken = {index for name in [*names, *believed] for index in range(*name)}
-    return sorted([*names, *_known_words(phrase, taken, evidence)])
+    return sorted([*(name for name in names if is_name(phrase, name)), *_known_words(phrase, taken, evidence)])
 
 
 def _count(phrase: Phrase, name: Name, evidence: Evidence) -> int:
@@ -97,7 +97,7 @@ def known_full_names(phrase: Phrase, evidence: Evidence) -> Iterator[Name]:
 def _known_words(phrase: Phrase, taken: set[int], evidence: Evidence) -> Iterator[Name]:
     """Words of known names that stand among ordinary words, as in "Vennick Campaign"."""
     for index, word in enumerate(phrase.words):
-        if index in taken or word in FUNCTION_WORDS:
+        if index in taken or len(word) < 2 or word in FUNCTION_WORDS or word in GENERATIONS or not word.isalpha():
             continue
         if evidence.support(word) or (word,) in evidence.yes:
             name = Name(index, index + 1)

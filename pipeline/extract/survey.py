@@ -30,7 +30,8 @@ class Survey:
     """`runs` holds each distinct run of capitalised words, and `count` how often it occurs.
 
     An occurrence is a place in the arrays `document`, `start`, `run` and `opens`, which are in the corpus's order.
-    `spellings` counts the words of the documents that use capitals. `caseless` holds, by document, the sentences in which case says nothing.
+    `spellings` counts the words of the documents that use capitals.
+    `caseless` holds, by document, the sentences in which case says nothing.
     """
 
     def __init__(self, documents: Iterable[Document]) -> None:

@@ -30,9 +30,10 @@ SHORT_TITLES = _words(
 PLURAL_TITLES = _words("sens reps govs drs messrs senators representatives governors presidents justices")
 ABBREVIATIONS = SHORT_TITLES | _words("st sens reps govs drs messrs")
 # The word after one of these is a name, whatever the tagger says.
-SURE_TITLES = _words("mr mrs ms dr prof sen rep gov senator congressman congresswoman")
+SURE_TITLES = _words("mr mrs ms dr prof sen rep gov")
 SURNAME_TITLES = _words("baron bishop cardinal duke king lord major pope prince sheikh")
 LEADING_PARTICLES = PARTICLES - _words("ten ter den st")
+DOTTED_PAIRS = _words("us un uk dc ps am pm ny nj nc")  # written as initials are
 PREFIXES = _words("anti pro pre post ex non then")
 # What a hyphen adds to a name to make an adjective.
 ADJECTIVE_ENDINGS = _words("like era style esque ish type elect led run and to care friendly bashing")

@@ -2,8 +2,6 @@ import random
 from itertools import pairwise
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from corpora.document import Document, Span
 from entitydb.errors import EntityDBError
@@ -44,24 +42,32 @@ class ErraticTagger:
     """Tags any characters at all, but always the same ones of one text."""
 
     def tag(self, texts):
-        cuts = (sorted({random.Random(f"{text}{n}").randint(0, len(text)) for n in range(4)}) for text in texts)
-        return [[Tag(start, end, "PER") for start, end in pairwise(places)] for places in cuts]
+        return [list(self._tags(text, random.Random(text))) for text in texts]
+
+    def _tags(self, text, rng):
+        places = sorted({0, len(text), *(rng.randint(0, len(text)) for _ in range(rng.randint(0, 3)))})
+        for start, end in pairwise(places):
+            yield Tag(start, end, rng.choice(["PER", "PER", "PER", "ORG", "LOC"]), rng.random())
 
 
-WORDS = "Orla Vennick VENNICK vennick Mr. Sen Jr. , . J. de al- - 's ’ “ ” ( ) the The King II # @ İ ß e\u0301 😀 \0"
-PIECES = [*WORDS.split(" "), *[" "] * 20, "\n", "\n\n", "\r\n", "\u00a0"]
+WORDS = "VENNICK vennick Mary Judge Mr. Sen Jr. III , . J. de al- - 's ’ “ ” ( ) the The King # @ İ ß e\u0301 😀 \0"
+PIECES = [*WORDS.split(" "), *[" "] * 30, "\n", "\n\n", "\r\n", "\u00a0"]
 
 
-@settings(max_examples=400, derandomize=True, deadline=None, database=None)
-@given(st.lists(st.lists(st.sampled_from(PIECES), max_size=25).map("".join), min_size=1, max_size=3))
-def test_names_are_ordered_apart_and_bare(texts):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(extraction, "load_tagger", lambda name: ErraticTagger())
+@pytest.mark.parametrize("seed", range(4))
+def test_names_are_ordered_apart_and_bare(monkeypatch, seed):
+    monkeypatch.setattr(extraction, "load_tagger", lambda name: ErraticTagger())
+    rng, found = random.Random(seed), 0
+    for _ in range(100):
+        pieces = [*rng.sample(PIECES, 20), "Orla", "Vennick", " "]
+        texts = ["".join(rng.choices(pieces, k=rng.randint(0, 40))) for _ in range(rng.randint(1, 9))]
         mentions = extract([Document(str(number), text) for number, text in enumerate(texts)])
-    for mention in mentions:
-        assert texts[int(mention.doc_id)][mention.start : mention.end] == mention.text == mention.text.strip()
-        assert any(map(str.isalpha, mention.text))
-    assert all((left.doc_id, left.end) <= (right.doc_id, right.start) for left, right in pairwise(mentions))
+        for mention in mentions:
+            assert texts[int(mention.doc_id)][mention.start : mention.end] == mention.text == mention.text.strip()
+            assert any(map(str.isalpha, mention.text))
+        assert all((left.doc_id, left.end) <= (right.doc_id, right.start) for left, right in pairwise(mentions))
+        found += len(mentions)
+    assert found > 100
 
 
 @pytest.mark.parametrize("filler", ["A", "A ", "a", " ", "\n", "A.", "Mr. ", "de "])

@@ -10,6 +10,11 @@ def test_a_missed_full_name_is_found(script, names):
     assert names(*KNOWN, "It said Orla Vennick Wins Again.") == ["Orla Vennick"]
 
 
+def test_a_known_name_sheds_an_ending(script, names):
+    script(PER="Ilse Roy(?!-)")
+    assert names("So said Ilse Roy.", "It is an Ilse Roy-era law.") == ["Ilse Roy"]
+
+
 def test_a_surname_among_common_words_is_found(script, names):
     script(ORG="Vennick Campaign|Vennick Zortek", PER="(?:Orla )?Vennick")
     assert names(*KNOWN, "Ask the Vennick Campaign, not the Vennick Zortek people.") == ["Vennick"]
@@ -28,6 +33,22 @@ def test_a_dateline_is_no_part_of_a_name(script, names):
 def test_affixes_are_no_part_of_a_name(script, names):
     script(PER="Anti-Vennick|Pellory-like")
     assert names("The Anti-Vennick bloc is Pellory-like.") == ["Vennick", "Pellory"]
+
+
+def test_a_title_makes_a_name_that_the_tagger_missed(script, names):
+    script(ORG="Nobody")
+    text = "Mr. McVennick, Ms. PELLORY and Sen. Corin Halvorne use MS Word on Elm Dr. Then they rest."
+    assert names(text) == ["Mr. McVennick", "Ms. PELLORY", "Sen. Corin Halvorne"]
+
+
+def test_a_role_can_be_a_surname(script, names):
+    script(PER="Mary Judge|Orla Vennick Chairman")
+    assert names("So said Mary Judge and Orla Vennick Chairman.") == ["Mary Judge", "Orla Vennick"]
+
+
+def test_a_headline_about_a_place_keeps_its_person(script, names):
+    script(PER="Vennick|Pellory")
+    assert names("See Vennick Opens Library, at the Pellory Public Library.") == ["Vennick"]
 
 
 def test_a_list_broken_over_lines_holds_two_people(script, names):
