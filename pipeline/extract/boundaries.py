@@ -34,7 +34,7 @@ def whole_names(phrase: Phrase, spans: Iterable[tuple[int, int]]) -> tuple[Name,
 
 
 def completed(phrase: Phrase, name: Name) -> Name:
-    """Take in the initials, particles, nickname, other barrel and generation that a span leaves out, and shed its roles."""
+    """Take in the initials, particles, nickname, other barrel and generation that a span lacks, and shed roles."""
     first, stop = name
     while phrase.joined[first] and _leads(phrase, first - 1):
         first -= 1

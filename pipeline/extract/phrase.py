@@ -36,6 +36,8 @@ class Phrase:
         self.joined: list[bool] = []
         end = 0
         for word in _WORD.finditer(text):
+            if not (folded := fold(word[0])):  # an underscore or a stray accent
+                continue
             gap = text[end : word.start()]
             if not end or gap == " ":
                 self.joined.append(bool(end))
@@ -45,7 +47,7 @@ class Phrase:
                 )
             self.gaps.append(gap)
             self.spans.append(word.span())
-            self.words.append(fold(word[0]))
+            self.words.append(folded)
             end = word.end()
         self.joined.append(False)
 

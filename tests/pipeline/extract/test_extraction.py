@@ -50,7 +50,7 @@ class ErraticTagger:
             yield Tag(start, end, rng.choice(["PER", "PER", "PER", "ORG", "LOC"]), rng.random())
 
 
-WORDS = "VENNICK vennick Mary Judge Mr. Sen Jr. III , . J. de al- - 's ’ “ ” ( ) the The King # @ İ ß e\u0301 😀 \0"
+WORDS = "VENNICK vennick Mary Judge Mr. Sen Jr. III , . J. de al- - 's ’ “ ” ( ) the The King # @ İ ß e\u0301 😀 \0 _"
 PIECES = [*WORDS.split(" "), *[" "] * 30, "\n", "\n\n", "\r\n", "\u00a0"]
 
 
