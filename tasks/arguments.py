@@ -7,9 +7,10 @@ from typing import NoReturn
 
 from corpora.options import DATE_ORDERS
 from entitydb.database.periods import UNITS
+from entitydb.fitting import MODELS
 from pipeline.prune import MAX_TOKENS, MIN_COUNT
 from pipeline.track.options import DECODERS
-from tasks.settings import ENTITY_TYPES, MODELS, TAGGERS
+from tasks.settings import ENTITY_TYPES, TAGGERS
 
 
 class Parser(argparse.ArgumentParser):

@@ -9,10 +9,10 @@ from typing import Any
 
 from corpora.options import ReadOptions
 from entitydb.errors import EntityDBError
+from entitydb.fitting import MODELS
 
 CACHE = ".entitydb-cache"
 TAGGERS = ("stanza", "spacy", "transformer", "given")
-MODELS = ("default", "paper", "paper-temporal")
 ENTITY_TYPES = ("PER", "ORG", "LOC")
 _PATHS = ("input", "out", "prototypes", "corrections", "weights")
 

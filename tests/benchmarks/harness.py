@@ -3,12 +3,20 @@
 import os
 import subprocess
 import sys
-import tempfile
-import time
 from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).parents[2]
+
+# A child's peak memory starts from its parent's, so a small process of its own starts each command.
+_STOPWATCH = """
+import os, sys, time
+started = time.perf_counter()
+child = os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ, file_actions=[(os.POSIX_SPAWN_DUP2, 2, 1)])
+_, status, usage = os.wait4(child, 0)
+print(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+sys.exit(status != 0)
+"""
 
 
 class Measure(NamedTuple):
@@ -33,20 +41,18 @@ def entitydb(*arguments):
 
 def timed(command, *, env=None, cwd=None):
     """Run a command that must succeed. `env` adds to the environment, and the peak is its largest process's."""
-    with tempfile.TemporaryFile("w+") as log:
-        started = time.perf_counter()
-        child = subprocess.Popen(
-            list(map(str, command)), stdout=log, stderr=subprocess.STDOUT, env=os.environ | (env or {}), cwd=cwd
-        )
-        _, status, usage = os.wait4(child.pid, 0)
-        seconds = time.perf_counter() - started
-        child.returncode = os.waitstatus_to_exitcode(status)
-        log.seek(0)
-        output = log.read()
-    if child.returncode:
-        sys.exit(f"{' '.join(map(str, command))} failed:\n{output}")
-    peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return Measure(seconds, usage.ru_utime + usage.ru_stime, peak_bytes / 1e6, output)
+    command = list(map(str, command))
+    done = subprocess.run(
+        [sys.executable, "-I", "-S", "-c", _STOPWATCH, *command],
+        capture_output=True,
+        text=True,
+        env=os.environ | (env or {}),
+        cwd=cwd,
+    )
+    if done.returncode:
+        sys.exit(f"{' '.join(command)} failed:\n{done.stderr}")
+    seconds, cpu_seconds, peak = map(float, done.stdout.split())
+    return Measure(seconds, cpu_seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e6, done.stderr)
 
 
 def print_table(title, header, rows):
