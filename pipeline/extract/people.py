@@ -48,7 +48,7 @@ class PeopleSearch:
         inquiry = self._inquiry
         finds = self._finds_in(range(len(inquiry.phrases)))
         things = named_things(self._documents, inquiry, finds)
-        for words in things:
+        for words in sorted(things):
             inquiry.evidence.dismiss(words)
         self.counts["frequent names dropped as things"] = len(things)
         dismissed = {word for words in things for word in words}

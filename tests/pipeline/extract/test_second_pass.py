@@ -65,7 +65,14 @@ def test_words_that_have_lost_their_space_are_parted(script, names):
 def test_a_frequent_name_that_is_spoken_of_as_a_thing_is_nobody(script, names):
     script(PER="Zortek Mae|Corin Halvorne")
     corpus = [f"By Corin Halvorne. Losses {word} Zortek Mae grew." for word in ("at", "of", "for") * 4]
-    assert names(*corpus) == ["Corin Halvorne"]
+    assert names("Dr. Ostwick said so.", *corpus) == ["Corin Halvorne"]
+
+
+def test_short_texts_with_no_pronouns_keep_their_people(script, names):
+    script(PER="(?:Orla )?Vennick|Zanzi")
+    posts = [f"We were at the {name} show on day {day}." for day in range(20) for name in ("Vennick", "Zanzi")]
+    assert names("Go, Orla Vennick!", *posts) == ["Zanzi"]
+    assert names("So Orla Vennick said.", *posts[:-1]) == ["Vennick"]
 
 
 def test_a_word_is_a_person_only_beside_its_full_name(script, names):
