@@ -20,7 +20,7 @@ class Correction(NamedTuple):
     | not-person | `name`, or the mention at `start` of `doc_id`, is no person  |
     | rename     | the person `name` is to be shown as `other`                  |
 
-    `line` is used in messages alone.
+    In a link, "Name #new" is somebody who has no row. `line` is used in messages alone.
     """
 
     action: str

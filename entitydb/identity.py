@@ -19,11 +19,13 @@ def with_stable_ids(table: Table, previous: Table | None) -> Table:
     for entity in table.entities:
         if entity.entity_id not in ids:
             ids[entity.entity_id], next_id = next_id, next_id + 1
-    new_id: dict[int | None, int | None] = {None: None, **ids}
     return replace(
         table,
         entities=[Entity(ids[entity_id], name, fields) for entity_id, name, fields in table.entities],
-        links=[Link(mention, new_id[row], chance, new_id[second]) for mention, row, chance, second in table.links],
+        links=[
+            Link(mention, row and ids[row], chance, second and ids[second])
+            for mention, row, chance, second in table.links
+        ],
         possible_matches=[PossibleMatch(ids[one], ids[other], chance) for one, other, chance in table.possible_matches],
         next_id=next_id,
     )

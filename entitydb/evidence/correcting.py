@@ -10,11 +10,12 @@ from entitydb.errors import EntityDBError
 from entitydb.evidence.constraints import Constraints, Key
 from entitydb.evidence.groups import Use
 from entitydb.evidence.readings import readings_of
-from entitydb.names.parts import split_name
+from entitydb.names.parts import Word, split_name
 from entitydb.names.words import plain_title
 from entitydb.table import Table
 
 _NUMBERED = re.compile(r"(.*\S)\s*#(\d+)")
+_NEW = re.compile(r"(.*\S)\s*#new", re.IGNORECASE)
 
 
 class Reference(NamedTuple):
@@ -183,6 +184,13 @@ class Corrector:
                     )
 
     def _link(self, constraints: Constraints, number: int, line: Correction, linked: dict[int, Correction]) -> None:
+        if stranger := _NEW.fullmatch(line.name):
+            name = split_name(stranger[1], person=self._person)
+            # Keys that no text can have keep this person out of every other row.
+            words = tuple(Word(word.text, f"#{word.key}") for word in name.words)
+            self._result.uses[number] = Use(self._uses[number].mention, name._replace(words=words), tag=number + 1)
+            constraints.together.append([next(at for at, other in linked.items() if other.name == line.name), number])
+            return
         reference = self._reference(line.name, as_row=True)
         anchor = next((at for at in self._bearers(reference) if at not in linked), None)
         known = None if anchor is None else self._result.uses[anchor]

@@ -15,9 +15,9 @@ Tie = tuple[int, int, float]
 # Log weights. A writer means one person by one name, with or without a title.
 _SAME_ALIAS = 2.5
 # A short name follows its full name, and most often the one that came last or came first.
-_SHORT_COMES_FIRST, _NEAREST, _FIRST_INTRODUCED = -1.5, 1.5, 0.7
+_INTRODUCED, _SHORT_COMES_FIRST, _NEAREST, _FIRST_INTRODUCED = 0.7, -2.5, 1.5, 0.7
 # A writer may drop a "Jr." after using it, but one that is added later marks somebody else.
-_SUFFIX_ADDED, _SUFFIX_DROPPED, _SENIOR_DROPPED = -9.0, -1.0, -5.0
+_SUFFIX_ADDED, _SUFFIX_DROPPED, _SENIOR_DROPPED = -8.0, -1.0, -5.0
 # A headline shortens names before the text has given them.
 _HEADLINE_LENGTH = 120
 
@@ -87,7 +87,7 @@ class _Weigher:
     def _antecedents(self, short: int, fulls: list[int]) -> dict[int, float]:
         starts = self._starts(short)
         in_text = next((start for start in starts if start >= _HEADLINE_LENGTH), None)
-        weights = dict.fromkeys(fulls, 0.0)
+        weights = dict.fromkeys(fulls, _INTRODUCED)
         introduced = sorted((start, full) for full in fulls for start in self._starts(full))
         if in_text is not None and in_text < introduced[0][0]:
             weights[introduced[0][1]] += _SHORT_COMES_FIRST

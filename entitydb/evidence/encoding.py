@@ -51,14 +51,15 @@ def encode(uses: Sequence[Use], surroundings: Surroundings, rates: WordRates, co
     vectors = vectors_of(grouping, surroundings)
     stories = find_stories(grouping, surroundings, vectors, uses_of_alias, rates)
     traits = _number_traits(groups, alias_count, full_aliases, stories.of_names)
-    bound = [np.unique(grouping.group_of_use[members]) for members in constraints.together]
+    group_of = grouping.group_of_use
+    bound = [np.unique(group_of[members]) for members in constraints.together]
 
     ties = document_ties(grouping, kinship)
     kin = kinship.kin([alias < full_aliases for alias in range(alias_count)])
     guide = Guide(kin, uses_of_alias, _blocks(groups, ties, bound))
     ties += likeness_ties(grouping, vectors, guide, ties) + _story_ties(groups)
     ties += [(members[0], group, _UNBREAKABLE) for members in bound for group in members[1:]]
-    ties += [(*grouping.group_of_use[list(pair)].tolist(), -_UNBREAKABLE) for pair in constraints.separate]
+    ties += [(group_of[one], group_of[other], -_UNBREAKABLE) for one, other in constraints.separate]
     return Evidence(grouping, lexicon, Corpus(groups, traits, _mutual(ties, len(groups))), guide, stories.roaming)
 
 

@@ -13,7 +13,7 @@ from entitydb.names.parts import Name
 from entitydb.names.words import FEMALE_TITLES, MALE_TITLES, fold, plain_title
 
 # Log odds of a woman. A pronoun may be about somebody else, and so may all of a group's.
-_TITLE_LEAN, _PRONOUN_LEAN, _MOST_PRONOUN_LEAN = 12.0, 0.8, 2.4
+_TITLE_LEAN, _PRONOUN_LEAN, _MOST_PRONOUN_LEAN = 20.0, 0.8, 2.4
 
 
 class Use(NamedTuple):

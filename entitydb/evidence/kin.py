@@ -35,7 +35,7 @@ class Kinship:
 
     def kin(self, is_full: list[bool]) -> Lists:
         """For each alias, itself and then the best-ranked aliases that it could share a row with."""
-        offering = defaultdict(list)
+        offering: dict[int, list[int]] = defaultdict(list)
         for alias, keys in enumerate(self.offers):
             for key in keys:
                 if len(offering[key]) <= MOST_KIN:

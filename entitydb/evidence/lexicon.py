@@ -1,7 +1,7 @@
 """The values that a corpus's aliases offer to the table, with their rates, variants and readings, as arrays."""
 
 from collections.abc import Sequence
-from math import prod
+from math import log, prod
 
 import numpy as np
 
@@ -19,6 +19,9 @@ _ACRONYM_LETTERS = 12
 # "Corin Halvorne Vennick" would let every "Corin Halvorne" into a Vennick's row.
 _MIDDLE_AS_NAME = (Form.MIDDLE, Form.GIVEN_MIDDLE, Form.MIDDLE_SURNAME, Form.LONG_GIVEN)
 _PER_FURTHER_DOCUMENT, _SMALLEST_RATE = 0.6, 1e-60
+# A son's name is his father's, however rare that is.
+_INHERITED_RATE = 2e-5
+_GIVEN_NAME_AFTER_TITLE = 0.002
 _LETTER_BITS, _PACKED_LETTERS = 7, 9
 _GENERATION_NUMBERS = {generation: number for number, generation in enumerate(["", *sorted(GENERATIONS)])}
 
@@ -40,6 +43,10 @@ def build_lexicon(
     records = np.zeros(len(aliases), ALIAS)
     records["hash"] = np.random.default_rng(0).integers(1, 1 << 63, len(aliases))
     records["generation"] = [_GENERATION_NUMBERS[alias.name.generation] for alias in aliases]
+    plain = {alias.name.key for alias in aliases}
+    for number, alias in enumerate(aliases):
+        if alias.name.generation and len(alias.name.words) > 1 and (*alias.name.key[:-1], "") in plain:
+            records["log_inherited"][number] = log(max(_INHERITED_RATE / values.name_rate(alias.readings[0]), 1))
     records["constrained"][[*joined, *(alias for pair in apart for alias in pair)]] = True
     owners = np.repeat(np.arange(len(aliases)), [len(alias.readings) for alias in aliases])
     written = np.array([line[0] for line in noise], np.int64)
@@ -84,7 +91,12 @@ class _Values:
     def weight(self, reading: Reading, alias: Alias) -> float:
         if reading.form in _MIDDLE_AS_NAME and self._rates.person and len(alias.readings) > 1:
             return _PER_FURTHER_DOCUMENT ** (alias.documents - 1)
+        if reading.form == Form.GIVEN and alias.titled_as_surname:
+            return _GIVEN_NAME_AFTER_TITLE
         return prod(sum(self._rate((word,))) for word in reading.junk)
+
+    def name_rate(self, reading: Reading) -> float:
+        return prod(self._rate(words)[column] for column, words in enumerate(reading.cells) if words)
 
     def _rate(self, words: Words) -> Rates:
         if len(words) > 1:

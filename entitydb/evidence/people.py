@@ -1,7 +1,7 @@
 """Reads each settled row's fields and printed name off its mentions."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -16,8 +16,8 @@ from entitydb.names.parts import Name
 from entitydb.names.words import FEMALE_TITLES, MALE_TITLES, fold, plain_title
 
 _PART_OF_COLUMN = {GIVEN: "given", MIDDLE: "middle", SURNAME: "surname"}
-# A title or middle name must be seen this often, beside the commonest title or name, to be believed.
-_BELIEVED_SHARE = 0.1
+# What is this much rarer than the row's commonest title, or than its full names, is taken for a stray.
+_STRAY_SHARE = 0.08
 _MOST_TITLES = 3
 
 
@@ -33,6 +33,7 @@ class _Spelling(NamedTuple):
     name: Name
     reading: Reading
     uses: int
+    alias_uses: int
     is_mainly_this_rows: bool
 
 
@@ -48,68 +49,49 @@ def describe_rows(
     totals, in_row = Counter(alias_of_use), Counter(zip(rows.tolist(), alias_of_use, strict=True))
     by_row = defaultdict(list)
     for (row, alias, name), count in counts.items():
-        by_row[row].append(
-            _Spelling(names[name], reading_of[row, alias], count, 2 * in_row[row, alias] > totals[alias])
-        )
+        here = in_row[row, alias]
+        by_row[row].append(_Spelling(names[name], reading_of[row, alias], count, here, 2 * here > totals[alias]))
     for row, spellings in by_row.items():
         yield row, _describe(spellings, columns, person=person)
 
 
 def _describe(spellings: list[_Spelling], columns: Columns, *, person: bool) -> Person:
-    texts: dict[str, Counter[str]] = defaultdict(Counter)
-    for spelling in spellings:
-        for word in spelling.name.words:
-            texts[word.key][word.text] += spelling.uses
-
-    def printed(words: Words) -> str:
-        capitals = not person or (len(texts) == 1 and len(words[0].key) <= 3)
-        return " ".join(
-            best_spelling(texts[word.key], capitals_allowed=capitals and len(word.key) <= 5) for word in words
-        )
-
+    printed = _printed_words(spellings, person=person)
     chosen = _fullest(spellings)
-    fields: dict[str, list[str]] = defaultdict(list)
-    for column, part in _PART_OF_COLUMN.items():
-        if words := _cell(spellings, chosen, column):
-            fields[columns.heading_for(part, printed(words))].append(printed(words))
-    titles = _commonest([(" ".join(spelling.name.titles[-2:]), spelling.uses) for spelling in spellings], _title_key)
-    suffixes = _commonest(
-        [(suffix, spelling.uses) for spelling in spellings for suffix in spelling.name.suffixes], fold
-    )
-    for part, found in (("title", titles), ("suffix", suffixes)):
-        for text in found:
-            fields[columns.heading_for(part, text)].append(text)
+    titles, suffixes = _titles(spellings), _suffixes(spellings, chosen)
+    parts = [
+        (part, " ".join(printed[word.key] for word in words))
+        for column, part in _PART_OF_COLUMN.items()
+        if (words := _cell(spellings, chosen, column))
+    ]
+    fields = defaultdict(list)
+    for part, text in (*parts, *(("title", title) for title in titles), *(("suffix", text) for text in suffixes)):
+        fields[columns.heading_for(part, text)].append(text)
 
-    words = tuple(
-        word
-        for word in chosen.name.words
-        if word.key not in {junk.key for junk in chosen.reading.junk if not junk.is_initial}
-    )
-    generation = [suffix for suffix in suffixes if fold(suffix) == chosen.name.generation]
-    name = " ".join([printed(words or chosen.name.words), *generation])
-    polite = [title for title in titles if fold(title) in MALE_TITLES | FEMALE_TITLES and len(words) == 1]
-    return Person(name, " ".join([*polite[:1], name]), {heading: " ".join(found) for heading, found in fields.items()})
+    junk = {word.key for word in chosen.reading.junk if not word.is_initial}
+    shown = [printed[word.key] for word in chosen.name.words if word.key not in junk] or list(printed.values())
+    name = " ".join([*shown, *(suffix for suffix in suffixes if fold(suffix) == chosen.name.generation)])
+    polite = [title for title in titles if fold(title) in MALE_TITLES | FEMALE_TITLES and len(shown) == 1]
+    return Person(name, " ".join([*polite[:1], name]), {heading: "; ".join(found) for heading, found in fields.items()})
+
+
+def _printed_words(spellings: list[_Spelling], *, person: bool) -> dict[str, str]:
+    """Capitals stay where they may be an acronym: a short word of an organisation, or all of a person's name."""
+    texts = _tally((word.key, word.text, spelling.uses) for spelling in spellings for word in spelling.name.words)
+    longest_acronym = 5 if not person else 3 if len(texts) == 1 else 0
+    return {key: best_spelling(found, capitals_allowed=len(key) <= longest_acronym) for key, found in texts.items()}
 
 
 def _fullest(spellings: list[_Spelling]) -> _Spelling:
     """The commonest alias that has a spelled-out given name and surname, and is not mainly somebody else's."""
-    uses: Counter[tuple[str, ...]] = Counter()
-    for spelling in spellings:
-        uses[spelling.name.key] += spelling.uses
+    total = sum(spelling.uses for spelling in spellings)
 
     def merit(spelling: _Spelling) -> tuple:
         given, middle, surname = spelling.reading.cells
-        whole = bool(surname and (given or middle))
-        by_initials = all(word.is_initial for word in (*given, *middle)) and len(given + middle) < 2
+        spelled_out = len(given + middle) > 1 or any(not word.is_initial for word in given + middle)
+        whole = bool(surname and (spelled_out or (given and spelling.alias_uses >= _STRAY_SHARE * total)))
         plain = spelling.reading.form != Form.ACRONYM
-        return (
-            whole,
-            whole and not by_initials,
-            plain,
-            spelling.is_mainly_this_rows,
-            uses[spelling.name.key],
-            not spelling.reading.junk,
-        )
+        return whole and spelled_out, whole, plain, spelling.is_mainly_this_rows, spelling.alias_uses
 
     return max(spellings, key=merit)
 
@@ -128,21 +110,25 @@ def _cell(spellings: list[_Spelling], chosen: _Spelling, column: int) -> Words:
     return found[max(found, key=lambda key: (not found[key][0].is_initial, uses[key]))] if found else ()
 
 
-def _title_key(titles: str) -> str:
-    return " ".join(map(plain_title, titles.split()))
+def _titles(spellings: list[_Spelling]) -> list[str]:
+    titled = [(spelling.name.titles[-2:], spelling.uses) for spelling in spellings if spelling.name.titles]
+    texts = _tally((" ".join(map(plain_title, titles)), " ".join(titles), uses) for titles, uses in titled)
+    ranked = sorted(texts.values(), key=lambda found: -found.total())[:_MOST_TITLES]
+    return [best_spelling(found) for found in ranked if found.total() >= _STRAY_SHARE * ranked[0].total()]
 
 
-def _commonest(texts: list[tuple[str, int]], key: Callable[[str], str]) -> list[str]:
-    spellings: dict[str, Counter[str]] = defaultdict(Counter)
-    for text, uses in texts:
-        if text:
-            spellings[key(text)][text] += uses
-    ranked = sorted(spellings.items(), key=lambda item: -item[1].total())[:_MOST_TITLES]
+def _suffixes(spellings: list[_Spelling], chosen: _Spelling) -> list[str]:
+    texts = _tally((fold(text), text, spelling.uses) for spelling in spellings for text in spelling.name.suffixes)
     return [
-        " ".join(
-            best_spelling(Counter([word]), capitals_allowed=key is fold and kind not in {"jr", "sr"})
-            for word in found.most_common(1)[0][0].split()
-        )
-        for kind, found in ranked
-        if found.total() >= _BELIEVED_SHARE * ranked[0][1].total()
+        best_spelling(found, capitals_allowed=key not in ("jr", "sr"))
+        for key, found in texts.items()
+        if found.total() >= _STRAY_SHARE * chosen.alias_uses
     ]
+
+
+def _tally(uses: Iterable[tuple[str, str, int]]) -> dict[str, Counter[str]]:
+    """For each key, the counts of its spellings."""
+    texts: dict[str, Counter[str]] = defaultdict(Counter)
+    for key, text, count in uses:
+        texts[key][text] += count
+    return texts

@@ -6,6 +6,7 @@ from collections import Counter
 from entitydb.names.words import PARTICLES
 
 _WORD_START = re.compile(r"(?:^|(?<=[\s-])|(?<=^.['’])|(?<=^mc))\w")
+_INITIALS = re.compile(r"(\w\.)+")
 # Writers drop accents far more often than they add them.
 _ACCENTED_SHARE = 0.1
 
@@ -18,7 +19,7 @@ def best_spelling(spellings: Counter[str], *, capitals_allowed: bool = False) ->
         accented = any(letter.isalpha() and not letter.isascii() for letter in text)
         return _in_normal_case(text), accented and spellings[text] >= _ACCENTED_SHARE * most, spellings[text]
 
-    best = max(spellings, key=merit)
+    best = max(spellings, key=merit) if len(spellings) > 1 else next(iter(spellings))
     if _in_normal_case(best) or (capitals_allowed and best.isupper()):
         return best
     *particles, last = best.lower().split(" ")
@@ -26,7 +27,7 @@ def best_spelling(spellings: Counter[str], *, capitals_allowed: bool = False) ->
 
 
 def _in_normal_case(text: str) -> bool:
-    return not text.islower() and (not text.isupper() or text.endswith("."))
+    return not text.islower() and (not text.isupper() or _INITIALS.fullmatch(text) is not None)
 
 
 def _capitalised(word: str) -> str:

@@ -28,8 +28,13 @@ TITLES = (
         " governor gov mayor councilman assemblyman alderman commissioner administrator director comptroller"
         " judge justice chief attorney sheriff officer detective det inspector deputy hon honorable honourable"
         " general gen admiral adm colonel col major maj captain capt commander cmdr lieutenant lt brigadier brig"
-        " sergeant sgt corporal cpl pfc pvt spc coach"
+        " sergeant sgt corporal cpl pfc pvt spc specialist corporal private lcpl ssgt ssg sfc msgt ltc airman"
+        " coach prophet saint"
     )
+)
+GIVEN_NAME_TITLES = _words(
+    "sir dame lady miss king queen prince princess emperor pope saint sheikh father fr mother brother sister uncle aunt"
+    " pastor judge dr coach"
 )
 GENERATIONS = _words("jr sr ii iii iv")
 SUFFIXES = GENERATIONS | _words("md phd esq mba dds qc obe mbe")

@@ -11,7 +11,7 @@ Point = dict[str, float]
 
 def tokens(words: Iterable[str]) -> frozenset[str]:
     """A string may hold several tokens."""
-    return frozenset(" ".join(words).replace(",", " ").split())
+    return frozenset(" ".join(words).replace(",", " ").replace(";", " ").split())
 
 
 def precision_and_recall(response: Sequence[Set[str]], reference: Sequence[Set[str]]) -> Point:

@@ -17,15 +17,15 @@ from entitydb.model.draws import draw_index, draw_log
 from entitydb.model.jit import kernel
 from entitydb.model.slots import next_free
 
-# A move's cost grows with its groups, so one with more than this many is tried only now and then.
-ROUTINE_SIZE = 20
-
 
 class Workspace(NamedTuple):
+    """A move's cost grows with its groups, so one with more than `routine_size` is tried only now and then."""
+
     members: np.ndarray
     aliases: np.ndarray
     rows: np.ndarray
     log_weights: np.ndarray
+    routine_size: int = 20
 
 
 def new_workspace(corpus: Corpus) -> Workspace:
@@ -142,5 +142,5 @@ def move_blocks(rng: Generator, corpus: Corpus, guide: Guide, model: Model, stat
         for other in block:
             work.members[size] = other
             size += state.seats[other].row == state.seats[group].row
-        if size > 1 and rng.random() * size < ROUTINE_SIZE:
+        if size > 1 and rng.random() * size < work.routine_size:
             _redraw(rng, corpus, guide, model, state, work, group, size, block)

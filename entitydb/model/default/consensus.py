@@ -37,7 +37,8 @@ def count_votes(samples: np.ndarray) -> Votes:
                 best, second = row, best
             elif row != best and (second == NONE or tally[row] > tally[second]):
                 second = row
-        votes.probability[group] = tally[best] / len(samples)
+        beside_founder = np.count_nonzero(samples[:, group] == samples[:, best])
+        votes.probability[group] = min(tally[best], beside_founder) / len(samples)
         if second != NONE:
             votes.runner_up[group], votes.runner_up_probability[group] = second, tally[second] / len(samples)
         for founder in samples[:, group]:

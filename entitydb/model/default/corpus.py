@@ -1,9 +1,12 @@
 """What the model observes, as arrays. Nothing here changes while a chain runs."""
 
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+
+# One element of a structured array, whose fields kernels read as attributes.
+Record = Any
 
 NONE = -1
 GIVEN, MIDDLE, SURNAME = range(3)
@@ -54,7 +57,8 @@ VALUE = np.dtype(
 # `alone` scales the weight where the word is a whole alias, with no other word to vouch for it.
 VARIANT = np.dtype([("meant", "i8"), ("weight", "f8", 3), ("alone", "f8")], align=True)
 READING = np.dtype([("form", "i4"), ("role", "i4"), ("cells", "i4", 3), ("weight", "f8")], align=True)
-ALIAS = np.dtype([("hash", "u8"), ("generation", "i4"), ("constrained", "?")], align=True)
+# `log_inherited` is what a row saves when its name is a parent's or child's, and not a coincidence.
+ALIAS = np.dtype([("hash", "u8"), ("log_inherited", "f8"), ("generation", "i4"), ("constrained", "?")], align=True)
 # An alias, title, epoch or story. Aliases come first, so an alias's number is also its trait's.
 TRAIT = np.dtype([("kind", "i4"), ("urn", "i4"), ("log_share", "f8")], align=True)
 # All uses of one alias, under one title, in one document. `lean` is the log odds that its words are about a woman.

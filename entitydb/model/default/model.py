@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from entitydb.model.default.corpus import FULL, LEAN_UNIT, NONE, Corpus, Lexicon
+from entitydb.model.default.corpus import FULL, LEAN_UNIT, NONE, Corpus, Lexicon, Record
 from entitydb.model.default.counts import count_of
 from entitydb.model.default.naming import log_add, log_naming
 from entitydb.model.default.state import State, trait_key, urn_key, visit_size
@@ -33,7 +33,7 @@ def new_model(lexicon: Lexicon, parameters: np.ndarray) -> Model:
 
 
 @kernel(inline=True, allocates=False)
-def _log_urn_gain(traits: np.ndarray, parameters: np.void, counts: np.ndarray, row: int, trait: int) -> float:
+def _log_urn_gain(traits: np.ndarray, parameters: Record, counts: np.ndarray, row: int, trait: int) -> float:
     """A row repeats a trait with weight uses^w, or takes it up with weight β share, out of (draws + β)^w."""
     if trait == NONE:
         return 0.0
@@ -45,7 +45,7 @@ def _log_urn_gain(traits: np.ndarray, parameters: np.void, counts: np.ndarray, r
 
 
 @kernel(allocates=False)
-def _log_bare_visits(parameters: np.void, introduced: int, bare: int) -> float:
+def _log_bare_visits(parameters: Record, introduced: int, bare: int) -> float:
     """The weight of a row's bare visits: each has ε (k + those before it), where k grows with its introductions.
 
     Fame thus has to be earned in full names, and a minor namesake cannot grow on a famous person's bare surname.
@@ -62,7 +62,7 @@ def _log_bare_visits(parameters: np.void, introduced: int, bare: int) -> float:
 
 
 @kernel(inline=True, allocates=False)
-def _log_fame_gain(parameters: np.void, record: np.void, more_introduced: int, more_bare: int) -> float:
+def _log_fame_gain(parameters: Record, record: Record, more_introduced: int, more_bare: int) -> float:
     """Introductions follow a Pitman-Yor process that counts documents."""
     introduced, bare = np.int64(record.visits - record.bare_visits), np.int64(record.bare_visits)
     gain = _log_bare_visits(parameters, introduced + more_introduced, bare + more_bare)
@@ -71,7 +71,7 @@ def _log_fame_gain(parameters: np.void, record: np.void, more_introduced: int, m
 
 
 @kernel(inline=True, allocates=False)
-def _log_new_visit(parameters: np.void, state: State, row: int, document: int, kind: int) -> float:
+def _log_new_visit(parameters: Record, state: State, row: int, document: int, kind: int) -> float:
     """One more visitor to the document, with one group. The number of visitors is geometric."""
     record, concentration = state.rows[row], parameters.row_concentration
     weight = (state.visitors[document] + 1) * parameters.another_visitor / (state.visitors[-1] + concentration)
@@ -85,7 +85,7 @@ def _log_new_visit(parameters: np.void, state: State, row: int, document: int, k
 
 
 @kernel(inline=True, allocates=False)
-def _log_repeat(parameters: np.void, record: np.void, fulls: int, shorts: int, kind: int) -> float:
+def _log_repeat(parameters: Record, record: Record, fulls: int, shorts: int, kind: int) -> float:
     """One more group in a visit, whose numbers of full and short groups are geometric."""
     if kind != FULL:
         return log((shorts + 1) * (parameters.another_short if fulls else parameters.another_bare))
@@ -98,7 +98,7 @@ def _log_repeat(parameters: np.void, record: np.void, fulls: int, shorts: int, k
 
 
 @kernel(allocates=False)
-def log_seating_gain(corpus: Corpus, parameters: np.void, state: State, group: int, row: int) -> float:
+def log_seating_gain(corpus: Corpus, parameters: Record, state: State, group: int, row: int) -> float:
     """What seating an unseated group in a row would add to the log probability, apart from the row's name."""
     observed, traits, counts = corpus.groups[group], corpus.traits, state.counts
     gain = 0.0
@@ -118,7 +118,7 @@ def log_seating_gain(corpus: Corpus, parameters: np.void, state: State, group: i
 
 @kernel(allocates=False)
 def row_aliases(state: State, row: int, added: np.ndarray, found: np.ndarray) -> int:
-    """Fills `found` with the aliases of the row and of `added`, sorted so that history never shows. Returns how many."""
+    """Fills `found` with the aliases of the row and of `added`, sorted to hide history. Returns how many."""
     size, node = 0, state.rows[row].first_alias
     while node != NONE:
         found[size] = state.nodes[node].alias

@@ -10,7 +10,18 @@ from math import exp, log, log1p
 
 import numpy as np
 
-from entitydb.model.default.corpus import FIRST_SHORT_FORM, GIVEN, JOINED, MIDDLE, NONE, OFFERS, SURNAME, Form, Lexicon
+from entitydb.model.default.corpus import (
+    FIRST_SHORT_FORM,
+    GIVEN,
+    JOINED,
+    MIDDLE,
+    NONE,
+    OFFERS,
+    SURNAME,
+    Form,
+    Lexicon,
+    Record,
+)
 from entitydb.model.default.small_sets import add_distinct, holds
 from entitydb.model.jit import kernel
 
@@ -25,7 +36,7 @@ def log_add(first: float, second: float) -> float:
 
 
 @kernel(inline=True, allocates=False)
-def _noise(lexicon: Lexicon, parameters: np.void, written: int, meant: int, column: int, alone: bool) -> float:
+def _noise(lexicon: Lexicon, parameters: Record, written: int, meant: int, column: int, alone: bool) -> float:
     """The weight of writing one value for another. A column that is not shown costs nothing."""
     if written in (NONE, meant):
         return 1.0
@@ -51,7 +62,7 @@ def _initials(values: np.ndarray, cells: Cells) -> int:
 
 
 @kernel(allocates=False)
-def reading_weight(lexicon: Lexicon, parameters: np.void, reading: np.void, cells: Cells) -> float:
+def reading_weight(lexicon: Lexicon, parameters: Record, reading: Record, cells: Cells) -> float:
     """π(form) Π noise(word | cell): the weight with which a row of these cells is written in this way."""
     weight = parameters.form[reading.form] * reading.weight
     shown = reading.cells
@@ -69,7 +80,7 @@ def reading_weight(lexicon: Lexicon, parameters: np.void, reading: np.void, cell
 
 
 @kernel(inline=True, allocates=False)
-def _alias_weight(lexicon: Lexicon, parameters: np.void, alias: int, cells: Cells) -> float:
+def _alias_weight(lexicon: Lexicon, parameters: Record, alias: int, cells: Cells) -> float:
     starts, readings = lexicon.readings
     weight = 0.0
     for at in range(starts[alias], starts[alias + 1]):
@@ -78,7 +89,7 @@ def _alias_weight(lexicon: Lexicon, parameters: np.void, alias: int, cells: Cell
 
 
 @kernel(allocates=False)
-def _joined_weight(lexicon: Lexicon, parameters: np.void, alias: int, aliases: np.ndarray) -> float:
+def _joined_weight(lexicon: Lexicon, parameters: Record, alias: int, aliases: np.ndarray) -> float:
     """The weight of an alias under the second names that corrections have given the row."""
     starts, readings = lexicon.readings
     weight = 0.0
@@ -92,7 +103,7 @@ def _joined_weight(lexicon: Lexicon, parameters: np.void, alias: int, aliases: n
 
 
 @kernel(allocates=False)
-def _log_with_cells(lexicon: Lexicon, parameters: np.void, aliases: np.ndarray, cells: Cells, joins: bool) -> float:
+def _log_with_cells(lexicon: Lexicon, parameters: Record, aliases: np.ndarray, cells: Cells, joins: bool) -> float:
     total = 0.0
     for alias in aliases:
         weight = _alias_weight(lexicon, parameters, alias, cells)
@@ -108,15 +119,17 @@ def _log_with_cells(lexicon: Lexicon, parameters: np.void, aliases: np.ndarray, 
 
 
 @kernel(inline=True, allocates=False)
-def _log_generation(lexicon: Lexicon, parameters: np.void, aliases: np.ndarray) -> float:
-    """A row has at most one of Jr., Sr., III and so on."""
-    generation = 0
+def _log_generation(lexicon: Lexicon, parameters: Record, aliases: np.ndarray) -> float:
+    """A row has at most one of Jr., Sr., III and so on. If its full names all show that, it may have inherited them."""
+    starts, readings = lexicon.readings
+    generation, log_inherited, always_shown = 0, 0.0, True
     for alias in aliases:
         shown = lexicon.aliases[alias].generation
         if shown and generation and shown != generation:
             return -np.inf
-        generation = max(generation, shown)
-    return log(parameters.generation) if generation else 0.0
+        generation, log_inherited = max(generation, shown), max(log_inherited, lexicon.aliases[alias].log_inherited)
+        always_shown &= shown > 0 or readings[starts[alias]].form >= _FIRST_SHORT
+    return log(parameters.generation) + always_shown * log_inherited if generation else 0.0
 
 
 @kernel(allocates=False)
@@ -136,7 +149,7 @@ def _offered(lexicon: Lexicon, aliases: np.ndarray, pairs: np.ndarray, middles: 
 
 @kernel(allocates=False)
 def log_naming(
-    lexicon: Lexicon, parameters: np.void, aliases: np.ndarray, scratch: np.ndarray
+    lexicon: Lexicon, parameters: Record, aliases: np.ndarray, scratch: np.ndarray
 ) -> tuple[float, float, Cells]:
     """log P(aliases, a man), log P(aliases, a woman), and the likeliest cells. `scratch` has two long rows."""
     log_man = log_woman = log_best = -np.inf

@@ -65,7 +65,9 @@ def sample_posterior(
         seed=seed,
         workers=workers,
         stop=may_stop,
-        checkpoint=checkpoint and Checkpoint(checkpoint, fingerprint(*fields, constants, sweeps, chains, seed)),
+        checkpoint=Checkpoint(checkpoint, fingerprint(*fields, constants, sweeps, chains, seed))
+        if checkpoint
+        else None,
         on_progress=on_progress,
     )
     votes = count_votes(np.stack([sample["founders"] for chain in finished for sample in chain.samples]))

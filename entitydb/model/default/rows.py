@@ -59,17 +59,17 @@ def part_impossible_rows(corpus: Corpus, model: Model, state: State) -> None:
     """Where a row's aliases cannot be one name, move each group that breaks it to the first part that it fits."""
     alias = np.zeros(1, np.int64)
     broken = [
-        (np.int64(state.seats[group].row), group)
+        (np.int64(state.seats[group].row), np.int64(group))
         for group in range(len(state.seats))
         if state.seats[group].row != NONE
         and log_row_name(model, state, np.int64(state.seats[group].row), alias[:0], 0) == -np.inf
     ]
     for _, group in broken:
         unseat(corpus, model.lexicon.aliases, state, group)
-    parts = [(NONE, NONE)]
+    parts = broken[:0]
     for source, group in broken:
         alias[0] = corpus.groups[group].alias
-        target = NONE
+        target = np.int64(NONE)
         for origin, part in parts:
             if target == NONE and origin == source and log_row_name(model, state, part, alias, 0) > -np.inf:
                 target = part

@@ -5,7 +5,7 @@ from math import exp, log
 import numpy as np
 from numpy.random import Generator
 
-from entitydb.model.default.block_moves import ROUTINE_SIZE, Workspace, draw_item
+from entitydb.model.default.block_moves import Workspace, draw_item
 from entitydb.model.default.corpus import NONE, Corpus, Guide
 from entitydb.model.default.model import Model, log_row_name, log_seating_gain, row_aliases
 from entitydb.model.default.naming import log_add
@@ -19,9 +19,9 @@ _LOG_DOUBT = -15.0
 
 
 @kernel(inline=True, allocates=False)
-def _attempt_rate(size: int, smaller: int) -> float:
+def _attempt_rate(work: Workspace, size: int, smaller: int) -> float:
     """How often a move on `size` groups is tried. A merge counts the smaller row, and a split has `smaller` 1."""
-    return min(1.0, ROUTINE_SIZE * smaller / size)
+    return min(1.0, work.routine_size * smaller / size)
 
 
 @kernel(inline=True, allocates=False)
@@ -104,7 +104,7 @@ def split_or_merge(
     splitting = left == right
     size = state.rows[left].groups + (0 if splitting else state.rows[right].groups)
     smaller = 1 if splitting else min(state.rows[left].groups, state.rows[right].groups)
-    if rng.random() >= _attempt_rate(size, smaller):
+    if rng.random() >= _attempt_rate(work, size, smaller):
         return
     if not splitting:
         added = work.aliases[: row_aliases(state, right, work.aliases[:0], work.aliases)]
@@ -118,7 +118,7 @@ def split_or_merge(
         sides[at] = state.seats[member].row == right
     log_proposal = _allocate(rng, corpus, model, state, work, size, first, second, splitting)
     smaller = min(state.rows[state.seats[first].row].groups, state.rows[state.seats[second].row].groups)
-    log_proposal += log(_attempt_rate(size, 1) / _attempt_rate(size, smaller))
+    log_proposal += log(_attempt_rate(work, size, 1) / _attempt_rate(work, size, smaller))
     log_split = _reseat(corpus, model, state, members, sides, True)
     log_split_ratio = log_split - _reseat(corpus, model, state, members, sides, False) - log_proposal
     if accept(rng, log_split_ratio if splitting else -log_split_ratio) == splitting:
