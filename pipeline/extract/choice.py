@@ -3,7 +3,8 @@
 from importlib.metadata import version
 from pathlib import Path
 
-from pipeline.models.bert_model import REPOSITORY, has_gpu
+from pipeline.models.bert_model import REPOSITORY
+from pipeline.models.runtime import has_gpu
 from pipeline.models.spacy_model import best_installed
 from pipeline.models.stanza_model import StanzaUnavailable, stanza_files
 

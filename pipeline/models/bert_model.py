@@ -11,19 +11,9 @@ from platformdirs import user_cache_path
 from entitydb.errors import EntityDBError
 
 REPOSITORY = "dslim/bert-base-NER"
-GPU_PROVIDER = "CUDAExecutionProvider"
 HIDDEN_LAYER = 8
 _GRAPH_VERSION = 2
 _FILES = ("config.json", "vocab.txt", "model.safetensors")
-
-
-def has_gpu() -> bool:
-    """Whether there is an NVIDIA driver, and a build of ONNX Runtime that can use it."""
-    if not shutil.which("nvidia-smi"):
-        return False
-    import onnxruntime
-
-    return GPU_PROVIDER in onnxruntime.get_available_providers()
 
 
 def bert_folder(*, quantised: bool = True) -> Path:

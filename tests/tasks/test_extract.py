@@ -1,8 +1,13 @@
 import json
+import os
+import subprocess
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from tests.tasks.command import entitydb, record
+from pipeline.extract.choice import FALLBACK_NOTE
+from tests.tasks.command import SCRIPTS, entitydb, record
 from tests.tasks.people import articles, write
 
 # Small shards, and a line for each text that reaches the tagger.
@@ -52,3 +57,29 @@ def test_a_killed_run_goes_on_from_its_last_shard(corpus, out, tmp_path):
     assert len(before) == 8
     assert before + after == run(corpus, tmp_path / "undisturbed")
     assert extracted(out) == extracted(tmp_path / "undisturbed")
+
+
+def test_a_named_corpus_falls_back_from_stanza_once_and_says_so(tmp_path):
+    asked = []
+
+    class Refusing(BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append(self.path)
+            self.send_error(403)
+
+    with HTTPServer(("127.0.0.1", 0), Refusing) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        stanza = {
+            "STANZA_RESOURCES_URL": f"http://127.0.0.1:{server.server_port}",
+            "STANZA_RESOURCES_DIR": str(tmp_path),
+        }
+        command = [SCRIPTS / "luigi", "--module", "tasks", "Extract"]
+        runs = [
+            subprocess.run(command, cwd=tmp_path, env=os.environ | stanza, capture_output=True, text=True) for _ in "12"
+        ]
+        server.shutdown()
+    assert len(asked) == 1
+    for done in runs:
+        assert done.returncode == 0
+        assert (done.stdout + done.stderr).count(FALLBACK_NOTE) == 1
+        assert "tagger transformer" in done.stdout

@@ -8,12 +8,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-import onnxruntime
 from tokenizers import BertWordPieceTokenizer, Encoding
 
 from pipeline.extract.taggers import Tag
 from pipeline.extract.taggers.recasing import is_caseless, merged, recased
-from pipeline.models.bert_model import GPU_PROVIDER, bert_folder, has_gpu
+from pipeline.models.bert_model import bert_folder
+from pipeline.models.runtime import has_gpu, open_session
 
 _LONGEST = 256  # word pieces in one pass; a longer text is cut between words
 _CPU_BATCH, _GPU_BATCH = 256, 8192  # word pieces; a processor is fastest when a batch stays in its cache
@@ -31,12 +31,7 @@ class TransformerTagger:
     def __init__(self, *, threads: int = 1) -> None:
         on_gpu = has_gpu()
         folder = bert_folder(quantised=not on_gpu)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # batches side by side use the cores better than threads within one
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC  # already fused
-        self._threads = threads
-        providers = [GPU_PROVIDER] * on_gpu + ["CPUExecutionProvider"]
-        self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, providers=providers)
+        self._session, self._threads = open_session(folder), threads
         self._batch = _GPU_BATCH if on_gpu else _CPU_BATCH
         self._tokenizer = BertWordPieceTokenizer(str(folder / "vocab.txt"), lowercase=False)
         names = json.loads((folder / "config.json").read_text(encoding="utf-8"))["id2label"]

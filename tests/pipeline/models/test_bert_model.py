@@ -1,10 +1,10 @@
 import huggingface_hub
 import numpy as np
-import onnxruntime
 import pytest
 
 from entitydb.errors import EntityDBError
 from pipeline.models.bert_model import HIDDEN_LAYER, bert_folder, convert
+from pipeline.models.runtime import open_session
 
 TOKENS = np.random.default_rng(0).integers(0, 50, (3, 7))
 
@@ -32,7 +32,7 @@ def reference(tmp_path_factory):
 def test_the_graph_agrees_with_the_reference(reference, tmp_path, quantised, tolerance):
     source, *expected = reference
     convert(source, tmp_path / "model", quantised=quantised)
-    session = onnxruntime.InferenceSession(tmp_path / "model" / "model.onnx")
+    session = open_session(tmp_path / "model")
     results = session.run(["logits", "hidden"], {"tokens": TOKENS, "positions": np.tile(np.arange(7), (3, 1))})
     for result, wanted in zip(results, expected, strict=True):
         np.testing.assert_allclose(result, wanted, atol=tolerance)
