@@ -37,7 +37,8 @@ def named_things(documents: Documents, inquiry: Inquiry, finds: Mapping[int, lis
     places = np.flatnonzero(np.isin(survey.run, list(others)))
     chosen = np.isin(survey.run, list(suspects))
     chosen[places[:: 1 + len(places) // _YARDSTICK]] = True
-    uses, usual = defaultdict(list), []
+    uses: dict[Words, list[_Use]] = defaultdict(list)
+    usual: list[_Use] = []
     for run, use in _uses(documents, survey, chosen, suspects | others):
         (uses[_bare(suspects[run].words)] if run in suspects else usual).append(use)
     seldom = min(_SELDOM, 0.6 * _personal_share(usual))

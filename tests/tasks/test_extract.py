@@ -82,4 +82,4 @@ def test_a_named_corpus_falls_back_from_stanza_once_and_says_so(tmp_path):
     for done in runs:
         assert done.returncode == 0
         assert (done.stdout + done.stderr).count(FALLBACK_NOTE) == 1
-        assert "tagger transformer" in done.stdout
+        assert "dslim/bert-base-NER" in done.stdout
