@@ -33,10 +33,14 @@ class Stream:
         return [conjoin(f"{self.name}{gram}", *(shifted(values, at) for at in gram)) for gram in self.ngrams]
 
 
-class Word(Stream):
+class WideStream(Stream):
+    """A stream that tells enough to earn trigrams, and a say in where a mention ends."""
+
     ngrams = UNIGRAMS + BIGRAMS + TRIGRAMS
     marks_edges = True
 
+
+class Word(WideStream):
     def values(self, passage: Passage) -> Iterable[str]:
         return passage.lowered
 
@@ -119,21 +123,15 @@ class WordNet(Stream):
         return [*super().features(passage), conjoin("hypernym", hypernyms)]
 
 
-class SpacyTagger(Stream):
+class SpacyTagger(WideStream):
     """spaCy's 18 OntoNotes labels."""
-
-    ngrams = UNIGRAMS + BIGRAMS + TRIGRAMS
-    marks_edges = True
 
     def values(self, passage: Passage) -> Iterable[str]:
         return passage.spacy_labels
 
 
-class TransformerTagger(Stream):
+class TransformerTagger(WideStream):
     """The transformer's 4 CoNLL labels."""
-
-    ngrams = UNIGRAMS + BIGRAMS + TRIGRAMS
-    marks_edges = True
 
     def values(self, passage: Passage) -> Iterable[str]:
         return passage.transformer_labels
