@@ -33,7 +33,7 @@ def list_files(path: Path, *, exclude: Iterable[Path]) -> tuple[list[Path], list
 
 
 def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
-    """Passes over hidden files, Excel's lock files, earlier results, and links to what was already listed."""
+    """Passes over hidden files, Excel's lock files, and links to what was already listed."""
     real = folder.resolve()
     seen.add(real)
     try:
@@ -48,11 +48,5 @@ def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
         if not entry.is_dir():
             seen.add(target)
             yield path
-        elif not _holds_results(path):
+        else:
             yield from _walk(path, seen)
-
-
-def _holds_results(folder: Path) -> bool:
-    return (folder / "run.json").exists() and any(
-        (folder / name).exists() for name in ("mentions.csv", "tracked.jsonl")
-    )

@@ -13,7 +13,7 @@ from entitydb.evidence.surroundings import Surroundings
 from entitydb.model.concentration import likeliest_shared_concentration
 from entitydb.model.default.corpus import Guide, Lists
 
-_STORY_COSINE = 0.06
+_STORY_COSINE = 0.02
 # A document with fewer distinct words says too little to set a namesake apart.
 _FEWEST_STORY_TERMS = 30
 # Below this share of people, a full name has no namesake worth looking for.
@@ -21,7 +21,7 @@ _COMMON_NAME = 1e-5
 _MOST_DOCUMENTS_TO_LEARN_FROM, _NAMES_TO_LEARN_FROM = 30, 300
 # Where rare names teach nothing, people are taken to stay in one story. This counts as that many names.
 _ROAMING, _ROAMING_WEIGHT, _MOST_ROAMING = 0.01, 3, 10.0
-_ALIKE_FROM, _ALIKE_LOG_WEIGHT, _MOST_ALIKE = 0.05, 8.0, 0.3
+_ALIKE_FROM, _ALIKE_LOG_WEIGHT, _MOST_ALIKE = 0.05, 6.0, 0.3
 
 
 def vectors_of(grouping: Grouping, surroundings: Surroundings) -> Lists:

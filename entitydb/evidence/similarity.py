@@ -10,18 +10,18 @@ from entitydb.model.jit import kernel
 _TERM = np.dtype([("term", "i4"), ("weight", "f4")])
 _TERMS_KEPT = 150
 # Bounds on the comparisons made for one document, which keep the work linear.
-_STORY_COMPARISONS = 400
+_STORY_COMPARISONS = 1000
 _USES_COMPARED = 150
 NEIGHBOURS = 3
 
 
 def document_vectors(documents: Sequence[tuple[np.ndarray, np.ndarray]]) -> Lists:
-    """Unit vectors of each document's weightiest terms, from its terms and their counts."""
+    """Unit vectors of each document's weightiest terms, from its terms and their weights in it."""
     frequency = np.bincount(np.concatenate([terms for terms, _ in documents]))
     rarity = np.log((len(documents) + 1) / (frequency + 0.5))
     vectors = []
-    for terms, counts in documents:
-        weights = (1 + np.log(counts)) * rarity[terms]
+    for terms, local_weights in documents:
+        weights = local_weights * rarity[terms]
         length = np.sqrt(np.square(weights).sum())
         shared = np.flatnonzero(frequency[terms] > 1)
         kept = shared[np.argsort(-weights[shared], kind="stable")[:_TERMS_KEPT]]
@@ -50,28 +50,31 @@ def _cosine(vectors: Lists, document: int, dense: np.ndarray) -> float:
     return total
 
 
-@kernel(inline=True, allocates=False)
-def _root(parents: np.ndarray, at: int) -> int:
-    while parents[at] != at:
-        parents[at] = parents[parents[at]]
-        at = parents[at]
-    return at
-
-
 @kernel
+def _cosines(vectors: Lists, documents: np.ndarray, others: np.ndarray, dense: np.ndarray) -> np.ndarray:
+    cosines = np.empty((len(documents), len(others)), np.float32)
+    for at, document in enumerate(documents):
+        _spread(vectors, document, dense, 1.0)
+        for column, other in enumerate(others):
+            cosines[at, column] = _cosine(vectors, other, dense)
+        _spread(vectors, document, dense, 0.0)
+    return cosines
+
+
 def stories(vectors: Lists, documents: np.ndarray, threshold: float, dense: np.ndarray) -> np.ndarray:
-    """Labels the documents by single link: two are in one story if a chain of alike documents joins them."""
-    parents = np.arange(len(documents))
-    for at in range(len(documents)):
-        _spread(vectors, documents[at], dense, 1.0)
-        for earlier in range(max(at - _STORY_COMPARISONS, 0), at):
-            own, other = _root(parents, at), _root(parents, earlier)
-            if own != other and _cosine(vectors, documents[earlier], dense) >= threshold:
-                parents[max(own, other)] = min(own, other)
-        _spread(vectors, documents[at], dense, 0.0)
-    for at in range(len(documents)):
-        parents[at] = _root(parents, at)
-    return parents
+    """Labels the documents from 0, by average link: stories join while their mean cosine reaches the threshold.
+
+    Of very many documents only a sample is clustered, and each of the others follows the one most like it.
+    """
+    from scipy.cluster.hierarchy import average, fcluster
+
+    if len(documents) < 2:
+        return np.zeros(len(documents), np.int64)
+    stride = len(documents) // _STORY_COMPARISONS + 1
+    cosines = _cosines(vectors, documents, documents[::stride].copy(), dense)
+    distances = np.maximum(1 - cosines[::stride][np.triu_indices(cosines.shape[1], 1)], 0)
+    labels = fcluster(average(distances), 1 - threshold, "distance") - 1
+    return labels if stride == 1 else labels[cosines.argmax(axis=1)]
 
 
 @kernel

@@ -13,19 +13,19 @@ from entitydb.mention import Mention
 _PRONOUN = re.compile(r"\b(?:(he|his|him|himself)|she|her|hers|herself)\b(?! (?:wife|husband))", re.IGNORECASE)
 _PRONOUN_REACH = 160
 _NOT_LETTERS = {code: " " for code in [*range(128), *range(0x2010, 0x2030)] if not chr(code).isalpha()}
-_NEARBY_REACH = 100
-_NEARBY_WEIGHT = 2
+_NEARBY_REACH = 150
+_NEARBY_WEIGHT, _CAPITALISED_WEIGHT = 4.0, 2.0
 
 
 class Surroundings(NamedTuple):
-    """`terms` has the numbered words of each document and their counts. `pronouns` is +1 for "she" and -1 for "he"."""
+    """`terms` has the numbered words of each document and their weights. `pronouns` is +1 for "she" and -1 for "he"."""
 
     terms: dict[str, tuple[np.ndarray, np.ndarray]]
     pronouns: np.ndarray
 
 
 def read_surroundings(mentions: Sequence[Mention], texts: Iterable[tuple[str, str]]) -> Surroundings:
-    """Streams the texts. Words near a name count more than once."""
+    """Streams the texts. Words near a name weigh more, and so do capitalised ones, which name other people and places."""
     by_document = defaultdict(list)
     for number, mention in enumerate(mentions):
         by_document[mention.doc_id].append(number)
@@ -41,7 +41,16 @@ def read_surroundings(mentions: Sequence[Mention], texts: Iterable[tuple[str, st
             if pronoun := _PRONOUN.search(text[end : min(following, end + _PRONOUN_REACH)]):
                 surroundings.pronouns[number] = -1 if pronoun[1] else 1
             nearby.append(text[max(start - _NEARBY_REACH, read_up_to) : (read_up_to := end + _NEARBY_REACH)])
-        words = Counter(" ".join([text, *nearby * _NEARBY_WEIGHT]).translate(_NOT_LETTERS).lower().split())
-        terms = np.fromiter(map(vocabulary.__getitem__, words), np.int32, len(words))
-        surroundings.terms[doc_id] = terms, np.fromiter(words.values(), np.float32, len(words))
+        counts, near = Counter(_words(text)), set(_words(" ".join(nearby)))
+        terms = np.fromiter(map(vocabulary.__getitem__, counts), np.int32, len(counts))
+        weights = 1 + np.log(np.fromiter(counts.values(), np.float32, len(counts)))
+        weights[np.fromiter(map(near.__contains__, counts), bool, len(counts))] *= _NEARBY_WEIGHT
+        surroundings.terms[doc_id] = terms, weights
+    capitalised = np.array([word[0].isupper() for word in vocabulary], bool)
+    for terms, weights in surroundings.terms.values():
+        weights[capitalised[terms]] *= _CAPITALISED_WEIGHT
     return surroundings
+
+
+def _words(text: str) -> list[str]:
+    return text.translate(_NOT_LETTERS).split()

@@ -67,7 +67,7 @@ def test_a_folder_names_what_it_leaves_out(write, read, notes, tmp_path):
     write("in/photo\x1b.jpg", "")
     write("in/people.csv", "name,age\nNadia,34\n")
     write("in/spans.csv", "doc_id,start,end,text\na,0,3,Hal\n")
-    for name in (".hidden.txt", "~$lock.xlsx", "old/run.json", "old/mentions.csv", "out/report.html"):
+    for name in (".hidden.txt", "~$lock.xlsx", "out/report.html"):
         write(f"in/{name}", "x")
     (tmp_path / "in" / "loop").symlink_to(tmp_path / "in")
     exclude = [tmp_path / "in" / "out"]
