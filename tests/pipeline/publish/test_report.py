@@ -90,6 +90,18 @@ def test_the_table_sorts_and_counts_within_a_month_or_a_source(open_report):
     assert names(page) == ["Orla Vennick", "Corin Halvorne", "Zoë Brønnak"]
 
 
+def test_a_change_in_the_mix_of_sources_is_named_until_one_source_is_chosen(open_report):
+    def months(*later_sources):
+        issues = [("01", "Herald"), ("01", "Post"), *(("02", source) for source in later_sources)] * 25
+        return [(str(at), f"2008-{month}-05", name, "[Orla Vennick|1]") for at, (month, name) in enumerate(issues)]
+
+    assert "mix of sources" not in open_report(*small_table(months("Herald", "Post"))).inner_text("main")
+    page = open_report(*small_table(months("Post", "Post")))
+    assert "Post has 100% of the documents in 5 Feb 2008, and 50% in 5 Jan 2008" in page.inner_text("main")
+    page.get_by_label("Source").select_option(label="Post")
+    assert "mix of sources" not in page.inner_text("main")
+
+
 def test_the_keyboard_reaches_a_person_and_returns_to_the_same_row(open_report):
     page = open_report(*small_table())
     for key in ["/", *"halv", "ArrowDown", "ArrowDown", "Enter"]:

@@ -55,7 +55,7 @@ function periodAxis(periods) {
 }
 
 // `draw(top)` gives the marks, and `explain(index)` the lines of the note that a pointer on that period brings up.
-function timeChart({ periods, undated }, { label, peak, draw, explain }) {
+function timeChart({ periods, shift, undated }, { label, peak, draw, explain }) {
   const top = axisTop(peak);
   const column = (period, index) =>
     el(
@@ -74,6 +74,10 @@ function timeChart({ periods, undated }, { label, peak, draw, explain }) {
     );
   const notes = [
     periods.some((period) => period.thin) && `Hatched ${corpus.unit}s have few documents, so their shares are rough.`,
+    shift &&
+      `The mix of sources changes: ${shift.name} has ${percent(shift.most.share)} of the documents in ` +
+        `${shift.most.period}, and ${percent(shift.least.share)} in ${shift.least.period}. ` +
+        "Choose one source before you read a trend.",
     periods.some((period) => period.afterGap) && "A dashed line stands for time without documents.",
     undated > 0 && `This leaves out ${counted(undated, "undated document")}.`,
   ].filter(Boolean);

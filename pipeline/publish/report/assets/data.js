@@ -68,7 +68,20 @@ function calendarOf(source) {
     const afterGap = place > 0 && Date.parse(first) - Date.parse(corpus.periods[held[place - 1]][2]) > 24 * 3600 * 1000;
     return { index, name, tick, year, documents, afterGap, thin: documents < thinBelow };
   });
-  return { source, periods, undated: sizes.get(null)?.documents ?? 0 };
+  const shift = source === undefined && shiftOfSources(periods);
+  return { source, periods, shift, undated: sizes.get(null)?.documents ?? 0 };
+}
+
+// A large source that is a far greater part of one period than of another, which can look like a trend in anyone's fame.
+function shiftOfSources(periods) {
+  const telling = periods.filter((period) => period.documents >= 50); // in fewer, chance alone moves the mix that far
+  const shifts = sources.slice(0, telling.length && 10).map(({ index, name }) => {
+    const parts = countsOver(everyone, { source: index, periods: telling })
+      .map(({ share }, place) => ({ share, period: telling[place].name }))
+      .sort((one, other) => one.share - other.share);
+    return { name, least: parts[0], most: parts.at(-1) };
+  });
+  return shifts.find(({ least, most }) => most.share - least.share >= 0.4);
 }
 
 // A person's mentions, documents and share in each period of a calendar.
