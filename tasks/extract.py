@@ -28,6 +28,7 @@ class ExtractShard(Shard):
 
     tagger = luigi.Parameter()
     texts = luigi.Parameter()
+    round_number = luigi.IntParameter(significant=False)
     round_size = luigi.IntParameter(significant=False, description="The texts in all shards of the round.")
 
     @property
@@ -42,7 +43,7 @@ class ExtractShard(Shard):
 
         texts = read_json(self.question_file)
         tagger = load_tagger(self.tagger, threads=self.settings.workers)
-        bar = _round_bar(self.round_size)
+        bar = _round_bar(self.round_number, self.round_size)
         _save(answer(tagger, texts), folder / "answers.json")
         bar.update(len(texts))
         return {"texts": len(texts)}
@@ -99,15 +100,16 @@ class Extract(Stage):
     @cached_property
     def _rounds(self) -> Iterator[list[ExtractShard]]:
         earlier = self._earlier_answers()
-        for texts in self._search.rounds():
+        for number, texts in enumerate(self._search.rounds(), 1):
             self._answers.update((text, earlier[text]) for text in texts if text in earlier)
             # Texts of one length make the fullest batches.
             new = sorted({text for text in texts if text not in self._answers}, key=lambda text: (len(text), text))
             shards = [
-                self._shard(new[first : first + SHARD_SIZE], len(new)) for first in range(0, len(new), SHARD_SIZE)
+                self._shard(new[first : first + SHARD_SIZE], number, len(new))
+                for first in range(0, len(new), SHARD_SIZE)
             ]
             yield shards
-            _close_round_bar(len(new))
+            _round_bar(number, len(new)).close()
             for shard in shards:
                 self._answers.update(read_json(shard.folder / "answers.json"))
 
@@ -130,8 +132,10 @@ class Extract(Stage):
         whole = [file for file in files if Artifact(cache, f"{self.name}/{file.parent.name}").exists()]
         return (read_json(max(whole, key=lambda file: file.stat().st_mtime_ns)) or {}) if whole else {}
 
-    def _shard(self, texts: list[str], round_size: int) -> ExtractShard:
-        shard = self.task(ExtractShard, tagger=self.tagger, texts=value_digest(texts), round_size=round_size)
+    def _shard(self, texts: list[str], number: int, size: int) -> ExtractShard:
+        shard = self.task(
+            ExtractShard, tagger=self.tagger, texts=value_digest(texts), round_number=number, round_size=size
+        )
         partial = shard.question_file.with_name(uuid.uuid4().hex)
         _save(texts, partial)
         partial.replace(shard.question_file)
@@ -143,13 +147,8 @@ def _save(value: object, path: Path) -> None:
 
 
 @lru_cache(maxsize=1)
-def _round_bar(total: int) -> "tqdm":
+def _round_bar(number: int, total: int) -> "tqdm":
     """One bar for all the shards of a round that this process runs."""
     from pipeline.progress import progress
 
-    return progress(total=total, unit="texts", description="Extract")
-
-
-def _close_round_bar(total: int) -> None:
-    _round_bar(total).close()
-    _round_bar.cache_clear()
+    return progress(total=total, unit="texts", description=f"Extract, round {number}")
