@@ -76,13 +76,10 @@ def find_stories(
     )
 
 
-def likeness_ties(grouping: Grouping, vectors: Lists, guide: Guide, within_documents: list[Tie]) -> list[Tie]:
+def likeness_ties(grouping: Grouping, vectors: Lists, guide: Guide, introduced: np.ndarray) -> list[Tie]:
     """Draws a short name that nothing in its document introduces toward the people of documents like it."""
     full_aliases = grouping.full_aliases
-    is_full = (grouping.groups["alias"] < full_aliases).tolist()
-    unexplained = ~np.array(is_full)
-    unexplained[[other for group, other, _ in within_documents if is_full[group]]] = False
-    bare = np.flatnonzero(unexplained)
+    bare = np.flatnonzero(~introduced)
     nearest, cosines = nearest_introductions(vectors, grouping.groups, guide, bare, full_aliases, blank_vector(vectors))
     at, rank = np.nonzero(cosines > _ALIKE_FROM)
     log_weights = _ALIKE_LOG_WEIGHT * (np.minimum(cosines[at, rank], _MOST_ALIKE) - _ALIKE_FROM)

@@ -32,6 +32,7 @@ from entitydb.model.default.corpus import (
 
 # No evidence in a document comes near this, so such a tie never breaks.
 _UNBREAKABLE = 200.0
+_RARE_USES, _INTRODUCED_PACE, _SETTLED_PACE = 3, 3, 8
 
 
 class Evidence(NamedTuple):
@@ -55,9 +56,11 @@ def encode(uses: Sequence[Use], surroundings: Surroundings, rates: WordRates, co
     bound = [np.unique(group_of[members]) for members in constraints.together]
 
     ties = document_ties(grouping, kinship)
+    introduced = groups["alias"] < full_aliases
+    introduced[[short for full, short, _ in ties if introduced[full]]] = True
     kin = kinship.kin([alias < full_aliases for alias in range(alias_count)])
-    guide = Guide(kin, uses_of_alias, _blocks(groups, ties, bound))
-    ties += likeness_ties(grouping, vectors, guide, ties) + _story_ties(groups)
+    guide = Guide(kin, uses_of_alias, _blocks(groups, ties, bound), _paces(grouping, kin, introduced))
+    ties += likeness_ties(grouping, vectors, guide, introduced) + _story_ties(groups)
     ties += [(members[0], group, _UNBREAKABLE) for members in bound for group in members[1:]]
     ties += [(group_of[one], group_of[other], -_UNBREAKABLE) for one, other in constraints.separate]
     return Evidence(grouping, lexicon, Corpus(groups, traits, _mutual(ties, len(groups))), guide, stories.roaming)
@@ -115,6 +118,15 @@ def _blocks(groups: np.ndarray, within_documents: list[Tie], bound: list[np.ndar
     owners = np.r_[np.repeat(np.arange(len(blocks)), [len(block) for block in blocks]), len(blocks) + alias_blocks]
     members = np.r_[np.array([group for block in blocks for group in block], np.int64), repeated]
     return lists_from(owners, members, owners.max(initial=-1) + 1)
+
+
+def _paces(grouping: Grouping, kin: Lists, introduced: np.ndarray) -> np.ndarray:
+    """Bare names are the most in doubt, then namesakes and rare full names that have a rival."""
+    aliases = grouping.groups["alias"]
+    rivals = np.add.reduceat(kin.items < grouping.full_aliases, kin.starts[:-1]) > 1
+    doubtful = (rivals & (np.bincount(aliases) <= _RARE_USES))[aliases] | (grouping.groups["story"] != NONE)
+    is_full = aliases < grouping.full_aliases
+    return np.where(is_full, np.where(doubtful, 1, _SETTLED_PACE), np.where(introduced, _INTRODUCED_PACE, 1))
 
 
 def _mutual(ties: list[Tie], size: int) -> Lists:

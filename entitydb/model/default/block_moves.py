@@ -10,7 +10,7 @@ import numpy as np
 from numpy.random import Generator
 
 from entitydb.model.default.corpus import NONE, Corpus, Guide, Lists
-from entitydb.model.default.model import Model, log_row_name, log_seating_gain
+from entitydb.model.default.model import Model, log_own_name, log_row_name, log_seating_gain
 from entitydb.model.default.small_sets import add_distinct
 from entitydb.model.default.state import State, seat, unseat
 from entitydb.model.draws import draw_index, draw_log
@@ -75,7 +75,7 @@ def log_block_weight(
     gain = log_row_name(model, state, row, aliases, lean)
     if gain == -np.inf:
         return gain
-    gain -= log_row_name(model, state, row, aliases[:0], 0)
+    gain -= log_own_name(model, state, row)
     last = len(members) - 1
     for at in range(last + 1):
         gain += log_seating_gain(corpus, model.parameters[0], state, members[at], row)
@@ -95,7 +95,7 @@ def _redraw(
 
     A row with other groups of the block is no choice: the way back from it would move those too.
     """
-    members, rows, source = work.members[:size], work.rows, state.seats[group].row
+    members, rows, source = work.members[:size], work.rows, np.int64(state.seats[group].row)
     for member in members if source != NONE else members[:0]:
         unseat(corpus, model.lexicon.aliases, state, member)
     choices = _nearby_rows(rng, corpus, guide, state, group, rows)
@@ -107,9 +107,7 @@ def _redraw(
                 break
     target = source
     alone = source == NONE or not state.rows[source].groups
-    if alone or (
-        add_distinct(rows, choices, source) == choices and log_row_name(model, state, source, rows[:0], 0) > -np.inf
-    ):
+    if alone or (add_distinct(rows, choices, source) == choices and log_own_name(model, state, source) > -np.inf):
         rows[choices] = target = next_free(state.row_slots)
         if choices:
             alias_count, lean = distinct_aliases(corpus, members, work.aliases)
@@ -128,17 +126,19 @@ def move_groups(
     """Draw the row of each of the groups. One that has no row yet gets its first."""
     for group in groups:
         work.members[0] = group
-        _redraw(rng, corpus, guide, model, state, work, group, 1, guide.blocks.items[:0])
+        _redraw(rng, corpus, guide, model, state, work, group, np.int64(1), guide.blocks.items[:0])
 
 
 @kernel(allocates=False)
-def move_blocks(rng: Generator, corpus: Corpus, guide: Guide, model: Model, state: State, work: Workspace) -> None:
-    """In each block, pick a group and move it with those of the block that share its row."""
+def move_blocks(
+    rng: Generator, corpus: Corpus, guide: Guide, model: Model, state: State, work: Workspace, blocks: np.ndarray
+) -> None:
+    """In each of the blocks, pick a group and move it with those of the block that share its row."""
     starts, items = guide.blocks
-    for number in range(len(starts) - 1):
+    for number in blocks:
         block = items[starts[number] : starts[number + 1]]
         group = draw_item(rng, guide.blocks, number)
-        size = 0
+        size = np.int64(0)
         for other in block:
             work.members[size] = other
             size += state.seats[other].row == state.seats[group].row

@@ -96,11 +96,13 @@ class Guide(NamedTuple):
 
     `kin` lists for each alias those that could share its row, itself included, and `uses` its groups.
     A block is a list of groups whose members in one row are tried together.
+    A group that is unlikely to move has a pace above 1, and is drawn once in that many sweeps.
     """
 
     kin: Lists
     uses: Lists
     blocks: Lists
+    paces: np.ndarray
 
 
 def lists_from(owners: np.ndarray, items: np.ndarray, size: int) -> Lists:

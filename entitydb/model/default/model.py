@@ -94,7 +94,7 @@ def _log_repeat(parameters: Record, record: Record, fulls: int, shorts: int, kin
     as_bare = log(1 - parameters.another_bare) + (shorts - 1) * log(parameters.another_bare)
     as_introduced = log((1 - parameters.another_full) * (1 - parameters.another_short))
     as_introduced += shorts * log(parameters.another_short)
-    return as_introduced - as_bare + _log_fame_gain(parameters, record, 1, -1)
+    return as_introduced - as_bare + _log_fame_gain(parameters, record, np.int64(1), np.int64(-1))
 
 
 @kernel(allocates=False)
@@ -152,3 +152,8 @@ def log_row_name(model: Model, state: State, row: int, added: np.ndarray, added_
         known.hash = code
     half_lean = (state.rows[row].lean + added_lean) * LEAN_UNIT / 2
     return log_add(known.log_man - half_lean, known.log_woman + half_lean)
+
+
+@kernel(inline=True, allocates=False)
+def log_own_name(model: Model, state: State, row: int) -> float:
+    return log_row_name(model, state, row, model.scratch[0, :0], np.int64(0))

@@ -31,6 +31,6 @@ def sample_newcomers(corpus: Corpus, guide: Guide, model: Model, known: np.ndarr
     samples = []
     for _ in range(_BURN_IN + _SAMPLES):
         move_groups(*arguments, new)
-        move_blocks(*arguments)
+        move_blocks(*arguments, np.arange(len(kept)))
         samples.append(entity_of_row[state.seats["row"][new]])
     return np.array(samples[_BURN_IN:])

@@ -3,7 +3,7 @@
 import numpy as np
 
 from entitydb.model.default.corpus import NONE, Corpus
-from entitydb.model.default.model import Model, log_row_name, log_seating_gain, row_aliases
+from entitydb.model.default.model import Model, log_own_name, log_row_name, log_seating_gain, row_aliases
 from entitydb.model.default.naming import log_naming, reading_weight
 from entitydb.model.default.state import State, seat, unseat
 from entitydb.model.jit import kernel
@@ -30,7 +30,7 @@ def log_joint(corpus: Corpus, model: Model, state: State, rows: np.ndarray) -> f
         seat(corpus, model.lexicon.aliases, state, group, row)
     for group in range(len(rows)):
         if rows[group] == group:
-            total += log_row_name(model, state, np.int64(state.seats[group].row), model.scratch[0, :0], 0)
+            total += log_own_name(model, state, np.int64(state.seats[group].row))
     return total
 
 
@@ -61,8 +61,7 @@ def part_impossible_rows(corpus: Corpus, model: Model, state: State) -> None:
     broken = [
         (np.int64(state.seats[group].row), np.int64(group))
         for group in range(len(state.seats))
-        if state.seats[group].row != NONE
-        and log_row_name(model, state, np.int64(state.seats[group].row), alias[:0], 0) == -np.inf
+        if state.seats[group].row != NONE and log_own_name(model, state, np.int64(state.seats[group].row)) == -np.inf
     ]
     for _, group in broken:
         unseat(corpus, model.lexicon.aliases, state, group)
@@ -71,7 +70,7 @@ def part_impossible_rows(corpus: Corpus, model: Model, state: State) -> None:
         alias[0] = corpus.groups[group].alias
         target = np.int64(NONE)
         for origin, part in parts:
-            if target == NONE and origin == source and log_row_name(model, state, part, alias, 0) > -np.inf:
+            if target == NONE and origin == source and log_row_name(model, state, part, alias, np.int64(0)) > -np.inf:
                 target = part
         if target == NONE:
             target = next_free(state.row_slots)

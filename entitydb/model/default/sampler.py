@@ -19,6 +19,11 @@ BURN_IN = 10
 CHECK_EVERY = 5
 
 
+def _due(paces: np.ndarray, sweep: int) -> np.ndarray:
+    """Whose turn it is. The first sweep takes everything."""
+    return np.flatnonzero((np.arange(len(paces)) + sweep) % paces == 0 if sweep else paces)
+
+
 class Sampler:
     """Groups are numbered from frequent full names to rare short ones, and the first sweep seats them in that order."""
 
@@ -28,15 +33,19 @@ class Sampler:
         self.state = empty_state(corpus)
         self.trace: list[float] = []
         self._work = new_workspace(corpus)
+        self._block_paces = guide.paces[guide.blocks.items[guide.blocks.starts[:-1]]]
+        self._alias_paces = np.where(
+            np.diff(guide.kin.starts) > 1, 2, guide.paces[guide.uses.items[guide.uses.starts[:-1]]]
+        )
 
     def advance(self, rng: Generator, first: int, last: int) -> None:
         arguments = (rng, self.corpus, self.guide, self.model, self.state, self._work)
         for sweep in range(first, last):
-            move_groups(*arguments, np.arange(len(self.corpus.groups)))
+            move_groups(*arguments, _due(self.guide.paces, sweep))
             if sweep in LEARNING_SWEEPS:
                 learn(self.corpus, self.model, self.state, self.constants)
-            move_blocks(*arguments)
-            split_and_merge(*arguments)
+            move_blocks(*arguments, _due(self._block_paces, sweep))
+            split_and_merge(*arguments, _due(self._alias_paces, sweep))
             if (sweep + 1) % CHECK_EVERY == 0:
                 self.trace.append(log_joint(self.corpus, self.model, self.state, founders(self.state)))
 

@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from entitydb.model.default.block_moves import Workspace, draw_item
 from entitydb.model.default.corpus import NONE, Corpus, Guide
-from entitydb.model.default.model import Model, log_row_name, log_seating_gain, row_aliases
+from entitydb.model.default.model import Model, log_own_name, log_row_name, log_seating_gain, row_aliases
 from entitydb.model.default.naming import log_add
 from entitydb.model.default.state import State, seat, unseat
 from entitydb.model.draws import accept
@@ -38,7 +38,7 @@ def _reseat(corpus: Corpus, model: Model, state: State, members: np.ndarray, sid
     """Seat the members afresh, in one row or by their `sides`. Returns the log probability that they add."""
     for member in members:
         unseat(corpus, model.lexicon.aliases, state, member)
-    left = right = NONE
+    left = right = np.int64(NONE)
     total = 0.0
     for at, member in enumerate(members):
         if split and sides[at]:
@@ -47,15 +47,15 @@ def _reseat(corpus: Corpus, model: Model, state: State, members: np.ndarray, sid
             row = left = next_free(state.row_slots) if left == NONE else left
         total += log_seating_gain(corpus, model.parameters[0], state, member, row)
         seat(corpus, model.lexicon.aliases, state, member, row)
-    total += log_row_name(model, state, left, members[:0], 0)
-    return total + (log_row_name(model, state, right, members[:0], 0) if split else 0.0)
+    total += log_own_name(model, state, left)
+    return total + (log_own_name(model, state, right) if split else 0.0)
 
 
 @kernel(inline=True, allocates=False)
 def _log_appeal(corpus: Corpus, model: Model, state: State, work: Workspace, group: int, row: int) -> float:
     work.aliases[0] = corpus.groups[group].alias
     after = log_row_name(model, state, row, work.aliases[:1], np.int64(corpus.groups[group].lean))
-    before = log_row_name(model, state, row, work.aliases[:0], 0)
+    before = log_own_name(model, state, row)
     name_gain = _LOG_DOUBT if after == -np.inf else 0.0 if before == -np.inf else after - before
     return name_gain + log_seating_gain(corpus, model.parameters[0], state, group, row)
 
@@ -108,7 +108,7 @@ def split_or_merge(
         return
     if not splitting:
         added = work.aliases[: row_aliases(state, right, work.aliases[:0], work.aliases)]
-        if log_row_name(model, state, left, added, 0) == -np.inf:
+        if log_row_name(model, state, left, added, np.int64(0)) == -np.inf:
             return
         _list_members(state, right, work.members, state.rows[left].groups)
     _list_members(state, left, work.members, 0)
@@ -119,16 +119,18 @@ def split_or_merge(
     log_proposal = _allocate(rng, corpus, model, state, work, size, first, second, splitting)
     smaller = min(state.rows[state.seats[first].row].groups, state.rows[state.seats[second].row].groups)
     log_proposal += log(_attempt_rate(work, size, 1) / _attempt_rate(work, size, smaller))
-    log_split = _reseat(corpus, model, state, members, sides, True)
-    log_split_ratio = log_split - _reseat(corpus, model, state, members, sides, False) - log_proposal
+    log_split = _reseat(corpus, model, state, members, sides, np.bool_(True))
+    log_split_ratio = log_split - _reseat(corpus, model, state, members, sides, np.bool_(False)) - log_proposal
     if accept(rng, log_split_ratio if splitting else -log_split_ratio) == splitting:
-        _reseat(corpus, model, state, members, sides, True)
+        _reseat(corpus, model, state, members, sides, np.bool_(True))
 
 
 @kernel(allocates=False)
-def split_and_merge(rng: Generator, corpus: Corpus, guide: Guide, model: Model, state: State, work: Workspace) -> None:
-    """Try one pair for each alias: a use of it, and a use of one of its kin."""
-    for alias in range(len(model.lexicon.aliases)):
+def split_and_merge(
+    rng: Generator, corpus: Corpus, guide: Guide, model: Model, state: State, work: Workspace, aliases: np.ndarray
+) -> None:
+    """Try one pair for each of the aliases: a use of it, and a use of one of its kin."""
+    for alias in aliases:
         first, second = draw_item(rng, guide.uses, alias), draw_item(rng, guide.uses, draw_item(rng, guide.kin, alias))
         if first != second:
             split_or_merge(rng, corpus, model, state, work, first, second)

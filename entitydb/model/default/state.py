@@ -75,13 +75,13 @@ def seat(corpus: Corpus, aliases: np.ndarray, state: State, group: int, row: int
     else:
         take(state.row_slots, row)
     record.first_group = group
-    _recount(corpus, aliases, state, group, row, 1)
+    _recount(corpus, aliases, state, group, row, np.int64(1))
 
 
 @kernel(allocates=False)
 def unseat(corpus: Corpus, aliases: np.ndarray, state: State, group: int) -> None:
     place = state.seats[group]
-    row = place.row
+    row = np.int64(place.row)
     if place.before == NONE:
         state.rows[row].first_group = place.after
     else:
@@ -89,7 +89,7 @@ def unseat(corpus: Corpus, aliases: np.ndarray, state: State, group: int) -> Non
     if place.after != NONE:
         state.seats[place.after].before = place.before
     place.row = NONE
-    _recount(corpus, aliases, state, group, row, -1)
+    _recount(corpus, aliases, state, group, row, np.int64(-1))
     if not state.rows[row].groups:
         release(state.row_slots, row)
 

@@ -14,8 +14,8 @@ from tests.entitydb.model.default import plain
 
 MOVES = {
     "groups": lambda *arguments: move_groups(*arguments, np.arange(len(arguments[1].groups))),
-    "blocks": move_blocks,
-    "split-merge": split_and_merge,
+    "blocks": lambda *arguments: move_blocks(*arguments, np.arange(len(arguments[2].blocks.starts) - 1)),
+    "split-merge": lambda *arguments: split_and_merge(*arguments, np.arange(len(arguments[3].lexicon.aliases))),
 }
 
 
