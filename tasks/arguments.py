@@ -136,6 +136,8 @@ def _reading(parser: Parser, *, columns: tuple[str, ...] = ("text", "date", "id"
 
 
 def _absolute(text: str) -> str:
+    if not text:  # an unset shell variable, which would otherwise mean the working folder
+        raise argparse.ArgumentTypeError("the path is empty. Write . for the working folder")
     return str(Path(text).expanduser().absolute())
 
 

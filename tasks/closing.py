@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from corpora.cells import restore
 from tasks.cache import read_json
+from tasks.output_folder import Record
 
 if TYPE_CHECKING:
     from tasks.stage import Stage
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 TOP = 10
 
 
-def closing_lines(last: "Stage", stages: dict[str, Any], *, since: float, set_aside: list[Path]) -> Iterator[str]:
+def closing_lines(last: "Stage", stages: dict[str, Any], *, since: float, remarks: list[str]) -> Iterator[str]:
     """A stage that finished before `since` came from the cache, and its notes have not been shown yet."""
     settings = last.settings
     yield from (note for stage in stages.values() if stage["finished"] < since for note in stage["notes"])
@@ -31,12 +32,22 @@ def closing_lines(last: "Stage", stages: dict[str, Any], *, since: float, set_as
     if scores := stages[last.name]["summary"].get("scores"):
         yield from ["", *scores]
     yield ""
-    yield from (f"A result that had been edited was kept as {_shown(path)}" for path in set_aside)
+    yield from remarks
     if last.delivers:
         outputs = read_json(settings.out / last.record)["outputs"]
         yield f"Results are in {_shown(settings.out)}: {', '.join([*outputs, last.record])}"
     else:
         yield f"The result of {last.name} is in {_shown(last.folder)}"
+
+
+def delivery_lines(earlier: Record, record: Record, *, set_aside: list[Path]) -> Iterator[str]:
+    """What the new results no longer hold of the user's own work."""
+    yield from (f"A result that had been edited was kept as {_shown(path)}" for path in set_aside)
+    roles = {file["role"] for file in record["inputs"]}
+    for file in earlier.get("inputs", ()):
+        if file["role"] == "corrections" and "corrections" not in roles:
+            path = _shown(Path(file["path"]))
+            yield f"The last run's corrections no longer apply. To restore them, run again with --corrections {path}"
 
 
 def _counts(summary: dict[str, Any]) -> str:

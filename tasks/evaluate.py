@@ -8,6 +8,7 @@ from corpora.document import Document
 from corpora.gold import GoldList
 from corpora.readers import read_gold
 from entitydb.errors import EntityDBError
+from entitydb.table import Table
 from tasks.cache import write_json
 from tasks.digests import file_digest
 from tasks.ingest import Ingest
@@ -74,10 +75,14 @@ class Evaluate(Stage):
         from pipeline.evaluate.headlines import headlines
 
         gold_list = next((gold for gold in self._gold if isinstance(gold, GoldList)), None)
+        labelled = next((gold for gold in self._gold if isinstance(gold, list)), None)
+        table = self.task(Sample).table()
+        if labelled:
+            self._check_overlap(labelled, table)
         metrics = evaluate(
-            self.task(Sample).table(),
+            table,
             gold_list=gold_list,
-            labelled=next((gold for gold in self._gold if isinstance(gold, list)), None),
+            labelled=labelled,
             documents=None if self.settings.input_is_mentions else self.task(Ingest).documents(),
             entity_type=self.settings.entity_type,
         )
@@ -85,3 +90,15 @@ class Evaluate(Stage):
         if gold_list:
             draw_figure(metrics, folder / FIGURE)
         return metrics, {"scores": headlines(metrics)}
+
+    def _check_overlap(self, labelled: list[Document], table: Table) -> None:
+        """The names of a document that was never read count as missed, which looks like a poor score."""
+        read = {link.mention.doc_id for link in table.links} | {each.id for each in self.task(Ingest).documents()}
+        absent = [document.id for document in labelled if document.id not in read]
+        if len(absent) == len(labelled):
+            raise EntityDBError(
+                f"No labelled document of --gold is in {self.settings.input}: none there has an id such as "
+                f"{absent[0]!r}. Give labels of this input, or name its ids with --id-column. Finished stages are kept."
+            )
+        if absent and not self.settings.input_is_mentions:
+            self.note(f"Labelled documents not in the input, whose names count as missed: {len(absent):,}.")

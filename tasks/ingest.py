@@ -1,12 +1,13 @@
 """Ingest: the user's files, as documents or as a list of mentions."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 from corpora.document import Document, load_documents
-from corpora.readers import input_files, read_documents, read_mentions
+from corpora.gold import GoldList
+from corpora.readers import input_files, read_documents, read_gold, read_mentions
 from entitydb.errors import EntityDBError
 from pipeline.ingest import ingest_documents, ingest_mentions
 from tasks.digests import file_digest
@@ -31,6 +32,7 @@ class Ingest(Stage):
         root = settings.input if settings.input.is_dir() else settings.input.parent
         return {
             "files": [(path.relative_to(root).as_posix(), digest) for path, digest in self.files.items()],
+            "labelled": [file_digest(path) for path in self._labelled],
             "reading": settings.reading,
             "mentions": settings.input_is_mentions,
         }
@@ -40,16 +42,33 @@ class Ingest(Stage):
         if settings.input_is_mentions:
             summary = ingest_mentions(read_mentions(settings.input, options=settings.reading), folder)
         else:
-            documents = read_documents(settings.input, options=settings.reading, note=self.note, exclude=self._excluded)
-            summary = ingest_documents(documents, folder)
+            summary = ingest_documents(self._read_documents(), folder)
         if self._read_digests() != self.files:
             raise EntityDBError(f"{settings.input} changed while it was being read. Run again once it is saved.")
         return summary
+
+    def _read_documents(self) -> Iterator[Document]:
+        """Labelled documents that lie in the input folder are input too, unless they are copies of others there."""
+        read = partial(read_documents, options=self.settings.reading, note=self.note)
+        ids = set()
+        if len(self._labelled) < len(self.files) or not self._labelled:
+            for document in read(self.settings.input, exclude=[*self._excluded, *self._labelled]):
+                ids.add(document.id)
+                yield document
+        for path in self._labelled:
+            yield from (document for document in read(path) if document.id not in ids)
 
     def _read_digests(self) -> dict[Path, str]:
         return {path: file_digest(path) for path in input_files(self.settings.input, exclude=self._excluded)}
 
     @cached_property
+    def _labelled(self) -> list[Path]:
+        folder = self.settings.input.resolve()
+        inside = [path for path in self.settings.gold if folder in path.resolve().parents and path.is_file()]
+        return [path for path in inside if not isinstance(read_gold(path), GoldList)]
+
+    @cached_property
     def _excluded(self) -> list[Path]:
         """A folder of input may also hold prototypes, corrections and our own results."""
-        return [*self.settings.side_files, *results_under(self.settings.input)]
+        side_files = [path for path in self.settings.side_files if path not in self._labelled]
+        return [*side_files, *results_under(self.settings.input)]

@@ -8,11 +8,13 @@ import sys
 from types import TracebackType
 
 import luigi
+from luigi.task_register import TaskClassNotFoundException
 
 from tasks.failures import EXPECTED, INTERRUPTED, explain
 from tasks.stage import Stage
 
 _MAIN_PROCESS = os.getpid()
+_STAGES = "Ingest, Extract, Prune, Bucket, Sample, Track, Publish or Evaluate"
 _SCHEDULER_OPTIONS = ("scheduler_host", "scheduler_port", "scheduler_url")
 
 
@@ -65,5 +67,7 @@ def _without_traceback(record: logging.LogRecord) -> bool:
 def _report_uncaught(kind: type[BaseException], error: BaseException, traceback: TracebackType | None) -> None:
     if kind is KeyboardInterrupt:
         print(f"\n{INTERRUPTED}", file=sys.stderr)
+    elif kind is TaskClassNotFoundException:
+        print(f"Error: There is no such stage. Name one of {_STAGES}.", file=sys.stderr)
     else:
         sys.__excepthook__(kind, error, traceback)

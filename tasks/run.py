@@ -5,14 +5,13 @@ import os
 import shutil
 import time
 from contextlib import nullcontext
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import luigi
 
 from pipeline.terminal import printable
 from tasks.cache import Artifact, clear_unfinished, folder_lock, trim, unfinished
-from tasks.closing import closing_lines
+from tasks.closing import closing_lines, delivery_lines
 from tasks.digests import file_digest
 from tasks.output_folder import OutputFolder, Record
 
@@ -52,14 +51,16 @@ class Run:
 
     def finish(self) -> None:
         stages = self.last.output().manifest["stages"]
-        set_aside: list[Path] = []
+        remarks: list[str] = []
         with folder_lock(self.settings.cache, wait=True) if self.is_shared else nullcontext():
             if not self.is_delivered():
+                earlier = self.folder.record
                 set_aside = self.folder.deliver(self.last.deliveries(), self._record(stages))
+                remarks = list(delivery_lines(earlier, self.folder.record, set_aside=set_aside))
                 clear_unfinished(self.settings.cache, before=LAUNCHED if self.is_shared else math.inf)
             in_use = self.folder.artifacts() | {stage["artifact"] for stage in stages.values()}
             trim(self.settings.cache, in_use=in_use, spare=SPARE_ARTIFACTS)
-        lines = closing_lines(self.last, stages, since=LAUNCHED, set_aside=set_aside)
+        lines = closing_lines(self.last, stages, since=LAUNCHED, remarks=remarks)
         print("\n".join(map(printable, lines)), flush=True)
 
     def _list_inputs(self) -> list[dict[str, str]]:

@@ -14,6 +14,8 @@ from entitydb.fitting import MODELS
 CACHE = ".entitydb-cache"
 TAGGERS = ("stanza", "spacy", "transformer", "given")
 ENTITY_TYPES = ("PER", "ORG", "LOC")
+# A cluster or a container may allow a process fewer cores than the machine has.
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 _PATHS = ("input", "out", "prototypes", "corrections", "weights")
 
 
@@ -48,7 +50,7 @@ class Settings:
 
     gold: tuple[Path, ...] = ()
     notes: tuple[str, ...] = ()
-    workers: int = os.cpu_count() or 1
+    workers: int = CORES
 
     def __post_init__(self) -> None:
         for name, choices in (("tagger", TAGGERS), ("model", MODELS), ("entity_type", ENTITY_TYPES)):
@@ -61,7 +63,8 @@ class Settings:
         given = {name: value for name, value in options.items() if value is not None}
         reading = ReadOptions(*(given.pop(name, None) for name in ReadOptions._fields))
         given.update((name, Path(given[name]).absolute()) for name in _PATHS if name in given)
-        gold = tuple(Path(path).absolute() for path in given.pop("gold", ()))
+        gold = given.pop("gold", ())
+        gold = tuple(Path(path).absolute() for path in ([gold] if isinstance(gold, str) else gold))
         return cls(**given, reading=reading, gold=gold)
 
     def as_json(self) -> dict[str, Any]:

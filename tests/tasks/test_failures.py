@@ -110,6 +110,7 @@ ingest.save_documents = save_documents
     ("options", "cause"),
     [
         (["--sweeps", 0], "from 1 up"),
+        (["--out", ""], "empty"),
         (["--seed", -1], "from 0 up"),
         (["--epochs", "fortnight"], "month"),
         (["--type", "people"], "ORG"),

@@ -65,6 +65,10 @@ def test_wrong_usage(tmp_path, arguments, options, cause):
     assert cause in luigi("Evaluate", *arguments, cwd=tmp_path, **options).message
 
 
+def test_a_misspelt_stage(tmp_path):
+    assert "Prune" in luigi("prune", cwd=tmp_path).message
+
+
 @pytest.fixture
 def luigid(tmp_path):
     """The address of a scheduler that soon hands on the task of a dead worker."""

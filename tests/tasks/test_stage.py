@@ -80,6 +80,30 @@ def test_scores_come_and_go_with_the_gold(corpus, finished):
     assert not (finished / "metrics.json").exists()
 
 
+def test_a_run_that_drops_the_last_runs_corrections_says_so(corpus, out, tmp_path):
+    corrections = tmp_path / "fixes.csv"
+    corrections.write_text("action,name,other\nrename,Orla Vennick,The Mayor\n")
+    assert "no longer apply" not in run(corpus, out, "--corrections", corrections).stdout
+    assert f"run again with --corrections {corrections}" in run(corpus, out).stdout
+
+
+@pytest.mark.parametrize("others", [[], articles(), articles(prefix="other")], ids=["alone", "copied", "beside others"])
+def test_labelled_documents_in_the_input_folder_are_read_once(tmp_path, out, others):
+    (folder := tmp_path / "input").mkdir()
+    gold = write(folder / "labelled.jsonl", articles())
+    if others:
+        write(folder / "posts.jsonl", others)
+    assert "F1 1.000" in run(folder, out, "--gold", gold).stdout
+    assert {row["doc_id"] for row in rows(out / "mentions.csv")} == {each["id"] for each in articles() + others}
+
+
+def test_labels_of_documents_that_were_not_read(corpus, out, tmp_path):
+    strangers = articles(3, prefix="other")
+    assert "'other0'" in run(corpus, out, "--gold", write(tmp_path / "gold.jsonl", strangers)).message
+    partly = run(corpus, out, "--gold", write(tmp_path / "gold.jsonl", articles() + strangers))
+    assert "count as missed: 3." in partly.stderr
+
+
 def test_a_failed_stage_leaves_the_results_and_keeps_the_stages_before_it(corpus, finished):
     first = contents(finished)
     write(corpus, articles(25))
