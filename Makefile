@@ -17,6 +17,7 @@ $(READY): pyproject.toml requirements.lock
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint requirements.lock --editable '.[dev]'
 	-.ci/spacy-model $(BIN)/python en_core_web_sm
+	-$(BIN)/python -m pipeline.compilation
 	@touch $@
 
 pipeline: $(READY)

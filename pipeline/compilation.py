@@ -1,9 +1,13 @@
-"""Explains the pause while numba compiles, which would otherwise look like a hang."""
+"""Compiles the samplers ahead of a run, or else explains the pause, which would look like a hang."""
 
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import AbstractContextManager
 
 from numba.core import event
+
+from entitydb.fitting import fit
+from entitydb.mention import Mention
 
 
 class _Notice(event.Listener):
@@ -20,3 +24,15 @@ class _Notice(event.Listener):
 
 def compilation_notice() -> AbstractContextManager[object]:
     return event.install_listener("numba:compile", _Notice())
+
+
+def compile_sampler(model: str) -> None:
+    """Fit a tiny table, which leaves the model's kernels in the user's cache."""
+    names = ["Mayor Orla Vennick", "Vennick", "Corin Halvorne", "Mr. Halvorne"]
+    mentions = [Mention(str(day), 0, len(name), name, epoch=day % 2) for day, name in enumerate(names * 5)]
+    fit([*mentions, Mention("rare", 0, 4, "Orla", pruned="rare")], model=model, sweeps=100)
+
+
+if __name__ == "__main__":
+    with ProcessPoolExecutor(2) as pool:
+        list(pool.map(compile_sampler, ("default", "paper-temporal")))

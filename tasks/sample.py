@@ -11,7 +11,7 @@ from entitydb.errors import EntityDBError
 from entitydb.table import Table
 from pipeline.corrections_file import read_corrections
 from pipeline.mention_files import load_mentions
-from pipeline.progress import progress
+from pipeline.progress import reported_progress
 from tasks.bucket import Bucket
 from tasks.cache import read_json, unfinished, write_json
 from tasks.digests import file_digest
@@ -56,12 +56,7 @@ class Sample(Stage):
 
         settings = self.settings
         checkpoint = unfinished(settings.cache) / f"{self.key}.npz"
-        with compilation_notice(), progress(unit="sweeps", description="Sampling") as bar:
-
-            def on_progress(done: int, total: int) -> None:
-                bar.total = total
-                bar.update(done - bar.n)
-
+        with compilation_notice(), reported_progress(unit="sweeps", description="Sampling") as on_progress:
             table = sample(
                 list(load_mentions(self.task(Bucket).folder / "mentions.jsonl")),
                 documents=(document._replace(title=None, mentions=None) for document in self.task(Ingest).documents()),
