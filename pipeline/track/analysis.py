@@ -2,24 +2,31 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import partial
-from itertools import groupby, islice, pairwise
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain, groupby, islice, pairwise
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from pipeline.extract.taggers.transformer import TransformerTagger
+from pipeline.extract.taggers.transformer import Encoded, TransformerTagger
 from pipeline.models import load_spacy
 from pipeline.track.options import PARSER
 from pipeline.track.passage import Passage
 
 _PASSAGE_CHARACTERS = 16_000
-_SHORT_CHARACTERS, _BATCH = 1_000, 32
 _CHUNK = re.compile(r"\S+")
 _WINDOW_WORDS = 160  # the transformer reads several sentences at once, so that a pronoun's state knows its context
 _CUTS = tuple(map(re.compile, (r"\n\s*\n", r"[.!?][\"”’']?\s*\n", r"[a-z][.!?][\"”’']?\s", r"\s")))
 # A full stop after an initial or a short title ends no sentence.
 _STOP = re.compile(r"(?<!\b[A-Z])(?<!\b[A-Z][a-z])(?<!Mrs|Sen|Rep|Gov|Gen|Rev)[.!?][\"”’')]?$")
+
+
+class _Stretch(NamedTuple):
+    document: int
+    text: str
+    start: int
+    end: int
 
 
 class _Tokens(NamedTuple):
@@ -29,24 +36,47 @@ class _Tokens(NamedTuple):
     layout: dict[str, Any]
 
 
+class _Batch(NamedTuple):
+    """Parsed stretches by their document's number, with None for a blank one, and the encoding of all their windows."""
+
+    parsed: list[tuple[int, _Tokens | None]]
+    encoded: Future[list[Encoded]]
+
+
 class Analyser:
     def __init__(self, *, threads: int = 1) -> None:
         self.parser = load_spacy(PARSER)
         self.transformer = TransformerTagger(threads=threads)
+        self._threads = threads
 
     def passages(self, text: str) -> Iterator[Passage]:
-        for start, end in _stretches(text):
-            yield from self._analyse([self._tokenise(text, start, end)])[0]
+        return chain.from_iterable(self.analyse([text]))
 
-    def analyse(self, texts: Iterable[str]) -> Iterator[Iterable[Passage]]:
-        """The passages of each text. Short texts are parsed together, since each call to the parser has a price."""
-        for is_short, run in groupby(texts, key=lambda text: len(text) < _SHORT_CHARACTERS):
-            analyse = self._short_passages if is_short else partial(map, self.passages)
-            yield from analyse(run)
+    def analyse(self, texts: Iterable[str]) -> Iterator[Iterator[Passage]]:
+        """The passages of each text, to be read before those of the next."""
+        for _, numbered in groupby(self._numbered_passages(texts), key=itemgetter(0)):
+            yield (passage for _, passage in numbered if passage is not None)
 
-    def _short_passages(self, texts: Iterator[str]) -> Iterator[list[Passage]]:
-        while batch := list(islice(texts, _BATCH)):
-            yield from self._analyse([self._tokenise(text, 0, len(text)) for text in batch])
+    def _numbered_passages(self, texts: Iterable[str]) -> Iterator[tuple[int, Passage | None]]:
+        """The transformer works one batch ahead, while the parser and the caller hold the interpreter."""
+        with ThreadPoolExecutor(1) as background:
+            started = (self._start(stretches, background) for stretches in _batches(texts))
+            following = next(started, None)
+            while batch := following:
+                following = next(started, None)
+                encoded = iter(batch.encoded.result())
+                for number, tokens in batch.parsed:
+                    yield number, self._passage(tokens, encoded) if tokens else None
+
+    def _start(self, stretches: list[_Stretch], background: ThreadPoolExecutor) -> _Batch:
+        tokenised = [(number, self._tokenise(text, start, end)) for number, text, start, end in stretches]
+        docs = self.parser.pipe(tokens.doc for _, tokens in tokenised if tokens)
+        parsed = [(number, tokens._replace(doc=next(docs)) if tokens else None) for number, tokens in tokenised]
+        windows = [window for _, tokens in parsed if tokens for window in _windows(tokens).values()]
+        encoded = background.submit(self.transformer.encode, windows)
+        if self._threads == 1:
+            encoded.result()
+        return _Batch(parsed, encoded)
 
     def _tokenise(self, text: str, start: int, end: int) -> _Tokens | None:
         """Both models read the text with single spaces, since line breaks and runs of spaces upset the parser."""
@@ -66,34 +96,36 @@ class Analyser:
             doc, plain, plain_starts, layout | {"blocks": block_opens.cumsum(), "paragraphs": paragraph_opens.cumsum()}
         )
 
-    def _analyse(self, batch: list[_Tokens | None]) -> list[list[Passage]]:
-        """One passage for each stretch, or none if it is blank."""
-        parsed = self.parser.pipe(tokens.doc for tokens in batch if tokens)
-        return [[self._passage(tokens._replace(doc=next(parsed)))] if tokens else [] for tokens in batch]
-
-    def _passage(self, tokens: _Tokens) -> Passage:
-        sentence_opens = tokens.doc.to_array("SENT_START") == 1
-        labels, states = self._encode(tokens.plain, tokens.plain_starts, _window_starts(sentence_opens))
+    def _passage(self, tokens: _Tokens, encoded: Iterator[Encoded]) -> Passage:
+        """A word has the label of the piece in which it starts, and that piece's state averaged with its last's."""
+        starts = list(_windows(tokens))
+        windows = list(islice(encoded, len(starts)))
+        pieces = np.concatenate([window.offsets[:, 0] + start for window, start in zip(windows, starts, strict=True)])
+        first = np.maximum(pieces.searchsorted(tokens.plain_starts, "right") - 1, 0)
+        last = np.maximum(np.r_[first[1:], len(pieces)] - 1, first)
+        hidden = np.concatenate([window.hidden for window in windows])
+        best = np.concatenate([window.logits for window in windows]).argmax(axis=1)[first]
         return Passage(
             **_read_parse(tokens.doc),
             **tokens.layout,
-            transformer_labels=labels,
-            sentences=sentence_opens.cumsum(),
-            states=states,
+            transformer_labels=[self.transformer.labels[label] for label in best.tolist()],
+            sentences=_sentence_opens(tokens.doc).cumsum(),
+            states=(hidden[first] + hidden[last]) / 2,
         )
 
-    def _encode(self, plain: str, starts: np.ndarray, windows: list[int]) -> tuple[list[str], np.ndarray]:
-        """Each word's label and state: those of the word piece in which it starts, averaged with its last piece's."""
-        edges = [*starts[windows].tolist(), len(plain)]
-        texts = [plain[start:end] for start, end in pairwise(edges)]
-        # The stop gives a piece to a window that may have none of its own.
-        encoded = self.transformer.encode([text if re.search("[A-Za-z0-9]", text) else text + "." for text in texts])
-        piece_starts = np.concatenate([part.offsets[:, 0] + edge for part, edge in zip(encoded, edges, strict=False)])
-        first = np.maximum(piece_starts.searchsorted(starts, "right") - 1, 0)
-        last = np.maximum(np.r_[first[1:], len(piece_starts)] - 1, first)
-        hidden = np.concatenate([part.hidden for part in encoded])
-        best = np.concatenate([part.logits for part in encoded]).argmax(axis=1)[first]
-        return [self.transformer.labels[label] for label in best.tolist()], (hidden[first] + hidden[last]) / 2
+
+def _batches(texts: Iterable[str]) -> Iterator[list[_Stretch]]:
+    """Short texts go together, since each call to the parser or the transformer has a price."""
+    batch, size = [], 0
+    for number, text in enumerate(texts):
+        for start, end in _stretches(text):
+            batch.append(_Stretch(number, text, start, end))
+            size += end - start + 1
+            if size > _PASSAGE_CHARACTERS // 2:
+                yield batch
+                batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def _stretches(text: str) -> Iterator[tuple[int, int]]:
@@ -118,12 +150,20 @@ def _breaks(text: str, starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray
     return paragraphs, blocks
 
 
-def _window_starts(sentence_opens: np.ndarray) -> list[int]:
-    windows = [0]
-    for start, end in pairwise([*np.flatnonzero(sentence_opens).tolist(), len(sentence_opens)]):
-        if end - windows[-1] > _WINDOW_WORDS and start > windows[-1]:
-            windows.append(start)
-    return windows
+def _sentence_opens(doc: Any) -> np.ndarray:
+    return doc.to_array("SENT_START") == 1
+
+
+def _windows(tokens: _Tokens) -> dict[int, str]:
+    """Runs of whole sentences, by where each starts in the plain text."""
+    firsts = [0]
+    for start, end in pairwise([*np.flatnonzero(_sentence_opens(tokens.doc)).tolist(), len(tokens.doc)]):
+        if end - firsts[-1] > _WINDOW_WORDS and start > firsts[-1]:
+            firsts.append(start)
+    edges = [*tokens.plain_starts[firsts].tolist(), len(tokens.plain)]
+    texts = {start: tokens.plain[start:end] for start, end in pairwise(edges)}
+    # The stop gives a piece to a window that may have none of its own.
+    return {start: text if re.search("[A-Za-z0-9]", text) else text + "." for start, text in texts.items()}
 
 
 def _read_parse(doc: Any) -> dict[str, Any]:

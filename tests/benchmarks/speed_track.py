@@ -1,16 +1,17 @@
 """`entitydb track` against its taggers and parser alone, and on one document as long as a novel."""
 
 import json
-import os
 import sys
 import tempfile
 from itertools import islice
 from pathlib import Path
 
 from corpora.document import Document, load_documents, save_documents
+from tasks.settings import CORES
 from tests.benchmarks.harness import entitydb, print_table, shared, timed
 
 POSTS = 100
+TWEETS, TWEET_WORDS = 1000, 25
 
 
 def tag_and_parse(path):
@@ -19,8 +20,8 @@ def tag_and_parse(path):
     from pipeline.models import load_spacy
     from pipeline.track.options import PARSER
 
-    transformer = load_tagger("transformer", threads=os.cpu_count())
-    parsed = load_spacy(PARSER).pipe((document.text for document in load_documents(Path(path))), batch_size=8)
+    transformer = load_tagger("transformer", threads=CORES)
+    parsed = load_spacy(PARSER).pipe((document.text for document in load_documents(Path(path))), batch_size=64)
     transformer.tag([sentence.text for doc in parsed for sentence in doc.sents])
 
 
@@ -36,6 +37,12 @@ def measure(name, documents, folder, *, with_baseline):
     return [*row, alone.seconds, ours.seconds / alone.seconds, ours.cpu_seconds / alone.cpu_seconds]
 
 
+def tweets(posts):
+    words = [word for post in posts for word in post.text.split()]
+    starts = range(0, TWEETS * TWEET_WORDS, TWEET_WORDS)
+    return [Document(str(start), " ".join(words[start : start + TWEET_WORDS])) for start in starts]
+
+
 def main():
     from tests.benchmarks.tracking_data import labelled
 
@@ -44,8 +51,14 @@ def main():
     chapters = [document.text for document in labelled("litbank", "train")]
     header = ["Input", "Words", "Seconds", "Words/s", "Peak MB"]
     with tempfile.TemporaryDirectory() as scratch:
-        row = measure(f"{POSTS} posts", posts, Path(scratch), with_baseline=True)
-        print_table("Tracking against its taggers and parser", [*header, "Those alone", "Ratio", "CPU ratio"], [row])
+        rows = [
+            measure(name, documents, Path(scratch), with_baseline=True)
+            for name, documents in (
+                (f"{POSTS} posts", posts),
+                (f"{TWEETS} texts of {TWEET_WORDS} words", tweets(posts)),
+            )
+        ]
+        print_table("Tracking against its taggers and parser", [*header, "Those alone", "Ratio", "CPU ratio"], rows)
         rows = [
             measure(name, [Document(name, "\n\n".join(texts))], Path(scratch), with_baseline=False)
             for name, texts in (("a tenth of a novel", chapters[:8]), ("a novel", chapters))
