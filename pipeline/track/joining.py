@@ -9,13 +9,15 @@ from dataclasses import replace
 from corpora.document import Span
 from entitydb.table import Link, Table
 from pipeline.track.labels import kind_of, reading_order
-from pipeline.track.tracked import Tracked
+from pipeline.track.tracked import Antecedents, Tracked
 
 _LIKELY = 0.5
 _NEGLIGIBLE = 0.01
 _POSSESSIVE = re.compile(r"(?<=\w)\s?['’]s$|(?<=s)['’]$")
 _RELATION = re.compile(r"\b(?:of|to|for|with|from|by|like|against|and|or)\s+$")
 _PLURAL = frozenset(["we", "us", "our", "ours", "ourselves", "they", "them", "their", "theirs", "themselves"])
+
+Belief = dict[int | None, float]  # the probability of each row
 
 
 def join_chains(table: Table, documents: Iterable[Tracked], *, entity_type: str = "PER") -> Table:
@@ -28,30 +30,54 @@ def join_chains(table: Table, documents: Iterable[Tracked], *, entity_type: str 
 
 
 def _join(tracked: Tracked, names: list[Link], entity_type: str) -> Iterator[Link]:
-    """p(row | mention) = Σ p(antecedent | mention) p(row | antecedent), back to the names, whose rows are known.
-
-    So a stray name in a long chain draws only the mentions that point to it. Only a likely link is kept.
-    """
+    """Only a likely link is kept."""
     document, text = tracked.document, tracked.document.text
     spans = [without_possessive(span, text) for span in sorted(document.mentions or (), key=reading_order)]
     of_type = {span for span in spans if kind_of(span.type) == kind_of(entity_type)}
     named = _named(sorted(of_type, key=_extent), names, text)
-    beliefs: list[dict[int | None, float]] = []
-    for span, antecedents in zip(spans, tracked.antecedents, strict=True):
-        if span in named:
-            beliefs.append({named[span].entity_id: named[span].probability})
-            continue
-        belief: dict[int | None, float] = defaultdict(float)
-        for antecedent, probability in antecedents:
-            for row, share in beliefs[antecedent].items():
-                belief[row] += probability * share
-        beliefs.append({row: share for row, share in belief.items() if share > _NEGLIGIBLE})
+    for span, belief in zip(spans, _beliefs(spans, tracked.antecedents, named), strict=True):
         row = max(belief, key=belief.__getitem__, default=None)
         words = text[span.start : span.end]
         is_group = entity_type == "PER" and words.lower() in _PLURAL
-        if row is not None and belief[row] > _LIKELY and span.level in ("NOM", "PRO") and not is_group:
+        is_new = span.level in ("NOM", "PRO") and span not in named
+        if row is not None and belief[row] > _LIKELY and is_new and not is_group:
             mention = names[0].mention._replace(start=span.start, end=span.end, text=words, pruned="", level=span.level)
             yield Link(mention, row, min(belief[row], 1.0))
+
+
+def _beliefs(spans: list[Span], antecedents: list[Antecedents], named: dict[Span, Link]) -> list[Belief]:
+    """p(row | mention) = Σ p(antecedent | mention) p(row | antecedent), back to the names, whose rows are known.
+
+    So a stray name in a long chain draws only the mentions that point to it. What that sum leaves unexplained of a
+    description goes to the name that it introduces.
+    """
+    introduced = _introduced(spans, antecedents, named)
+    beliefs: list[Belief] = []
+    for number, (span, earlier) in enumerate(zip(spans, antecedents, strict=True)):
+        if span in named:
+            beliefs.append({named[span].entity_id: named[span].probability})
+            continue
+        belief: Belief = defaultdict(float)
+        for antecedent, probability in earlier:
+            for row, share in beliefs[antecedent].items():
+                belief[row] += probability * share
+        if number in introduced:
+            name, probability = introduced[number]
+            belief[name.entity_id] += (1 - sum(belief.values())) * probability * name.probability
+        beliefs.append({row: share for row, share in belief.items() if share > _NEGLIGIBLE})
+    return beliefs
+
+
+def _introduced(
+    spans: list[Span], antecedents: list[Antecedents], named: dict[Span, Link]
+) -> dict[int, tuple[Link, float]]:
+    """The first name that points back to each description, as in "her rival, Ana Ruiz", and with what probability."""
+    introduced: dict[int, tuple[Link, float]] = {}
+    for span, earlier in zip(spans, antecedents, strict=True):
+        for antecedent, probability in earlier:
+            if span in named and spans[antecedent].level == "NOM":
+                introduced.setdefault(antecedent, (named[span], probability))
+    return introduced
 
 
 def without_possessive(span: Span, text: str) -> Span:

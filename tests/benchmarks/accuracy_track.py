@@ -15,6 +15,8 @@ from pipeline.track.tracker import Tracker
 from tests.benchmarks.harness import print_table
 from tests.benchmarks.tracking_data import labelled, paired, percent
 
+NEWS_LIKE = ("GUM_news", "GUM_interview", "GUM_bio")
+
 
 def count_joins(document, found, counts):
     """Join the chains found to a table of the labelled names, and see whether each mention reaches its own person."""
@@ -34,7 +36,7 @@ def count_joins(document, found, counts):
 
 def main():
     analyser, models = Analyser(threads=2), load_models(SHIPPED_WEIGHTS, STREAMS)
-    rows, joins = [], Counter()
+    rows, joins, news_joins = [], Counter(), Counter()
     for corpus in ("litbank", "gum"):
         documents = labelled(corpus, "dev")
         passages = [list(analyser.passages(document.text)) for document in documents]
@@ -49,17 +51,21 @@ def main():
             if decoder == DECODERS[0]:
                 for document, chained in zip(documents, found, strict=True):
                     count_joins(document, chained, joins)
+                    if document.id.startswith(NEWS_LIKE):
+                        count_joins(document, chained, news_joins)
     header = ["Corpus", "Decoder", "Mention F1", "CoNLL F1, given mentions", "CoNLL F1, raw text", "Entity value"]
     print_table("Tracking, on the development splits", header, rows)
     print_table(
         "Mentions of named people, joined to a table of the labelled names",
-        ["Level", "Joined", "Precision", "Recall"],
+        ["Text", "Level", "Joined", "Precision", "Recall"],
         [
             [
+                text,
                 level,
-                joins[level, "joined"],
-                *(percent(joins[level, "right"] / joins[level, of]) for of in ("joined", "wanted")),
+                counts[level, "joined"],
+                *(percent(counts[level, "right"] / counts[level, of]) for of in ("joined", "wanted")),
             ]
+            for text, counts in (("all", joins), ("news, interviews and biographies", news_joins))
             for level in ("NOM", "PRO")
         ],
     )

@@ -28,6 +28,17 @@ def test_pronouns_and_descriptions_take_the_row_of_their_name():
     assert added == [("her", "PRO", 4), ("the lawmaker", "NOM", 4)]
 
 
+def test_a_description_takes_the_row_of_the_name_that_it_introduces():
+    chain = [("The mayor", "NOM"), ("her", "PRO"), ("Ana Ruiz", "NAM")]
+    added = join("The mayor lost her seat. Ana Ruiz is 60.", {"Ana Ruiz": 4}, [chain], [[], [(0, 0.9)], [(0, 0.9)]])
+    assert added == [("The mayor", "NOM", 4), ("her", "PRO", 4)]
+
+
+def test_a_later_name_does_not_take_a_description_from_an_earlier_one():
+    chain = [("Ruiz", "NAM"), ("the mayor", "NOM"), ("Okafor", "NAM")]
+    assert join("Ruiz, the mayor, met Okafor.", {"Ruiz": 1, "Okafor": 2}, [chain]) == [("the mayor", "NOM", 1)]
+
+
 def test_a_chain_over_two_rows_merges_neither():
     chain = [("Ruiz", "NAM"), ("she", "PRO"), ("Okafor", "NAM"), ("his", "PRO")]
     added = join("Ruiz said she met Okafor at his desk.", {"Ruiz": 1, "Okafor": 2}, [chain])
