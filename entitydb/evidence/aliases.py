@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from entitydb.evidence.readings import Reading, readings_of
 from entitydb.names.parts import Name
-from entitydb.names.words import GIVEN_NAME_TITLES, fold
+from entitydb.names.words import fold
 
 
 class Alias(NamedTuple):
@@ -18,9 +18,8 @@ class Alias(NamedTuple):
     titled_as_surname: bool
 
 
-def alias_from(spellings: list[Name], documents: int) -> Alias:
+def alias_from(spellings: list[Name], documents: int, *, titled_as_surname: bool) -> Alias:
     name = max(spellings, key=lambda spelling: sum(len(word.pieces) for word in spelling.words))
     nicknames = frozenset(fold(spelling.nickname) for spelling in spellings if spelling.nickname)
     in_capitals = all(spelling.words[0].text.isupper() for spelling in spellings)
-    titled = all(spelling.titles and fold(spelling.titles[-1]) not in GIVEN_NAME_TITLES for spelling in spellings)
-    return Alias(name, documents, list(readings_of(name.words)), nicknames, in_capitals, titled)
+    return Alias(name, documents, list(readings_of(name.words)), nicknames, in_capitals, titled_as_surname)

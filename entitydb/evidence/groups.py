@@ -9,11 +9,14 @@ import numpy as np
 from entitydb.evidence.aliases import Alias, alias_from
 from entitydb.mention import Mention
 from entitydb.model.default.corpus import GROUP, LEAN_UNIT, NONE, Lists
+from entitydb.names.census import is_given_name
 from entitydb.names.parts import Name
-from entitydb.names.words import FEMALE_TITLES, MALE_TITLES, fold, plain_title
+from entitydb.names.words import FEMALE_TITLES, GIVEN_NAME_TITLES, MALE_TITLES, fold, plain_title
+
+AliasKey = tuple[tuple[str, ...], bool]
 
 # Log odds of a woman. A pronoun may be about somebody else, and so may all of a group's.
-_TITLE_LEAN, _PRONOUN_LEAN, _MOST_PRONOUN_LEAN = 20.0, 0.8, 2.4
+TITLE_LEAN, _PRONOUN_LEAN, _MOST_PRONOUN_LEAN = 20.0, 0.8, 2.4
 
 
 class Use(NamedTuple):
@@ -33,6 +36,7 @@ class Grouping(NamedTuple):
 
     aliases: list[Alias]
     doc_ids: list[str]
+    titles: list[str]
     groups: np.ndarray
     group_of_use: np.ndarray
     offsets: Lists
@@ -44,9 +48,9 @@ class Grouping(NamedTuple):
 
 def gather(uses: Sequence[Use], pronouns: np.ndarray) -> Grouping:
     names: dict[int, Name] = {id(use.name): use.name for use in uses}
-    keys = {identity: name.key for identity, name in names.items()}
+    keys = _alias_keys(names)
     aliases = _ranked_aliases(uses, keys)
-    alias_numbers = {alias.name.key: number for number, alias in enumerate(aliases)}
+    alias_numbers = {key: number for number, key in enumerate(aliases)}
     title_numbers = {"": NONE}
     traits = {
         identity: (
@@ -85,23 +89,43 @@ def gather(uses: Sequence[Use], pronouns: np.ndarray) -> Grouping:
     )
     groups["epoch"] = epoch[np.unique(document, return_index=True)[1]][groups["document"]]
     pronoun_lean = np.clip(np.bincount(group_of_use, pronouns) * _PRONOUN_LEAN, -_MOST_PRONOUN_LEAN, _MOST_PRONOUN_LEAN)
-    groups["lean"] = np.round(np.where(sex[first], sex[first] * _TITLE_LEAN, pronoun_lean) / LEAN_UNIT)
+    groups["lean"] = np.round(np.where(sex[first], sex[first] * TITLE_LEAN, pronoun_lean) / LEAN_UNIT)
     return Grouping(
-        aliases, list(documents), groups, group_of_use, Lists(np.r_[np.flatnonzero(opens), len(uses)], start[order])
+        list(aliases.values()),
+        list(documents),
+        list(title_numbers)[1:],
+        groups,
+        group_of_use,
+        Lists(np.r_[np.flatnonzero(opens), len(uses)], start[order]),
     )
 
 
-def _ranked_aliases(uses: Sequence[Use], keys: dict[int, tuple[str, ...]]) -> list[Alias]:
-    spellings: dict[tuple[str, ...], dict[int, Name]] = defaultdict(dict)
+def _alias_keys(names: dict[int, Name]) -> dict[int, AliasKey]:
+    """A word that can be a given name is another alias after a title, where it is a surname."""
+    first_words = {name.words[0].key for name in names.values() if len(name.words) > 1}
+
+    def titled_as_surname(name: Name) -> bool:
+        titled = len(name.words) == 1 and name.titles and fold(name.titles[-1]) not in GIVEN_NAME_TITLES
+        return bool(titled) and (name.words[0].key in first_words or is_given_name(name.words[0].key))
+
+    return {identity: (name.key, titled_as_surname(name)) for identity, name in names.items()}
+
+
+def _ranked_aliases(uses: Sequence[Use], keys: dict[int, AliasKey]) -> dict[AliasKey, Alias]:
+    spellings: dict[AliasKey, dict[int, Name]] = defaultdict(dict)
     for use in uses:
         spellings[keys[id(use.name)]][id(use.name)] = use.name
     documents = Counter(key for key, _ in {(keys[id(use.name)], use.mention.doc_id) for use in uses})
     shaping = {keys[id(use.name)] for use in uses if not use.mention.pruned}
 
-    def rank(key: tuple[str, ...]) -> tuple:
-        return len(key) == 2, key[0].endswith("."), key not in shaping, -documents[key], key
+    def rank(key: AliasKey) -> tuple:
+        *words, _ = key[0]
+        return len(words) == 1, words[0].endswith("."), key not in shaping, -documents[key], key
 
-    return [alias_from(list(spellings[key].values()), documents[key]) for key in sorted(spellings, key=rank)]
+    return {
+        key: alias_from(list(spellings[key].values()), documents[key], titled_as_surname=key[1])
+        for key in sorted(spellings, key=rank)
+    }
 
 
 def _title(name: Name) -> str:

@@ -15,13 +15,16 @@ from entitydb.names.words import GENERATIONS, fold
 # A word is counted as a name because it occurs. That overrates one that looks like a slip, or like an acronym.
 _SLIP_DISCOUNT = 0.05
 _ACRONYM_LETTERS = 12
-# A row pays for an alias once. These forms are so unusual that each document must count, or one stray
-# "Corin Halvorne Vennick" would let every "Corin Halvorne" into a Vennick's row.
-_MIDDLE_AS_NAME = (Form.MIDDLE, Form.GIVEN_MIDDLE, Form.MIDDLE_SURNAME, Form.LONG_GIVEN)
-_PER_FURTHER_DOCUMENT, _SMALLEST_RATE = 0.6, 1e-60
+# A row pays for an alias once, but these readings are so unusual that each document must count. Each has a
+# weight for the first document and one for every further one.
+# One stray "Corin Halvorne Vennick" must not let every bare "Halvorne" into a Vennick's row.
+_SHOWING_MIDDLE, _MIDDLE_AS_NAME = (Form.MIDDLE, Form.GIVEN_MIDDLE, Form.MIDDLE_SURNAME), (1.0, 0.6)
+# People are named after others, so "Corin Halvorne" is seldom short for "Corin Halvorne Vennick".
+_LAST_WORD_NO_SURNAME, _NAMED_AFTER = (Form.GIVEN_MIDDLE, Form.LONG_GIVEN, Form.GIVEN_SURNAME_JUNK), (0.02, 0.2)
+_GIVEN_NAME_AFTER_TITLE = (5e-4, 0.2)
 # A son's name is his father's, however rare that is.
 _INHERITED_RATE = 2e-5
-_GIVEN_NAME_AFTER_TITLE = 0.002
+_SMALLEST_RATE = 1e-60
 _LETTER_BITS, _PACKED_LETTERS = 7, 9
 _GENERATION_NUMBERS = {generation: number for number, generation in enumerate(["", *sorted(GENERATIONS)])}
 
@@ -89,11 +92,16 @@ class _Values:
         return self._rate(words), female, initials, _LETTER_BITS * len(letters), spelling, is_initials
 
     def weight(self, reading: Reading, alias: Alias) -> float:
-        if reading.form in _MIDDLE_AS_NAME and self._rates.person and len(alias.readings) > 1:
-            return _PER_FURTHER_DOCUMENT ** (alias.documents - 1)
+        weight = prod(sum(self._rate((word,))) for word in reading.junk)
+        if not self._rates.person or len(alias.readings) == 1:
+            return weight
         if reading.form == Form.GIVEN and alias.titled_as_surname:
-            return _GIVEN_NAME_AFTER_TITLE
-        return prod(sum(self._rate((word,))) for word in reading.junk)
+            first, further = _GIVEN_NAME_AFTER_TITLE
+        elif reading.form in _LAST_WORD_NO_SURNAME and not alias.name.words[-1].is_initial:
+            first, further = _NAMED_AFTER
+        else:
+            first, further = _MIDDLE_AS_NAME if reading.form in _SHOWING_MIDDLE else (1.0, 1.0)
+        return weight * first * further ** (alias.documents - 1)
 
     def name_rate(self, reading: Reading) -> float:
         return prod(self._rate(words)[column] for column, words in enumerate(reading.cells) if words)

@@ -8,7 +8,7 @@ from entitydb.evidence.aliases import Alias
 from entitydb.evidence.rates import Rates, WordRates
 from entitydb.evidence.readings import Words
 from entitydb.names.census import UNLISTED
-from entitydb.names.variants import Pair, Variant, clippings, misspellings, nicknames
+from entitydb.names.variants import Pair, Variant, clippings, misspellings, nicknames, spellings
 
 
 class Noise(NamedTuple):
@@ -22,13 +22,16 @@ NOISE = {
     Variant.NICKNAME: Noise((0.2, 0.05, 0.0), 0.1),
     Variant.FORMAL_NAME: Noise((0.2, 0.05, 0.0), 0.002),
     Variant.OTHER_NICKNAME: Noise((0.01, 0.0, 0.0), 0.0),
+    Variant.SPELLING: Noise((0.1, 0.05, 0.03), 1.0),
     Variant.MISSPELLING: Noise((0.03, 0.02, 0.03), 1.0),
-    Variant.NEAR_NAME: Noise((0.005, 0.001, 0.001), 1.0),
+    Variant.NEAR_NAME: Noise((0.002, 0.001, 0.001), 1.0),
     Variant.CLIPPING: Noise((0.05, 0.0, 0.01), 1.0),
     Variant.PIECE: Noise((0.1, 0.1, 0.2), 1.0),
+    Variant.FIRST_SURNAME: Noise((0.0, 0.0, 0.2), 1.0),
 }
-_SPELLING_VARIANTS = (Variant.MISSPELLING, Variant.NEAR_NAME, Variant.CLIPPING)
+_SPELLING_VARIANTS = (Variant.SPELLING, Variant.MISSPELLING, Variant.NEAR_NAME, Variant.CLIPPING)
 _MUCH_BETTER_KNOWN = 3
+_SLIP_AGAIN = 0.5
 
 
 class Variation:
@@ -52,12 +55,13 @@ class Variation:
                 self._add(written, meant, kind)
 
     def _pairs(self, aliases: Sequence[Alias], cells: dict[str, Words]) -> Iterator[Pair]:
+        yield from spellings(self._documents)
         yield from misspellings(self._documents)
         for key, words in cells.items():
             if len(words) == 1:
                 yield from ((piece, key, Variant.PIECE) for piece in words[0].pieces)
             elif len(words) == 2 and self._rates.person:
-                yield words[0].key, key, Variant.PIECE
+                yield words[0].key, key, Variant.FIRST_SURNAME
         if self._rates.person:
             yield from nicknames(self._documents)
             yield from clippings(self._documents)
@@ -72,12 +76,19 @@ class Variation:
         if kind in _SPELLING_VARIANTS:
             shares_partner = not self._partners[written].isdisjoint(self._partners[meant])
             # On its own, a word that is a name in its own right is that name: a bare "Obama" is never Osama.
-            alone *= shares_partner or (
-                unlisted and not self._partners[written] and not self._outshines(written, meant)
-            )
+            if not shares_partner:
+                alone *= unlisted and not self._partners[written] and not self._outshines(written, meant)
+                alone *= _SLIP_AGAIN ** (self._documents[written] - 1) if kind != Variant.CLIPPING else 1
             if unlisted and kind != Variant.NEAR_NAME and self._outshines(meant, written):
                 self.slips.add(written)
-        elif kind == Variant.PIECE and self._partners[written] and self._outshines(written, meant):
+        elif kind in (Variant.NICKNAME, Variant.FORMAL_NAME):
+            census = self._rates.at_large(written)
+            alone *= census.given >= census.surname
+        elif (
+            kind in (Variant.PIECE, Variant.FIRST_SURNAME)
+            and self._partners[written]
+            and self._outshines(written, meant)
+        ):
             alone = 0.01
         known = self.noise.get((written, meant), Noise(weights, alone))
         given, middle, surname = map(max, weights, known.weights)

@@ -57,13 +57,13 @@ def _long_readings(words: Words) -> Iterator[Reading]:
         yield Reading(Form.GIVEN_LONG_SURNAME, OFFERS, (words[:1], words[1:-2], words[-2:]))
     if _spelled_out(words[:2]):
         yield Reading(Form.LONG_GIVEN_SURNAME, OFFERS, (words[:2], words[2:-1], words[-1:]))
-        yield Reading(Form.GIVEN_SURNAME_JUNK, OFFERS, (words[:1], (), words[1:2]), words[2:])
+        yield Reading(Form.GIVEN_SURNAME_JUNK, REFERS, (words[:1], (), words[1:2]), words[2:])
     if len(words) == 3 and _spelled_out(words):
         yield Reading(Form.SURNAME_GIVEN, OFFERS, (words[1:], (), words[:1]))
     for start in range(max(len(words) - 3, 1), len(words) - 1):
         if _spelled_out(words[start : start + 1]) and (start == 1 or _spelled_out(words[:start])):
             cells = (words[start : start + 1], words[start + 1 : -1], words[-1:])
-            yield Reading(Form.JUNK_GIVEN_SURNAME, OFFERS, cells, words[:start])
+            yield Reading(Form.JUNK_GIVEN_SURNAME, REFERS, cells, words[:start])
 
 
 def _spelled_out(words: Words) -> bool:

@@ -25,7 +25,7 @@ class Surroundings(NamedTuple):
 
 
 def read_surroundings(mentions: Sequence[Mention], texts: Iterable[tuple[str, str]]) -> Surroundings:
-    """Streams the texts. Words near a name weigh more, and so do capitalised ones, which name other people and places."""
+    """Streams the texts. Words near a name weigh more, as do capitalised ones, which name people and places."""
     by_document = defaultdict(list)
     for number, mention in enumerate(mentions):
         by_document[mention.doc_id].append(number)

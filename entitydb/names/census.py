@@ -18,7 +18,7 @@ class Commonness(NamedTuple):
 
 UNLISTED = Commonness()
 # Given names cross the sexes more often, across the world, than in one country's census.
-_SUREST_SEX = 0.97
+_SUREST_SEX = 0.998
 
 
 def commonness(folded_word: str) -> Commonness:

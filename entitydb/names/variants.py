@@ -1,9 +1,11 @@
 """Which words of a corpus can stand for which others: nicknames, misspellings, clippings and halves of compounds."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from enum import Enum, auto
 from functools import cache
+from itertools import permutations
 
 from nicknames import NickNamer
 from rapidfuzz.distance import OSA
@@ -14,16 +16,29 @@ _SHORTEST_MISSPELLING = 4
 _SHORTEST_CLIPPING = 3
 # A clipping is understood only where the whole word is much better known.
 _CLIPPED_WORD_FAME = 5
+_OPPOSITE_SEX = 0.8
+_DOUBLED = re.compile(r"(.)\1+")
+_SAME_SOUND = str.maketrans("ycqz", "ikks")
+# The nickname list has these from old records. Today they are other people's names.
+_NOT_NICKNAMES = {
+    "robert": {"bill", "billy"},
+    "bill": {"robert", "fred"},
+    "billy": {"robert", "fred"},
+    "willie": {"fred"},
+    "roger": {"bob", "bobby"},
+}
 
 
 class Variant(Enum):
     NICKNAME = auto()
     FORMAL_NAME = auto()
     OTHER_NICKNAME = auto()
+    SPELLING = auto()
     MISSPELLING = auto()
     NEAR_NAME = auto()
     CLIPPING = auto()
     PIECE = auto()
+    FIRST_SURNAME = auto()
 
 
 Pair = tuple[str, str, Variant]
@@ -35,12 +50,22 @@ def nicknames(documents: Mapping[str, int]) -> Iterator[Pair]:
     for word in documents:
         formal, familiar = namer.canonicals_of(word), namer.nicknames_of(word)
         siblings = {sibling for name in formal for sibling in namer.nicknames_of(name)} - {word}
-        for kind, others in (
-            (Variant.NICKNAME, formal),
-            (Variant.FORMAL_NAME, familiar),
-            (Variant.OTHER_NICKNAME, siblings),
-        ):
-            yield from ((word, other, kind) for other in others if other in documents)
+        kinds = {Variant.NICKNAME: formal, Variant.FORMAL_NAME: familiar, Variant.OTHER_NICKNAME: siblings}
+        for kind, others in kinds.items():
+            yield from ((word, other, kind) for other in others if other in documents and _same_sex(word, other))
+
+
+def _same_sex(word: str, other: str) -> bool:
+    return abs(commonness(word).female - commonness(other).female) < _OPPOSITE_SEX
+
+
+def spellings(documents: Mapping[str, int]) -> Iterator[Pair]:
+    """Words that sound the same, as Marc and Mark do, or Mohamed and Mohammed."""
+    alike = defaultdict(list)
+    for word in documents:
+        if len(word) >= _SHORTEST_MISSPELLING:
+            alike[_DOUBLED.sub(r"\1", word.replace("ph", "f").replace("x", "ks").translate(_SAME_SOUND))].append(word)
+    return ((written, meant, Variant.SPELLING) for words in alike.values() for written, meant in permutations(words, 2))
 
 
 def misspellings(documents: Mapping[str, int]) -> Iterator[Pair]:
@@ -53,8 +78,8 @@ def misspellings(documents: Mapping[str, int]) -> Iterator[Pair]:
     pairs = {(a, b) for words in alike.values() if len(words) > 1 for a in words for b in words if a != b}
     for written, meant in pairs:
         if OSA.distance(written, meant) == 1:
-            both_names = UNLISTED not in (commonness(written), commonness(meant))
-            doubtful = both_names or max(len(written), len(meant)) == _SHORTEST_MISSPELLING or written[0] != meant[0]
+            is_name = commonness(written) != UNLISTED
+            doubtful = is_name or max(len(written), len(meant)) == _SHORTEST_MISSPELLING or written[0] != meant[0]
             yield written, meant, Variant.NEAR_NAME if doubtful else Variant.MISSPELLING
 
 
@@ -68,4 +93,5 @@ def clippings(documents: Mapping[str, int]) -> Iterator[Pair]:
 
 @cache
 def _namer() -> NickNamer:
-    return NickNamer()
+    lookup = NickNamer.default_lookup()
+    return NickNamer(nickname_lookup={name: short - _NOT_NICKNAMES.get(name, set()) for name, short in lookup.items()})

@@ -32,6 +32,11 @@ TITLES = (
         " coach prophet saint"
     )
 )
+# Titles that say who somebody is. A "Chairman" or a "Dr." may be a senator on another day.
+OFFICES = _words(
+    "president senator representative governor mayor secretary minister ambassador justice judge reverend"
+    " general admiral colonel captain lieutenant sergeant"
+) | {"vice president"}
 GIVEN_NAME_TITLES = _words(
     "sir dame lady miss king queen prince princess emperor pope saint sheikh father fr mother brother sister uncle aunt"
     " pastor judge dr coach"

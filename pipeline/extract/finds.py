@@ -3,6 +3,7 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
+from entitydb.names.census import commonness
 from entitydb.names.words import TITLES
 from pipeline.extract.evidence import Evidence, Words, core
 from pipeline.extract.phrase import Name, Phrase
@@ -37,6 +38,7 @@ class Find(NamedTuple):
 def finds_in(phrase: Phrase, tagged: tuple[Name, ...], evidence: Evidence, *, caseless: bool = False) -> list[Find]:
     finds = []
     for name in reread(phrase, tagged, evidence):
+        name = _without_ordinary_lead(phrase, name, evidence)
         words = core(phrase, name)
         by_tagger = any(first <= name.first < stop for first, stop in tagged)
         if len(words) > 1 or _is_titled(phrase, name, evidence, by_tagger=by_tagger):
@@ -51,6 +53,15 @@ def finds_in(phrase: Phrase, tagged: tuple[Name, ...], evidence: Evidence, *, ca
         if need is not Need.NEVER:
             finds.append(Find(*phrase.span(name), words, need))
     return finds
+
+
+def _without_ordinary_lead(phrase: Phrase, name: Name, evidence: Evidence) -> Name:
+    """Sheds the "Team" of "Team Vennick": an everyday word, and no given name, before a far better known surname."""
+    words = core(phrase, name)
+    everyday = len(words[0]) > 2 and evidence.is_ordinary(words[0]) and not commonness(words[0]).given
+    if len(words) == 2 and everyday and evidence.surnames[words[1]] >= _WELL_KNOWN * max(evidence.full[words], 1):
+        return Name(name.first + 1, name.stop)
+    return name
 
 
 def _is_titled(phrase: Phrase, name: Name, evidence: Evidence, *, by_tagger: bool) -> bool:

@@ -10,6 +10,7 @@ from pipeline.extract.phrase import Name, Phrase
 from pipeline.extract.word_classes import FUNCTION_WORDS, given_names
 
 _LONGEST_NAME = 5
+_FAR_BETTER_KNOWN = 5
 
 
 def reread(phrase: Phrase, tagged: Iterable[Name], evidence: Evidence) -> list[Name]:
@@ -38,6 +39,8 @@ def _fame(phrase: Phrase, name: Name, evidence: Evidence) -> int:
 def _parted(phrase: Phrase, name: Name, evidence: Evidence) -> list[Name]:
     """Two people who are known apart make no third when they stand side by side."""
     own = _count(phrase, name, evidence)
+    if _is_chain(phrase, name, evidence, own):
+        return [Name(index, index + 1) for index in range(*name)]
     for index in range(name.first + 1, name.stop):
         left, right = Name(name.first, index), Name(index, name.stop)
         lent = own * (index + 1 == name.stop)  # the joined name makes its own last word a surname
@@ -46,6 +49,15 @@ def _parted(phrase: Phrase, name: Name, evidence: Evidence) -> list[Name]:
         if known_apart and _may_part(phrase, left, right, evidence):
             return [left, *_parted(phrase, right, evidence)]
     return [name]
+
+
+def _is_chain(phrase: Phrase, name: Name, evidence: Evidence, own: int) -> bool:
+    """Whether hyphens join three or more known surnames, or two that are each far better known than the pair."""
+    words = phrase.words[name.first : name.stop]
+    if len(words) < 2 or phrase.before(name.first) in TITLES or set(phrase.gaps[name.first + 1 : name.stop]) != {"-"}:
+        return False
+    least = 1 if len(words) > 2 else _FAR_BETTER_KNOWN * max(own, 1)
+    return all(evidence.surnames[word] - own * (at == len(words) - 1) >= least for at, word in enumerate(words))
 
 
 def _may_part(phrase: Phrase, left: Name, right: Name, evidence: Evidence) -> bool:

@@ -143,7 +143,10 @@ def ablations():
     yield "noise", without(patch.object(noise.Variation, "_add", nothing))
     yield "census rates", without(patch.object(rates, "commonness", lambda _: UNLISTED))
     yield "learning", without(patch.object(sampler, "learn", nothing))
-    yield "block and split-merge moves", without(patch.multiple(sampler, move_blocks=nothing, split_and_merge=nothing))
+    yield (
+        "block, swap and split-merge moves",
+        without(patch.multiple(sampler, move_blocks=nothing, swap_blocks=nothing, split_and_merge=nothing)),
+    )
 
 
 def field_accuracy(file_name):

@@ -67,16 +67,22 @@ def test_a_bare_surname_with_no_clue_is_doubtful_and_one_with_a_clue_is_not():
         *spouses,
         "[Halvorne] lost.",
         "[Mrs. Halvorne] won.",
-        "[Halvorne] said he won.",
+        "[Halvorne] said he ran, and [Halvorne] said he fell.",
         "[Mary Halvorne] came. [Halvorne] won.",
     )
-    no_clue, by_title, by_pronoun, _, by_document = table.links[-5:]
+    no_clue, by_title, _, by_pronoun, _, by_document = table.links[-6:]
     assert no_clue.probability < 0.7
     assert {no_clue.entity_id, no_clue.runner_up} == {1, 2}
     assert by_title.probability > 0.95
     assert by_document.probability > 0.75
-    assert names_of(table)[-4:] == ["Mary Halvorne", "Peter Halvorne", "Mary Halvorne", "Mary Halvorne"]
-    assert by_pronoun.probability < 0.9
+    assert names_of(table)[-5:] == [
+        "Mary Halvorne",
+        "Peter Halvorne",
+        "Peter Halvorne",
+        "Mary Halvorne",
+        "Mary Halvorne",
+    ]
+    assert by_pronoun.probability < by_title.probability
 
 
 def test_a_bare_surname_goes_to_whoever_is_in_alike_documents():
@@ -187,3 +193,43 @@ def test_odd_names_are_all_accounted_for(names):
 def test_wrong_arguments_are_named(arguments, cause):
     with pytest.raises(EntityDBError, match=cause):
         fit(**arguments)
+
+
+def test_a_title_outweighs_fame():
+    senator = ["[Sen. Mary Halvorne] spoke."] * 30 + ["[Halvorne] spoke."] * 30
+    table = fitted(
+        *senator,
+        *["[President Peter Halvorne] spoke."] * 2,
+        *["[President Halvorne] spoke."] * 20,
+        *["[Col. Halvorne] spoke."] * 5,
+    )
+    assert set(names_of(table)[-27:-5]) == {"Peter Halvorne"}
+    assert "Mary Halvorne" not in names_of(table)[-5:]
+
+
+@pytest.mark.parametrize(("given", "surname"), [("Mitch", "Mitchell"), ("Gordon", "Gordon")])
+def test_a_word_after_a_title_is_no_given_name(given, surname):
+    famous = [f"[{given} Ostwick] spoke. [Sen. Ostwick] and [Ostwick] sat."] * 20
+    table = fitted(*planted(documents=50)[0], *famous, *[f"[Mr. {surname}] left."] * 6)
+    assert set(names_of(table)[-6:]) == {surname}
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("George W. Ostwick", "George Herbert Walker Ostwick"),
+        ("Ra Sun Ho", "Ra Sun Mi"),
+        ("Robert Ostwick", "Bill Ostwick"),
+        ("Jack Ostwick", "Jacqueline Ostwick"),
+    ],
+)
+def test_alike_names_of_two_people_stay_apart(pair):
+    others = planted(documents=100)[0]
+    assert len(set(ids_of(fitted(*[f"[{name}]" for name in pair] * 12, *others))[:24])) == 2
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_spouses_never_end_with_each_others_titles(seed):
+    misleading = ["[Peter Halvorne] came with [Mrs. Halvorne].", "[Mary Halvorne] came with [Mr. Halvorne]."]
+    table = fit(marked(*misleading, *["[Mrs. Halvorne]", "[Mr. Halvorne]"] * 5)[0], seed=seed, chains=1)
+    assert names_of(table)[-2:] == ["Mary Halvorne", "Peter Halvorne"]

@@ -95,13 +95,15 @@ class Guide(NamedTuple):
     """Where moves look. It decides what is proposed, and has no part in any probability.
 
     `kin` lists for each alias those that could share its row, itself included, and `uses` its groups.
-    A block is a list of groups whose members in one row are tried together.
+    A block is a list of groups whose members in one row are tried together. `swaps` are blocks that
+    two rows may exchange.
     A group that is unlikely to move has a pace above 1, and is drawn once in that many sweeps.
     """
 
     kin: Lists
     uses: Lists
     blocks: Lists
+    swaps: Lists
     paces: np.ndarray
 
 

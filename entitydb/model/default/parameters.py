@@ -56,7 +56,7 @@ class Constants(NamedTuple):
     """
 
     urn_concentration: tuple[float, ...] = (0.2, 0.4, 0.5, 2.0, 0.01)
-    urn_power: tuple[float, ...] = (0.7, 0.8, 0.6, 0.3, 1.0)
+    urn_power: tuple[float, ...] = (0.7, 0.7, 0.6, 0.3, 1.0)
     middle_left_out: float = 0.9
     initial: tuple[float, ...] = (0.1, 0.6, 0.003)
     generation: float = 0.02

@@ -12,6 +12,7 @@ from entitydb.model.default.parameters import Constants, starting_parameters
 from entitydb.model.default.rows import founders, log_joint
 from entitydb.model.default.split_merge import split_and_merge
 from entitydb.model.default.state import empty_state, seat_all
+from entitydb.model.default.swap_moves import swap_blocks
 
 # The parameters are fixed after these sweeps, so that the samples come from one posterior.
 LEARNING_SWEEPS = (0, 1, 3, 6)
@@ -45,6 +46,7 @@ class Sampler:
             if sweep in LEARNING_SWEEPS:
                 learn(self.corpus, self.model, self.state, self.constants)
             move_blocks(*arguments, _due(self._block_paces, sweep))
+            swap_blocks(*arguments)
             split_and_merge(*arguments, _due(self._alias_paces, sweep))
             if (sweep + 1) % CHECK_EVERY == 0:
                 self.trace.append(log_joint(self.corpus, self.model, self.state, founders(self.state)))

@@ -124,3 +124,15 @@ def test_a_repeated_name_is_put_to_the_tagger_a_few_times(script, names):
     tagger = script(PER="Orla Vennick")
     assert names(*[f"On day {day} Orla Vennick spoke." for day in range(500)]) == ["Orla Vennick"]
     assert len(tagger.asked) <= 3
+
+
+def test_a_chain_of_known_surnames_is_no_new_person(script, names):
+    script(PER=r"Orla Vennick|Tavish Pellory|Corin Ostwick|Vennick-Pellory-Ostwick")
+    corpus = "They heard Orla Vennick, then Tavish Pellory, then Corin Ostwick."
+    assert names(corpus, "They read the Vennick-Pellory-Ostwick bill.") == ["Vennick", "Pellory", "Ostwick"]
+
+
+def test_an_everyday_word_before_a_well_known_surname_is_no_given_name(script, names):
+    script(PER="(?:Orla|Team|Rose) Vennick")
+    corpus = [f"On day {day} Orla Vennick rose, and her team rose with the team." for day in range(10)]
+    assert names(*corpus, "They joined Team Vennick, said Rose Vennick.") == ["Vennick", "Rose Vennick"]

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from itertools import product
 from math import exp, factorial, gamma, log, prod
+from string import ascii_lowercase
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from entitydb.model.default.model import new_model
 from entitydb.model.default.parameters import Constants, starting_parameters
 from entitydb.names.parts import split_name
 
-SEA, LAW = (" ".join(topic + a + b for a in "abcdef" for b in "uvwxyz") for topic in ("sea", "law"))
+SEA, LAW = (" ".join(topic + a + b for a in ascii_lowercase for b in ascii_lowercase) for topic in ("sea", "law"))
 CORPORA = {
     "relatives": [
         (["Orla Vennick", "Vennick", "Sen. Vennick"], ""),
