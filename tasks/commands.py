@@ -83,11 +83,13 @@ def _build(last: "type[Stage]", *, scheduler: str | None, **options: Any) -> int
 
     from tasks.luigi_defaults import configure
 
-    configure(central=bool(scheduler))
     config = luigi.configuration.get_config()
-    config.set("core", "local_scheduler", str(not scheduler))
     if scheduler:
         _check_scheduler(scheduler)
+    else:
+        config.clear()  # a luigi.cfg in the working folder belongs to some other pipeline
+    configure(central=bool(scheduler))
+    config.set("core", "local_scheduler", str(not scheduler))
     stage = last.from_str_params({"options": json.dumps(options)})
     succeeded = luigi.build([stage], workers=1, scheduler_url=scheduler or "")
     return 0 if succeeded and stage.complete() else 1

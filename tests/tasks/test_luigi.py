@@ -112,3 +112,9 @@ def test_a_scheduler_that_is_not_there(corpus, out):
         closed.bind(("127.0.0.1", 0))
         address = f"http://127.0.0.1:{closed.getsockname()[1]}"
         assert "Start luigid" in run(corpus, out, "--scheduler", address).message
+
+
+def test_the_command_ignores_the_settings_of_another_pipeline(corpus, out, tmp_path):
+    (tmp_path / "luigi.cfg").write_text("[core]\nlogging_conf_file = absent.cfg\n")
+    command = [SCRIPTS / "entitydb", "run", corpus, "--out", out, "--tagger", "given"]
+    assert subprocess.run(command, cwd=tmp_path, capture_output=True).returncode == 0
