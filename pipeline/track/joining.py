@@ -39,8 +39,9 @@ def _join(tracked: Tracked, names: list[Link], entity_type: str) -> Iterator[Lin
         row = max(belief, key=belief.__getitem__, default=None)
         words = text[span.start : span.end]
         is_group = entity_type == "PER" and words.lower() in _PLURAL
-        is_new = span.level in ("NOM", "PRO") and span not in named
-        if row is not None and belief[row] > _LIKELY and is_new and not is_group:
+        if span in named or is_group:
+            continue
+        if row is not None and belief[row] > _LIKELY and span.level in ("NOM", "PRO"):
             mention = names[0].mention._replace(start=span.start, end=span.end, text=words, pruned="", level=span.level)
             yield Link(mention, row, min(belief[row], 1.0))
 
