@@ -3,6 +3,7 @@
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import AbstractContextManager
+from itertools import permutations
 
 from numba.core import event
 
@@ -29,8 +30,11 @@ def compilation_notice() -> AbstractContextManager[object]:
 def compile_sampler(model: str) -> None:
     """Fit a tiny table, which leaves the model's kernels in the user's cache."""
     names = ["Mayor Orla Vennick", "Vennick", "Corin Halvorne", "Mr. Halvorne"]
+    story = " ".join(map("".join, permutations("story")))  # documents are compared only if they have many words
+    texts = {str(day): f"{name} {story}" for day, name in enumerate(names * 5)}
     mentions = [Mention(str(day), 0, len(name), name, epoch=day % 2) for day, name in enumerate(names * 5)]
-    fit([*mentions, Mention("rare", 0, 4, "Orla", pruned="rare")], model=model, sweeps=100)
+    rare = Mention("rare", 0, 4, "Orla", pruned="rare")
+    fit([*mentions, rare], model=model, texts=texts.items(), sweeps=100)
 
 
 if __name__ == "__main__":
