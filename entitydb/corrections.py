@@ -1,6 +1,6 @@
 """What a user can tell the model."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from entitydb.errors import EntityDBError
@@ -31,8 +31,10 @@ class Correction(NamedTuple):
     line: int = 0
 
 
-def check_corrections(corrections: Iterable[Correction]) -> None:
+def check_corrections(corrections: Sequence[Correction], *, model: str = "default") -> None:
     """Refuse a line with an unknown action, or without the cells that its action needs."""
+    if corrections and model != "default":
+        raise EntityDBError(f"The model {model!r} takes no corrections. Use the default model, or leave them out.")
     for line in corrections:
         where = f"Line {line.line} of the corrections"
         if line.action not in ACTIONS:

@@ -45,7 +45,7 @@ def fit_default(
     columns = discover_columns(prototypes, names, person=person)
     constraints = Constraints()
     corrected = Corrector(as_found, corrections, previous, person=person).apply(constraints)
-    named = {at: use for at, use in enumerate(corrected.uses) if use and use.name.words}
+    named = {at: use for at, use in enumerate(corrected.uses) if use and use.name.words and use.mention.level == "NAM"}
     table = Table(columns.headings, [], [Link(mention, None, 1.0) for mention in mentions], next_id=1)
     table.diagnostics = {"model": "default", "entity_type": entity_type, "surname_first": columns.surname_first}
     if corrections:

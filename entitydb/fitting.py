@@ -45,9 +45,7 @@ def fit(
     ):
         if value is not None and value < least:
             raise EntityDBError(f"{name} is {value}. Give {least} or more.")
-    if corrections and model != "default":
-        raise EntityDBError(f"The model {model!r} takes no corrections. Use the default model, or leave them out.")
-    check_corrections(corrections)
+    check_corrections(corrections, model=model)
     given = as_mentions(mentions), prototypes or BUILT_IN
     sampling: dict[str, Any] = {"sweeps": sweeps, "chains": chains, "seed": seed, "workers": workers}
     sampling |= {"checkpoint": checkpoint, "on_progress": on_progress}

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from corpora.readers import read_prototypes
-from entitydb.corrections import Correction
+from entitydb.corrections import Correction, check_corrections
 from entitydb.database import load, save
 from entitydb.errors import EntityDBError
 from entitydb.table import Table
@@ -48,7 +48,7 @@ class Sample(Stage):
     def check(self) -> None:
         if self.settings.prototypes:
             read_prototypes(self.settings.prototypes)
-        self.corrections()
+        check_corrections(self.corrections(), model=self.settings.model)
 
     def build(self, folder: Path) -> Summary:
         from pipeline.compilation import compilation_notice

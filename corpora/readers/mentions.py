@@ -35,7 +35,8 @@ def read_mentions(path: Path, *, options: ReadOptions = AUTOMATIC) -> list[Menti
 
 
 def _rows(path: Path, options: ReadOptions) -> Iterator[tuple[Record, list[str]]]:
-    if options.date_column:
-        return named_cells(path, (*_COLUMNS, options.date_column), (), encoding=options.encoding)
-    rows = named_cells(path, _COLUMNS, ("date",), encoding=options.encoding)
-    return rows if options.date_column is None else ((record, [*cells[:-1], ""]) for record, cells in rows)
+    """Leaves out the pronouns and descriptions that a tracked run lists beside the names."""
+    required, optional = ((*_COLUMNS, options.date_column), ()) if options.date_column else (_COLUMNS, ("date",))
+    for record, (*cells, date, level) in named_cells(path, required, (*optional, "level"), encoding=options.encoding):
+        if level.strip().upper() not in ("NOM", "PRO"):
+            yield record, [*cells, "" if options.date_column == "" else date]

@@ -12,16 +12,18 @@ from entitydb.evidence.similarity import blank_vector, document_vectors, nearest
 from entitydb.evidence.surroundings import Surroundings
 from entitydb.model.concentration import likeliest_shared_concentration
 from entitydb.model.default.corpus import Guide, Lists
+from entitydb.names.census import commonness
 
 _STORY_COSINE = 0.02
 # A document with fewer distinct words says too little to set a namesake apart.
 _FEWEST_STORY_TERMS = 30
 # Below this share of people, a full name has no namesake worth looking for.
 _COMMON_NAME = 1e-5
+_COMMON_GIVEN_NAME = 5e-4
 _MOST_DOCUMENTS_TO_LEARN_FROM, _NAMES_TO_LEARN_FROM = 30, 300
 # Where rare names teach nothing, people are taken to stay in one story. This counts as that many names.
 _ROAMING, _ROAMING_WEIGHT, _MOST_ROAMING = 0.01, 3, 10.0
-_ALIKE_FROM, _ALIKE_LOG_WEIGHT, _MOST_ALIKE = 0.05, 6.0, 0.3
+_ALIKE_FROM, _ALIKE_LOG_WEIGHT, _MOST_ALIKE = 0.05, 5.0, 0.3
 
 
 def vectors_of(grouping: Grouping, surroundings: Surroundings) -> Lists:
@@ -79,7 +81,12 @@ def find_stories(
 def likeness_ties(grouping: Grouping, vectors: Lists, guide: Guide, introduced: np.ndarray) -> list[Tie]:
     """Draws a short name that nothing in its document introduces toward the people of documents like it."""
     full_aliases = grouping.full_aliases
-    bare = np.flatnonzero(~introduced)
+    # A common given name on its own is as likely a private person's, whatever the topic.
+    private = [
+        commonness(alias.name.key[0]).given >= _COMMON_GIVEN_NAME and not alias.titled_as_surname
+        for alias in grouping.aliases
+    ]
+    bare = np.flatnonzero(~introduced & ~np.array(private)[grouping.groups["alias"]])
     nearest, cosines = nearest_introductions(vectors, grouping.groups, guide, bare, full_aliases, blank_vector(vectors))
     at, rank = np.nonzero(cosines > _ALIKE_FROM)
     log_weights = _ALIKE_LOG_WEIGHT * (np.minimum(cosines[at, rank], _MOST_ALIKE) - _ALIKE_FROM)

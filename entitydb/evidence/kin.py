@@ -10,6 +10,7 @@ from entitydb.model.default.corpus import NONE, REFERS, Form, Lexicon, Lists, li
 
 # A bare "Smith" with no clue is tried against this many of the commonest fitting aliases, which keeps a sweep linear.
 MOST_KIN = 16
+_NOTHING: frozenset[int] = frozenset()
 
 
 class Kinship:
@@ -27,11 +28,13 @@ class Kinship:
         self._meant_alone = [_meanings(lexicon.variants, weight * alone > 0) for weight in weights]
         starts, items = lexicon.readings
         readings = list(zip(items["form"].tolist(), items["role"].tolist(), items["cells"].tolist(), strict=True))
-        self.offers, self.wants = [], []
-        for start, end in pairwise(starts.tolist()):
-            own = readings[start:end]
-            self.offers.append(tuple({key for _, role, cells in own if role != REFERS for key in self._offers(*cells)}))
-            self.wants.append(tuple({key for form, _, cells in own for key in self._wants(form, cells)}))
+        by_alias = [readings[start:end] for start, end in pairwise(starts.tolist())]
+        self._firsts_before: dict[int, set[int]] = defaultdict(set)
+        self._lasts_after: dict[int, set[int]] = defaultdict(set)
+        self.offers = [
+            tuple({key for _, role, cells in own if role != REFERS for key in self._offers(*cells)}) for own in by_alias
+        ]
+        self.wants = [tuple({key for form, _, cells in own for key in self._wants(form, cells)}) for own in by_alias]
 
     def kin(self, is_full: list[bool]) -> Lists:
         """For each alias, itself and then the best-ranked aliases that it could share a row with."""
@@ -51,6 +54,11 @@ class Kinship:
     def _pair(self, first: int, second: int) -> int:
         return (first + 1) * self._size + second
 
+    def _offer_pair(self, first: int, last: int) -> int:
+        self._firsts_before[last].add(first)
+        self._lasts_after[first].add(last)
+        return self._pair(first, last)
+
     def _offers(self, given: int, middle: int, surname: int) -> Iterator[int]:
         shown = [cell for cell in (given, middle, surname) if cell != NONE]
         yield from shown
@@ -59,10 +67,10 @@ class Kinship:
             for cell in shown:
                 acronym = acronym << self._bits[cell] | self._initials[cell]
             yield -acronym
-            yield self._pair(shown[0], shown[-1])
-            yield from (self._pair(*pair) for pair in pairwise(shown))
+            yield self._offer_pair(shown[0], shown[-1])
+            yield from (self._offer_pair(*pair) for pair in pairwise(shown) if len(shown) > 2)
             if self._as_initials[shown[0]] != NONE:
-                yield self._pair(self._as_initials[shown[0]], shown[-1])
+                yield self._offer_pair(self._as_initials[shown[0]], shown[-1])
 
     def _wants(self, form: int, cells: list[int]) -> Iterator[int]:
         columns = [column for column, cell in enumerate(cells) if cell != NONE]
@@ -73,14 +81,18 @@ class Kinship:
             yield last
             yield from self._meant_alone[columns[0]].get(last, ())
         else:
-            yield self._pair(first, last)
-            yield from (self._pair(meant, last) for meant in self._meant[columns[0]].get(first, ()))
-            yield from (self._pair(first, meant) for meant in self._meant[columns[-1]].get(last, ()))
+            firsts, lasts = self._firsts_before.get(last, _NOTHING), self._lasts_after.get(first, _NOTHING)
+            if first in firsts:
+                yield self._pair(first, last)
+            for meant in firsts & self._meant[columns[0]].get(first, _NOTHING):
+                yield self._pair(meant, last)
+            for meant in lasts & self._meant[columns[-1]].get(last, _NOTHING):
+                yield self._pair(first, meant)
 
 
-def _meanings(variants: Lists, usable: np.ndarray) -> dict[int, list[int]]:
+def _meanings(variants: Lists, usable: np.ndarray) -> dict[int, set[int]]:
     written = np.repeat(np.arange(len(variants.starts) - 1), np.diff(variants.starts))
-    meanings = defaultdict(list)
+    meanings = defaultdict(set)
     for value, meant in zip(written[usable].tolist(), variants.items["meant"][usable].tolist(), strict=True):
-        meanings[value].append(meant)
+        meanings[value].add(meant)
     return meanings

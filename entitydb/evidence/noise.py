@@ -32,6 +32,7 @@ NOISE = {
 _SPELLING_VARIANTS = (Variant.SPELLING, Variant.MISSPELLING, Variant.NEAR_NAME, Variant.CLIPPING)
 _MUCH_BETTER_KNOWN = 3
 _SLIP_AGAIN = 0.5
+_COMMON_SURNAME = 5e-4
 
 
 class Variation:
@@ -79,7 +80,9 @@ class Variation:
             if not shares_partner:
                 alone *= unlisted and not self._partners[written] and not self._outshines(written, meant)
                 alone *= _SLIP_AGAIN ** (self._documents[written] - 1) if kind != Variant.CLIPPING else 1
-            if unlisted and kind != Variant.NEAR_NAME and self._outshines(meant, written):
+            # A common surname has real names one letter away, as Brown has Broun.
+            stands_apart = self._rates.at_large(meant).surname < _COMMON_SURNAME
+            if unlisted and stands_apart and kind != Variant.NEAR_NAME and self._outshines(meant, written):
                 self.slips.add(written)
         elif kind in (Variant.NICKNAME, Variant.FORMAL_NAME):
             census = self._rates.at_large(written)

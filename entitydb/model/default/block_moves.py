@@ -137,7 +137,9 @@ def move_blocks(
     starts, items = guide.blocks
     for number in blocks:
         block = items[starts[number] : starts[number + 1]]
-        group = draw_item(rng, guide.blocks, number)
+        # Within one document the first group has the fullest name, and so the fewest rows to try.
+        in_one_document = corpus.groups[block[0]].document == corpus.groups[block[-1]].document
+        group = block[0] if in_one_document else draw_item(rng, guide.blocks, number)
         size = np.int64(0)
         for other in block:
             work.members[size] = other

@@ -28,7 +28,7 @@ class Model(NamedTuple):
 
 
 def new_model(lexicon: Lexicon, parameters: np.ndarray) -> Model:
-    memo = np.zeros(1 << (16 * len(lexicon.aliases)).bit_length(), _MEMO)
+    memo = np.zeros(1 << (8 * len(lexicon.aliases)).bit_length(), _MEMO)
     return Model(lexicon, parameters, memo, np.zeros((3, len(lexicon.readings.items) + 2), np.int64))
 
 

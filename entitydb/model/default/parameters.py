@@ -56,13 +56,13 @@ class Constants(NamedTuple):
     """
 
     urn_concentration: tuple[float, ...] = (0.2, 0.4, 0.5, 2.0, 0.01)
-    urn_power: tuple[float, ...] = (0.7, 0.7, 0.6, 0.3, 1.0)
+    urn_power: tuple[float, ...] = (0.7, 0.75, 0.6, 0.3, 1.0)
     middle_left_out: float = 0.9
     initial: tuple[float, ...] = (0.1, 0.6, 0.003)
     generation: float = 0.02
     bare_repeat: float = 0.4
-    bare_power: float = 1.2
-    population: float = 1e4
+    bare_power: float = 1.1
+    population: float = 2.5e4
     roaming: float = 0.02
     surname_first: bool = False
 

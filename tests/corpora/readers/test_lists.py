@@ -42,6 +42,11 @@ def test_mentions(saved):
     assert read_mentions(path) == [("a", 0, 3, "Zoë", "2008-01-02"), ("=b", 4, 8, "@hal", "2008-01-13")]
 
 
+def test_pronouns_and_descriptions_are_no_names(write):
+    path = write("a.csv", "doc_id,start,end,text,level\na,0,3,Hal,NAM\na,4,6,He,PRO\na,7,12,mayor,nom\n")
+    assert read_mentions(path) == [("a", 0, 3, "Hal", None)]
+
+
 def test_records(saved):
     rows = read_records(saved("name,ACTION\nZoë ,rename\n"), required=["action", "name"], optional=["other"])
     assert [cells for _, cells in rows] == [{"action": "rename", "name": "Zoë", "other": ""}]

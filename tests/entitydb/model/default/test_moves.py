@@ -58,7 +58,7 @@ def test_a_move_keeps_the_posterior(name, move):
         rows = tuple(founders(arguments[4]).tolist())
         found[rows] += 1
         moved += rows != states[at]
-    assert moved > 30
+    assert moved > 20
     assert chi_square_score(name, found) < 4
 
 
