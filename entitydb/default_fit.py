@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -39,8 +38,7 @@ def fit_default(
 ) -> Table:
     """Ids run from 1 in order of mentions. `sampling` goes to `sample_posterior`."""
     person = entity_type == "PER"
-    split = cache(lambda text: split_name(text, person=person))
-    as_found = [Use(mention, split(mention.text)) for mention in mentions]
+    as_found = [Use(mention, split_name(mention.text, person=person)) for mention in mentions]
     names = {id(use.name): use.name for use in as_found}.values()
     columns = discover_columns(prototypes, names, person=person)
     constraints = Constraints()

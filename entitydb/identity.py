@@ -46,7 +46,7 @@ def _by_shared_mentions(table: Table, previous: Table) -> dict[int, int]:
     A bare surname that moves to a relative thus takes no id with it.
     """
     now, before = _rows_by_place(table), _rows_by_place(previous)
-    is_full = {text: len(split_name(text).words) > 1 for text in {text for _, text in before}}
+    is_full = {text: len(split_name(text, person=True).words) > 1 for text in {text for _, text in before}}
     had_full_name = {old for (_, text), old in before.items() if is_full[text]}
     shared = Counter(
         (now[place], old)

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import cache
+from functools import partial
 
 import numpy as np
 
@@ -28,7 +28,7 @@ class Linker:
 
     def __init__(self, table: Table) -> None:
         self._person = table.diagnostics.get("entity_type", "PER") == "PER"
-        self._split = cache(lambda text: split_name(text, person=self._person))
+        self._split = partial(split_name, person=self._person)
         self._uses: dict[int, list[Use]] = defaultdict(list)
         places = {
             (row, mention.doc_id, mention.text) for mention, row, _, _ in table.links if row and mention.level == "NAM"

@@ -1,5 +1,6 @@
 """Luigi's settings for this pipeline. A user's `luigi.cfg` or command line still overrides each."""
 
+import atexit
 import gc
 import logging
 import os
@@ -35,6 +36,7 @@ def configure(*, central: bool) -> None:
     logging.getLogger("luigi-interface").addFilter(_without_traceback)
     sys.excepthook = _report_uncaught
     gc.set_threshold(200_000, 50, 100)  # stages make millions of small objects, and hardly a cycle
+    atexit.register(gc.freeze)  # spares the exit a last search through all of them
 
 
 def names_a_scheduler() -> bool:

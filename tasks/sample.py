@@ -68,7 +68,7 @@ class Sample(Stage):
                 on_progress=on_progress,
                 **self._sampler_options(),
             )
-        save(table, folder / "table.sqlite")
+        save(table, folder / "table.sqlite", summaries=False)
         write_json(table.diagnostics, folder / "diagnostics.json")
         checkpoint.unlink(missing_ok=True)
         for line in table.diagnostics.get("unmatched_corrections", ()):

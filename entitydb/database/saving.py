@@ -14,11 +14,19 @@ from entitydb.errors import EntityDBError
 from entitydb.table import Table
 
 
-def save(table: Table, path: str | Path, *, documents: Iterable[DocumentLike] = (), period: str | None = None) -> None:
+def save(
+    table: Table,
+    path: str | Path,
+    *,
+    documents: Iterable[DocumentLike] = (),
+    period: str | None = None,
+    summaries: bool = True,
+) -> None:
     """Write the table to an SQLite file, which replaces `path` only once it is whole.
 
     `documents` add snippets and sources, and let those that name nobody count towards a period's size.
     `period` is day, week, month, quarter or year. By default it follows from the dates.
+    Without `summaries` the file is quicker to write, and good only for `load`.
     """
     path = Path(path)
     try:
@@ -26,7 +34,7 @@ def save(table: Table, path: str | Path, *, documents: Iterable[DocumentLike] = 
         with TemporaryDirectory(dir=path.parent, prefix=".saving-") as scratch:
             draft = Path(scratch, "draft.sqlite")
             with closing(sqlite3.connect(draft)) as database:
-                fill(database, table, documents=documents, period=period)
+                fill(database, table, documents=documents, period=period, summaries=summaries)
             draft.replace(path)
     except (OSError, sqlite3.OperationalError) as error:
         cause = getattr(error, "strerror", None) or error
@@ -36,7 +44,12 @@ def save(table: Table, path: str | Path, *, documents: Iterable[DocumentLike] = 
 
 
 def fill(
-    database: sqlite3.Connection, table: Table, *, documents: Iterable[DocumentLike] = (), period: str | None = None
+    database: sqlite3.Connection,
+    table: Table,
+    *,
+    documents: Iterable[DocumentLike] = (),
+    period: str | None = None,
+    summaries: bool = True,
 ) -> None:
     """Build the whole schema in an empty database."""
     database.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -131072;")
@@ -47,7 +60,7 @@ def fill(
     database.executemany("INSERT INTO metadata VALUES (?, ?)", [(key, json.dumps(v)) for key, v in metadata.items()])
     database.create_function("single_spaced", 1, single_spaced, deterministic=True)
     database.create_function("folded", 1, folded, deterministic=True)
-    database.executescript(f"BEGIN; {script('summaries.sql')} COMMIT;")
+    database.executescript(f"BEGIN; {script('summaries.sql') if summaries else ''} COMMIT;")
 
 
 def _check_replaceable(path: Path) -> None:

@@ -12,7 +12,7 @@ from entitydb.mention import Mention
 
 _PRONOUN = re.compile(r"\b(?:(he|his|him|himself)|she|her|hers|herself)\b(?! (?:wife|husband))", re.IGNORECASE)
 _PRONOUN_REACH = 160
-_NOT_LETTERS = {code: " " for code in [*range(128), *range(0x2010, 0x2030)] if not chr(code).isalpha()}
+_LETTERS_ALONE = bytes(code if chr(code).isalpha() else ord(" ") for code in range(256))
 _NEARBY_REACH = 150
 _NEARBY_WEIGHT, _CAPITALISED_WEIGHT = 4.0, 2.0
 
@@ -30,7 +30,7 @@ def read_surroundings(mentions: Sequence[Mention], texts: Iterable[tuple[str, st
     for number, mention in enumerate(mentions):
         by_document[mention.doc_id].append(number)
     surroundings = Surroundings({}, np.zeros(len(mentions), np.int64))
-    vocabulary: dict[str, int] = defaultdict(count().__next__)
+    vocabulary: dict[bytes, int] = defaultdict(count().__next__)
     for doc_id, text in texts:
         spans = sorted((mentions[number].start, mentions[number].end, number) for number in by_document.get(doc_id, ()))
         if not spans:
@@ -46,11 +46,12 @@ def read_surroundings(mentions: Sequence[Mention], texts: Iterable[tuple[str, st
         weights = 1 + np.log(np.fromiter(counts.values(), np.float32, len(counts)))
         weights[np.fromiter(map(near.__contains__, counts), bool, len(counts))] *= _NEARBY_WEIGHT
         surroundings.terms[doc_id] = terms, weights
-    capitalised = np.array([word[0].isupper() for word in vocabulary], bool)
+    capitalised = np.array([chr(word[0]).isupper() for word in vocabulary], bool)
     for terms, weights in surroundings.terms.values():
         weights[capitalised[terms]] *= _CAPITALISED_WEIGHT
     return surroundings
 
 
-def _words(text: str) -> list[str]:
-    return text.translate(_NOT_LETTERS).split()
+def _words(text: str) -> list[bytes]:
+    """Runs of Latin-1 letters. Bytes are split several times as fast as text."""
+    return text.encode("latin-1", "replace").translate(_LETTERS_ALONE).split()

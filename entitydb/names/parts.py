@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 from entitydb.names.census import is_given_name
@@ -48,6 +49,7 @@ class Name(NamedTuple):
         return (*(word.key for word in self.words), self.generation)
 
 
+@lru_cache(maxsize=1 << 19)
 def split_name(text: str, *, person: bool = True) -> Name:
     """The parts of a name. Text with no letter or digit has no words."""
     text = " ".join(unicodedata.normalize("NFC", text).split())

@@ -19,7 +19,7 @@ from entitydb.model.default.state import State, empty_state, seat_all
 CHAINS = 2
 # Sweeps are cheap on a small corpus, and more samples give finer probabilities.
 _GROUP_UPDATES_WANTED = 200_000
-_FEWEST_SWEEPS, _AMPLE_SWEEPS = 25, 200
+_FEWEST_SWEEPS, _AMPLE_SWEEPS = 20, 200
 _MOST_SAMPLES = 100
 _TOLERATED_DISAGREEMENT = 0.005
 

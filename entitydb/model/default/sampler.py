@@ -15,8 +15,8 @@ from entitydb.model.default.state import empty_state, seat_all
 from entitydb.model.default.swap_moves import swap_blocks
 
 # The parameters are fixed after these sweeps, so that the samples come from one posterior.
-LEARNING_SWEEPS = (0, 1, 3, 6)
-BURN_IN = 10
+LEARNING_SWEEPS = (0, 1, 3, 5)
+BURN_IN = 8
 CHECK_EVERY = 5
 
 
