@@ -1,23 +1,18 @@
-"""The default model against its baselines, without each of its parts, and on calibration, fields and organisations."""
+"""The default model against its baselines, and on calibration, fields and organisations."""
 
 import csv
 import subprocess
 import sys
 import tempfile
 from collections import Counter, defaultdict
-from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
-from unittest.mock import patch
 
 import numpy as np
 
 from corpora.readers import read_documents
 from entitydb import Link, Prototypes, fit
-from entitydb.evidence import context, discourse, encoding, groups, noise, rates
-from entitydb.model.default import sampler
-from entitydb.names.census import UNLISTED
 from entitydb.names.words import fold
 from pipeline.epochs import bucket
 from pipeline.evaluate.b_cubed import score_links
@@ -27,6 +22,7 @@ from tests.benchmarks.harness import print_table, shared
 
 SEEDS = (0, 1, 2)
 COLUMNS = [("blogs2008", "b3"), ("blogs2008", "b3_by_person"), ("aida", "b3"), ("ecbplus", "b3"), ("johnsmith", "b3")]
+HEADER = ["", *(f"{corpus} {measure}" for corpus, measure in COLUMNS)]
 ORGANISATIONS = Prototypes(
     ("first", "middle", "last", "legal form"),
     (
@@ -48,12 +44,16 @@ class Data(NamedTuple):
 
 @cache
 def load(name, entity_type="PER"):
-    labelled = list(read_documents(shared("gold", f"{name}.jsonl.gz"), note=lambda _: None))
-    if name == "blogs2008":
-        documents = list(read_documents(shared("corpora", name, "posts.jsonl"), note=lambda _: None))
-    else:
-        documents = labelled
-    found = extract(documents, tagger="given" if documents is labelled else "transformer", entity_type=entity_type)
+    """A corpus with raw text is tagged, and any other gives its own names."""
+
+    def read(folder, pattern):
+        return [
+            document for path in shared(folder).glob(pattern) for document in read_documents(path, note=lambda _: None)
+        ]
+
+    labelled, raw = read("gold", f"{name}.jsonl.gz"), read("corpora", f"{name}/posts.jsonl*")
+    documents = raw or labelled
+    found = extract(documents, tagger="transformer" if raw else "given", entity_type=entity_type)
     pruned = list(prune(lambda: found)[0])
     return Data(list(bucket(lambda: pruned)[0]), [(d.id, d.text) for d in documents], labelled, entity_type)
 
@@ -84,8 +84,8 @@ def line(name, runs):
     return [name, *(f1(load(corpus), runs[corpus], measure) for corpus, measure in COLUMNS)]
 
 
-def all_runs(change=lambda data: data):
-    return {corpus: [default_links(change(load(corpus)), seed) for seed in SEEDS] for corpus in dict(COLUMNS)}
+def all_runs():
+    return {corpus: [default_links(load(corpus), seed) for seed in SEEDS] for corpus in dict(COLUMNS)}
 
 
 def calibration_error(data, links):
@@ -112,43 +112,6 @@ def calibration_error(data, links):
     return np.abs(np.bincount(np.minimum(stated * 10, 9).astype(int), stated - right)).sum() / len(judged)
 
 
-def without(*patches, change=lambda data: data):
-    with ExitStack() as stack:
-        for applied in patches:
-            stack.enter_context(applied)
-        return all_runs(change)
-
-
-def ablations():
-    def nothing(*_):
-        return None
-
-    def each_name_apart(mentions, pronouns):
-        apart = [
-            use._replace(mention=use.mention._replace(doc_id=f"{use.mention.doc_id} {use.name.key}"))
-            for use in mentions
-        ]
-        return groups.gather(apart, pronouns)
-
-    no_likeness = patch.object(encoding, "likeness_ties", lambda *_: [])
-    no_stories = patch.object(context, "_COMMON_NAME", 1.0)
-    order = ("_SAME_ALIAS", "_INTRODUCED", "_SHORT_COMES_FIRST", "_NEAREST", "_FIRST_INTRODUCED")
-    yield "burstiness and context", without(patch.object(encoding, "gather", each_name_apart), no_likeness, no_stories)
-    yield "order within a document", without(patch.multiple(discourse, **dict.fromkeys(order, 0.0)))
-    yield "stories", without(no_stories)
-    yield "alike documents", without(no_likeness)
-    yield "pronouns", without(patch.object(groups, "_PRONOUN_LEAN", 0.0))
-    yield "titles", without(patch.multiple(groups, _title=lambda _: "", _sex_of_titles=lambda _: 0))
-    yield "epochs", without(change=lambda data: data._replace(mentions=[m._replace(epoch=None) for m in data.mentions]))
-    yield "noise", without(patch.object(noise.Variation, "_add", nothing))
-    yield "census rates", without(patch.object(rates, "commonness", lambda _: UNLISTED))
-    yield "learning", without(patch.object(sampler, "learn", nothing))
-    yield (
-        "block, swap and split-merge moves",
-        without(patch.multiple(sampler, move_blocks=nothing, swap_blocks=nothing, split_and_merge=nothing)),
-    )
-
-
 def field_accuracy(file_name):
     """Each name is fitted as a document of its own, all in one corpus. A field is right if it matches to the letter."""
     with shared("gold", file_name).open(encoding="utf-8", newline="") as file:
@@ -170,13 +133,12 @@ def field_accuracy(file_name):
 
 
 def main():
-    header = ["", *(f"{corpus} {measure}" for corpus, measure in COLUMNS)]
     rows = [
         line(name, {corpus: [baseline_links(load(corpus), method)] for corpus in dict(COLUMNS)})
         for name, method in (("Exact match", "exact"), ("Name rules", "rules"))
     ]
     runs = all_runs()
-    print_table("B-cubed F1 on the same names, mean of three seeds", header, [*rows, line("Default model", runs)])
+    print_table("B-cubed F1 on the same names, mean of three seeds", HEADER, [*rows, line("Default model", runs)])
     errors = [
         f"{np.mean([calibration_error(load(name), links) for links in found]):.3f}" for name, found in runs.items()
     ]
@@ -189,8 +151,6 @@ def main():
         f1(data, [default_links(data, seed, ORGANISATIONS) for seed in SEEDS]),
     ]
     print_table("Organisations in aida, B-cubed F1", ["Exact match", "Default model"], [scores])
-    if "--brief" not in sys.argv:
-        print_table("Without each part", header, (line(name, found) for name, found in ablations()))
 
 
 if __name__ == "__main__":
