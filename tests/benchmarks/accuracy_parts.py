@@ -46,7 +46,7 @@ def ends(mention):
 def hidden_introductions():
     """news2012 with full names blanked out, and for each place where a bare surname is left, whose it was.
 
-    Only surnames that several people bear are used, less those in a quarter of the documents, which would be most of the test.
+    Only surnames that several people bear are used, less the household names, which would be most of the test.
     """
     data, rng = load("news2012"), random.Random(0)
     by_surname, bearers = defaultdict(list), defaultdict(Counter)
