@@ -66,12 +66,12 @@ def stories(vectors: Lists, documents: np.ndarray, threshold: float, dense: np.n
 
     Of very many documents only a sample is clustered, and each of the others follows the one most like it.
     """
-    from scipy.cluster.hierarchy import average, fcluster
-
-    if len(documents) < 2:
-        return np.zeros(len(documents), np.int64)
     stride = len(documents) // _STORY_COMPARISONS + 1
     cosines = _cosines(vectors, documents, documents[::stride].copy(), dense)
+    if len(documents) < 2:
+        return np.zeros(len(documents), np.int64)
+    from scipy.cluster.hierarchy import average, fcluster
+
     distances = np.maximum(1 - cosines[::stride][np.triu_indices(cosines.shape[1], 1)], 0)
     labels = fcluster(average(distances), 1 - threshold, "distance") - 1
     return labels if stride == 1 else labels[cosines.argmax(axis=1)]
