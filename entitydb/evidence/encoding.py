@@ -32,7 +32,7 @@ from entitydb.model.default.corpus import (
     Lexicon,
     Lists,
     lists_from,
-)  # fmt: skip
+)
 
 # No evidence in a document comes near this, so such a tie never breaks.
 _UNBREAKABLE = 200.0
@@ -61,7 +61,7 @@ def encode(uses: Sequence[Use], surroundings: Surroundings, rates: WordRates, co
     ties = document_ties(grouping, kinship)
     introduced = groups["alias"] < full_aliases
     introduced[[short for full, short, _ in ties if introduced[full]]] = True
-    kin = kinship.kin([alias < full_aliases for alias in range(alias_count)])
+    kin = kinship.kin(full_aliases)
     guide = Guide(
         kin,
         uses_of_alias,

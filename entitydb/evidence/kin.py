@@ -36,7 +36,7 @@ class Kinship:
         ]
         self.wants = [tuple({key for form, _, cells in own for key in self._wants(form, cells)}) for own in by_alias]
 
-    def kin(self, is_full: list[bool]) -> Lists:
+    def kin(self, full_aliases: int) -> Lists:
         """For each alias, itself and then the best-ranked aliases that it could share a row with."""
         offering: dict[int, list[int]] = defaultdict(list)
         for alias, keys in enumerate(self.offers):
@@ -44,8 +44,8 @@ class Kinship:
                 if len(offering[key]) <= MOST_KIN:
                     offering[key].append(alias)
         kin = [{other for key in keys for other in offering.get(key, ())} for keys in self.wants]
-        for alias, others in enumerate(kin):
-            for other in list(others) if is_full[alias] else ():
+        for alias, others in enumerate(kin[:full_aliases]):
+            for other in list(others):
                 kin[other].add(alias)
         ranked = [[alias, *sorted(others - {alias})[:MOST_KIN]] for alias, others in enumerate(kin)]
         owners = np.repeat(np.arange(len(ranked)), [len(others) for others in ranked])

@@ -4,6 +4,9 @@ import re
 
 from entitydb import Mention, fit
 
+# The words of two unrelated stories.
+SEA, LAW = (" ".join(topic + a + b for a in "abcdef" for b in "uvwxyz") for topic in ("sea", "law"))
+
 
 def marked(*documents):
     """The mentions and the (doc_id, text) pairs. Documents are numbered from 0."""

@@ -1,10 +1,9 @@
 import pytest
 
 from entitydb import Correction, EntityDBError
-from tests.entitydb.marked import fitted, ids_of, names_of
+from tests.entitydb.marked import LAW, SEA, fitted, ids_of, names_of
 
 MARRIED = ["[Ilse Varnelle] won. [Varnelle] spoke."] * 2 + ["[Ilse Ostwick] won. [Ms. Ostwick] spoke."] * 2
-SEA, LAW = (" ".join(topic + a + b for a in "abcdef" for b in "uvwxyz") for topic in ("sea", "law"))
 
 
 def lines(*rows):

@@ -6,9 +6,7 @@ import pytest
 from entitydb import EntityDBError, Mention, Prototypes, fit
 from entitydb.model import checkpoint
 from entitydb.model.default import posterior
-from tests.entitydb.marked import fitted, ids_of, marked, names_of
-
-SEA, LAW = (" ".join(topic + a + b for a in "abcdef" for b in "uvwxyz") for topic in ("sea", "law"))
+from tests.entitydb.marked import LAW, SEA, fitted, ids_of, marked, names_of
 
 
 def planted(people=40, documents=150):
