@@ -92,5 +92,5 @@ def test_the_reference_has_the_databases_tables_and_columns(tmp_path):
     with closing(sqlite3.connect(tmp_path / "empty.sqlite")) as database:
         names = [name for (name,) in database.execute("SELECT name FROM sqlite_master WHERE type != 'index'")]
         actual = {name: {row[1] for row in database.execute(f"PRAGMA table_info({name})")} for name in names}
-    (schema,) = [table[1:] for table in tables(REFERENCE) if table[0][0] == "Table or view"]
+    (schema,) = [table[1:] for table in tables(ROOT / "docs" / "output.md") if table[0][0] == "Table or view"]
     assert actual == {name.strip("`"): set(re.findall(r"`(\w+)`", " ".join(rest))) for name, *rest in schema}
