@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 
 from entitydb.names.parts import split_name
-from entitydb.table import Entity, Link, PossibleMatch, Table
+from entitydb.table import Link, PossibleMatch, Table
 
 Place = tuple[str, str]
 
@@ -21,10 +21,10 @@ def with_stable_ids(table: Table, previous: Table | None) -> Table:
             ids[entity.entity_id], next_id = next_id, next_id + 1
     return replace(
         table,
-        entities=[Entity(ids[entity_id], name, fields) for entity_id, name, fields in table.entities],
+        entities=[entity._replace(entity_id=ids[entity.entity_id]) for entity in table.entities],
         links=[
-            Link(mention, row and ids[row], chance, second and ids[second])
-            for mention, row, chance, second in table.links
+            Link(mention, row and ids[row], chance, second and ids[second], second_chance)
+            for mention, row, chance, second, second_chance in table.links
         ],
         possible_matches=[PossibleMatch(ids[one], ids[other], chance) for one, other, chance in table.possible_matches],
         next_id=next_id,
@@ -35,7 +35,7 @@ def _rows_by_place(table: Table) -> dict[Place, int]:
     """Mentions are matched by document and text, since an edit to a document moves their offsets."""
     return {
         (mention.doc_id, mention.text): row
-        for mention, row, _, _ in table.links
+        for mention, row, *_ in table.links
         if row is not None and mention.level == "NAM"
     }
 

@@ -31,7 +31,7 @@ class Linker:
         self._split = partial(split_name, person=self._person)
         self._uses: dict[int, list[Use]] = defaultdict(list)
         places = {
-            (row, mention.doc_id, mention.text) for mention, row, _, _ in table.links if row and mention.level == "NAM"
+            (row, mention.doc_id, mention.text) for mention, row, *_ in table.links if row and mention.level == "NAM"
         }
         for row, doc_id, text in sorted(places):
             if (name := self._split(text)).words:

@@ -12,6 +12,9 @@ class Mention(NamedTuple):
     `date` is YYYY-MM-DD. `epoch` counts periods from 0, and is None for an undated mention.
     `pruned` says why the name does not shape the table, and is empty for one that does.
     `level` is NAM for a name, NOM for a description and PRO for a pronoun.
+    `language` is the document's ISO 639-1 code, and `confidence` the probability that this is a name at all.
+    `origin` is "text", or "title", "sender", "recipient", "byline" or "speaker", whose offsets index that field.
+    Mentions that share a `handle`, such as a mail address, are one person. A `repeated` one stands in copied text.
     """
 
     doc_id: str
@@ -22,6 +25,11 @@ class Mention(NamedTuple):
     epoch: int | None = None
     pruned: str = ""
     level: str = "NAM"
+    language: str = ""
+    confidence: float = 1.0
+    origin: str = "text"
+    handle: str = ""
+    repeated: bool = False
 
 
 def as_mentions(mentions: Iterable[Mention | str]) -> list[Mention]:

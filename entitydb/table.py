@@ -7,11 +7,15 @@ from entitydb.mention import Mention
 
 
 class Entity(NamedTuple):
-    """A row. `name` is what an editor would print, and `fields` maps each filled column to its value."""
+    """A row. `name` is what an editor would print, and `fields` maps each filled column to its value.
+
+    `probability` is that of the row being a person at all, and not a firm, a place or a stray word.
+    """
 
     entity_id: int
     name: str
     fields: dict[str, str]
+    probability: float = 1.0
 
 
 class Link(NamedTuple):
@@ -21,6 +25,7 @@ class Link(NamedTuple):
     entity_id: int | None
     probability: float
     runner_up: int | None = None
+    runner_up_probability: float = 0.0
 
 
 class PossibleMatch(NamedTuple):
@@ -35,7 +40,8 @@ class PossibleMatch(NamedTuple):
 class Table:
     """`links` keeps the order of the mentions given. No id below `next_id` may go to a new entity.
 
-    `diagnostics` is plain JSON: the model, its convergence, and what it learned.
+    `parameters` is what the model learned, which linking needs. `diagnostics` only reports on the fit.
+    `history` is what later corrections and runs need to know of earlier ids. All three are plain JSON.
     """
 
     columns: tuple[str, ...]
@@ -44,3 +50,6 @@ class Table:
     next_id: int
     possible_matches: list[PossibleMatch] = field(default_factory=list)
     diagnostics: dict[str, Any] = field(default_factory=dict)
+    entity_type: str = "PER"
+    parameters: dict[str, Any] = field(default_factory=dict)
+    history: dict[str, Any] = field(default_factory=dict)

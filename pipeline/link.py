@@ -55,7 +55,7 @@ def _check_destination(out: Path) -> None:
 def _rows(table: Table, links: Iterable[Link]) -> Iterator[Sequence[object]]:
     names: dict[int | None, str] = {entity.entity_id: entity.name for entity in table.entities}
     yield HEADER
-    for mention, entity_id, probability, _ in links:
+    for mention, entity_id, probability, *_ in links:
         yield (*mention[:4], entity_id, round(probability, 4), names.get(entity_id, NOBODY), mention.date)
 
 

@@ -93,7 +93,7 @@ def _insert_links(database: sqlite3.Connection, table: Table) -> None:
         (mention_id, doc_id, start, "end", text, date, epoch, pruned, level, entity_id, probability, runner_up)
         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
         (
-            (mention_id, *link.mention, link.entity_id, link.probability, link.runner_up)
+            (mention_id, *link.mention[:8], link.entity_id, link.probability, link.runner_up)
             for mention_id, link in enumerate(table.links)
         ),
     )
