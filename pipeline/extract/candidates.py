@@ -25,7 +25,7 @@ SPACE = r"(?:[^\S\n]{1,3}+(?!\n)|[^\S\n]{0,3}+\n[^\S\n]{0,8}+)"  # a blank line 
 _CAPITAL = "[" + "".join(filter(str.isupper, map(chr, range(0x2000)))) + "]"
 _WORD_REST = (
     rf"(?:(?:{_after_capital(ABBREVIATIONS | {'jr', 'sr'})})?\.|"
-    rf"{LETTER}{{0,80}}+(?:{APOSTROPHE}{LETTER}{{1,40}}+)?+(?:-[a-z]{{1,9}}+\b)?+)"
+    rf"{LETTER}{{0,80}}+(?>(?:{APOSTROPHE}{LETTER}{{1,40}}+)?)(?>(?:-[a-z]{{1,9}}+\b)?))"
 )
 _WORD = _CAPITAL + _WORD_REST
 _JOINT = (
@@ -36,7 +36,7 @@ _JOINT = (
 # two paragraphs have been glued together, but not inside a hashtag or a handle.
 RUN = re.compile(
     rf"{_CAPITAL}(?:(?<![\w#@\u0300-\u036f].)|(?<=[a-z]{{2}}.))"
-    rf"(?!{_after_capital(FUNCTION_WORDS)}(?:[\s,'’])){_WORD_REST}(?:{_JOINT}{_WORD}){{0,11}}+"
+    rf"(?!{_after_capital(FUNCTION_WORDS)}(?:[\s,'’])){_WORD_REST}(?>(?:{_JOINT}{_WORD}){{0,11}})"
 )
 
 _SENTENCE_END = re.compile(r"([\w.]{0,8}[.?!])[\"”’')]*\s+|\n\s*\n")

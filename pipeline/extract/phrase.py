@@ -9,8 +9,8 @@ from pipeline.extract.candidates import APOSTROPHE, LETTER, SPACE
 from pipeline.extract.word_classes import ABBREVIATIONS, FUNCTION_WORDS, given_names
 
 # A word also ends where a capital follows it with no space, as in "ClintonThe", but not in "McCain" or "MacArthur".
-_LETTERS = rf"{LETTER}(?:(?!(?<=[a-z]{{2}})(?<!Mac|Van|Von|Del|itz)(?:[A-Z][a-z]|I\b)){LETTER})*+"
-_WORD = re.compile(rf"{_LETTERS}(?:{APOSTROPHE}{_LETTERS})*+")
+_LETTERS = rf"{LETTER}(?>(?:(?!(?<=[a-z]{{2}})(?<!Mac|Van|Von|Del|itz)(?:[A-Z][a-z]|I\b)){LETTER})*)"
+_WORD = re.compile(rf"{_LETTERS}(?>(?:{APOSTROPHE}{_LETTERS})*)")
 _NAME_GAP = re.compile(rf"-?|[\"”’')]?{SPACE}[\"“‘'(]?")
 _AFTER_ABBREVIATION = re.compile(rf"\.{SPACE}?[\"“‘'(]?")
 _BEFORE_GENERATION = re.compile(rf",{SPACE}(?i:jr|sr|ii|iii|iv)\b")
