@@ -1,9 +1,9 @@
 """A document, and the JSON Lines form in which stages hand documents on."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Span(NamedTuple):
@@ -16,8 +16,21 @@ class Span(NamedTuple):
     entity: str | None = None
 
 
+class Participant(NamedTuple):
+    """`role` is sender, recipient, byline or speaker. `address` is in lower case. It or `name` may be empty."""
+
+    role: str
+    name: str
+    address: str = ""
+
+
 class Document(NamedTuple):
-    """One text. `date` is YYYY-MM-DD, and `mentions` is None unless the document is labelled."""
+    """One text. `date` is YYYY-MM-DD, and `mentions` is None unless the document is labelled.
+
+    `language` is an ISO 639-1 code, and `columns` holds the user's other columns.
+    `pages` has the offset at which each page starts, and `quoted` the spans of quoted replies and signatures.
+    `order` is the number of a chapter or an episode, which stands in for a date.
+    """
 
     id: str
     text: str
@@ -25,19 +38,39 @@ class Document(NamedTuple):
     source: str | None = None
     title: str | None = None
     mentions: tuple[Span, ...] | None = None
+    language: str | None = None
+    columns: Mapping[str, str] = {}
+    participants: tuple[Participant, ...] = ()
+    pages: tuple[int, ...] = ()
+    quoted: tuple[tuple[int, int], ...] = ()
+    order: int | None = None
 
 
 def save_documents(documents: Iterable[Document], path: Path) -> None:
     with path.open("w", encoding="utf-8", newline="\n") as file:
-        for document in documents:
-            spans = None if document.mentions is None else [span._asdict() for span in document.mentions]
-            file.write(json.dumps(document._asdict() | {"mentions": spans}) + "\n")
+        file.writelines(json.dumps(_as_json(document)) + "\n" for document in documents)
 
 
 def load_documents(path: Path) -> Iterator[Document]:
     """Stream what `save_documents` wrote."""
     with path.open("rb") as file:
-        for record in map(json.loads, file):
-            if record["mentions"] is not None:
-                record["mentions"] = tuple(Span(**span) for span in record["mentions"])
-            yield Document(**record)
+        yield from (_from_json(json.loads(line)) for line in file)
+
+
+def _as_json(document: Document) -> dict[str, Any]:
+    """The fields of a labelled document are always written, and the others only where they say something."""
+    spans = None if document.mentions is None else [span._asdict() for span in document.mentions]
+    fields = document._asdict()
+    optional = Document._fields[Document._fields.index("language") :]
+    empty = [name for name in optional if fields[name] == Document._field_defaults[name]]
+    return {name: value for name, value in fields.items() if name not in empty} | {"mentions": spans}
+
+
+def _from_json(record: dict[str, Any]) -> Document:
+    document = Document(**record)
+    return document._replace(
+        mentions=None if record["mentions"] is None else tuple(Span(**span) for span in record["mentions"]),
+        participants=tuple(Participant(*fields) for fields in document.participants),
+        pages=tuple(document.pages),
+        quoted=tuple((start, end) for start, end in document.quoted),
+    )

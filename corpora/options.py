@@ -14,7 +14,7 @@ def unheard(line: str) -> None:
 
 
 class ReadOptions(NamedTuple):
-    """An option of None is found from the file. `date_order` is one of `DATE_ORDERS`."""
+    """None is found from the file. `date_order` is one of `DATE_ORDERS`, and `language` an ISO 639-1 code."""
 
     text_column: str | None = None
     date_column: str | None = None
@@ -22,6 +22,7 @@ class ReadOptions(NamedTuple):
     source_column: str | None = None
     date_order: str | None = None
     encoding: str | None = None
+    language: str | None = None
 
 
 AUTOMATIC = ReadOptions()
