@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from corpora.document import Span
 from entitydb.table import Link, Table
-from pipeline.track.labels import kind_of, reading_order
+from pipeline.track.mentions import kind_of, reading_order
 from pipeline.track.tracked import Antecedents, Tracked
 
 _LIKELY = 0.5

@@ -4,40 +4,38 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-import torch
+import numpy as np
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save
+from safetensors.numpy import save
 
 from entitydb.errors import EntityDBError
 from pipeline.track.detection.detector import Detector
 from pipeline.track.detection.model import DetectionModel
 from pipeline.track.detection.streams import Stream
-from pipeline.track.linking.model import LinkModel
+from pipeline.track.network import Network
 from pipeline.track.options import HOW_TO_GET_WEIGHTS, WEIGHTS_FILE, weights_file
 
 FORMAT = 1
 
 
-def save_models(detector: Detector, link_model: LinkModel, folder: Path) -> None:
-    models = torch.nn.ModuleDict({"detection": detector.model, "linking": link_model})
-    tensors = {name: weights.half() for name, weights in models.state_dict().items()}
-    tensors["vocabulary"] = torch.from_numpy(detector.model.vocabulary)
-    layout = {
-        "format": FORMAT,
-        "streams": [stream.name for stream in detector.streams],
-        "dense": detector.model.dense is not None,
-        "link_features": link_model.counts,
+def save_models(detector: Detector, link_model: Network, folder: Path) -> None:
+    networks = {"detection": detector.model.network, "linking": link_model}
+    tensors = {
+        f"{part}.{name}": weights.astype(np.float16)
+        for part, network in networks.items()
+        for name, weights in network.weights.items()
     }
+    layout = {"format": FORMAT, "streams": [stream.name for stream in detector.streams], "dense": detector.model.dense}
     folder.mkdir(parents=True, exist_ok=True)
     partial = folder / f"{WEIGHTS_FILE}.partial"
-    partial.write_bytes(save(tensors, {"layout": json.dumps(layout)}))
+    partial.write_bytes(save(tensors | {"vocabulary": detector.model.vocabulary}, {"layout": json.dumps(layout)}))
     partial.replace(folder / WEIGHTS_FILE)
 
 
-def load_models(folder: Path, streams: Sequence[Stream]) -> tuple[Detector, LinkModel]:
+def load_models(folder: Path, streams: Sequence[Stream]) -> tuple[Detector, Network]:
     """`streams` must include those that the weights were trained with."""
     try:
-        with safe_open(weights_file(folder), "pt") as file:
+        with safe_open(weights_file(folder), "np") as file:
             layout = json.loads((file.metadata() or {})["layout"])
             tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118 (not a dict)
     except (OSError, SafetensorError, KeyError) as error:
@@ -47,7 +45,10 @@ def load_models(folder: Path, streams: Sequence[Stream]) -> tuple[Detector, Link
     known = {stream.name: stream for stream in streams}
     if missing := [name for name in layout["streams"] if name not in known]:
         raise EntityDBError(f"The weights in {folder} need the streams {', '.join(missing)}. Add them to STREAMS.")
-    detection = DetectionModel(tensors.pop("vocabulary").numpy(), dense=layout["dense"])
-    link_model = LinkModel(*layout["link_features"])
-    torch.nn.ModuleDict({"detection": detection, "linking": link_model}).eval().load_state_dict(tensors)
-    return Detector(detection, [known[name] for name in layout["streams"]]), link_model
+
+    def network(part: str) -> Network:
+        names = [name for name in tensors if name.startswith(part)]
+        return Network({name.removeprefix(part): tensors[name].astype(np.float32) for name in names})
+
+    detection = DetectionModel(network("detection."), tensors["vocabulary"], layout["dense"])
+    return Detector(detection, [known[name] for name in layout["streams"]]), network("linking.")

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from corpora.document import Span
-from pipeline.track.labels import LEVELS, TYPES
+from pipeline.track.mentions import LEVELS, TYPES
 
 Pair = tuple[Sequence[Span], Sequence[Span]]  # one document's labelled mentions, and those found
 # In the manner of ACE, an entity is worth its type's weight times that of its best level.

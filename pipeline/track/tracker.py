@@ -9,19 +9,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from corpora.document import Document, Span
 from pipeline.track.analysis import Analyser
 from pipeline.track.detection.detector import Detector
 from pipeline.track.detection.streams import STREAMS, Stream
-from pipeline.track.labelled import LabelledPassage, with_spans
-from pipeline.track.labels import reading_order
-from pipeline.track.linking.best_chain import best_chain
-from pipeline.track.linking.greedy_chain import greedy_chain
-from pipeline.track.linking.links import Links, score_links
-from pipeline.track.linking.model import LinkModel
+from pipeline.track.linking.decoders import best_chain, greedy_chain
+from pipeline.track.linking.model import Links, score_links
 from pipeline.track.linking.profiles import profile_mentions
+from pipeline.track.mentions import LabelledPassage, reading_order, with_spans
 from pipeline.track.model_files import load_models
+from pipeline.track.network import Network
 from pipeline.track.options import DECODERS, SHIPPED_WEIGHTS
 from pipeline.track.passage import Passage
 from pipeline.track.tracked import Antecedents, Tracked
@@ -38,7 +37,7 @@ class Chained(NamedTuple):
 @dataclass
 class Tracker:
     detector: Detector
-    link_model: LinkModel
+    link_model: Network
     decoder: str = DECODERS[0]
 
     def find(self, passages: Iterable[Passage]) -> Chained:
@@ -105,6 +104,7 @@ def track(
     tracker = Tracker(*load_models(weights, streams), decoder)
     documents, copies = tee(documents)
     analyses = _analyser(threads).analyse(document.text for document in copies)
-    for document, passages in zip(documents, analyses, strict=True):
-        chained = tracker.link(passages, document.mentions or ()) if given_mentions else tracker.find(passages)
-        yield Tracked(document._replace(mentions=tuple(chained.spans)), chained.antecedents)
+    with threadpool_limits(1):  # the cores are the transformer's, and sums must not depend on their number
+        for document, passages in zip(documents, analyses, strict=True):
+            chained = tracker.link(passages, document.mentions or ()) if given_mentions else tracker.find(passages)
+            yield Tracked(document._replace(mentions=tuple(chained.spans)), chained.antecedents)

@@ -7,13 +7,11 @@ import numpy as np
 
 from corpora.document import Document
 from entitydb.errors import EntityDBError
+from pipeline.models.extras import require_extra
 from pipeline.progress import progress
 from pipeline.track.analysis import Analyser
 from pipeline.track.detection.streams import STREAMS, Stream
-from pipeline.track.detection.training import train_detector
-from pipeline.track.labelled import Corpus, with_spans
-from pipeline.track.labels import TYPES
-from pipeline.track.linking.training import train_link_model
+from pipeline.track.mentions import TYPES, Corpus, with_spans
 from pipeline.track.model_files import save_models
 from pipeline.track.options import WEIGHTS_FILE
 
@@ -26,6 +24,10 @@ def train(
     note: Callable[[str], None] = print,
 ) -> None:
     """Each corpus is a set of documents labelled under one scheme."""
+    require_extra("train")
+    from pipeline.track.detection.training import train_detector
+    from pipeline.track.linking.training import train_link_model
+
     labelled = [[document for document in corpus if document.mentions is not None] for corpus in corpora]
     spans = [span for corpus in labelled for document in corpus for span in document.mentions or ()]
     if not any(span.type in TYPES for span in spans):

@@ -1,7 +1,7 @@
 """LitBank and GUM, as the tracking benchmarks read and score them."""
 
 from corpora.readers import read_documents
-from pipeline.track.labels import kind_of
+from pipeline.track.mentions import kind_of
 from tests.benchmarks.harness import shared
 
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import torch
+from scipy.special import softmax
 
 from corpora.document import Span
 from pipeline.track.detection.edges import candidate_edges
-from pipeline.track.detection.model import AS_PREVIOUS, LABELS, DetectionModel
+from pipeline.track.detection.model import LABELS, DetectionModel
 from pipeline.track.detection.streams import Stream, word_features
-from pipeline.track.labels import LEVELS, PLACES, TYPES
+from pipeline.track.mentions import LEVELS, PLACES, TYPES
 from pipeline.track.passage import Passage
 
 _HEAD_THRESHOLD = 0.5  # below this, a word's edges are not worth scoring
@@ -24,14 +24,13 @@ class Detector:
     model: DetectionModel
     streams: Sequence[Stream]
 
-    @torch.inference_mode()
     def detect(self, passage: Passage) -> list[Span]:
         """Any word may head a mention, so mentions can nest. They never cross, and no span is given twice."""
         dense = self.model.dense_stream(passage)
         labels = self._label_probabilities(passage, dense)
         heads = np.flatnonzero(labels[:, 0] < 1 - _HEAD_THRESHOLD)
         sides = candidate_edges(passage, heads, self.streams)
-        left, right = (side.exp().numpy() for side in self.model.edge_log_probabilities(sides, dense))
+        left, right = map(np.exp, self.model.edge_log_probabilities(sides, dense))
         firsts, lasts = heads - left.argmax(axis=1), heads + right.argmax(axis=1)
         confidence = (1 - labels[heads, 0]) * np.sqrt(left.max(axis=1) * right.max(axis=1))
         kept = _nested(firsts.tolist(), lasts.tolist(), confidence)
@@ -39,11 +38,11 @@ class Detector:
         extents = zip(passage.starts[firsts[kept]].tolist(), passage.ends[lasts[kept]].tolist(), strict=True)
         return [Span(*extent, *label) for extent, label in zip(extents, found, strict=True)]
 
-    def _label_probabilities(self, passage: Passage, dense: torch.Tensor | None) -> np.ndarray:
+    def _label_probabilities(self, passage: Passage, dense: np.ndarray | None) -> np.ndarray:
         """Each word's marginal, summing over the previous label by the forward recursion."""
         features = self.model.known_features(word_features(passage, self.streams))
-        scores = self.model.label_scores(len(passage), features, dense)
-        steps = (scores[:, None] + self.model.previous_weights[AS_PREVIOUS]).softmax(2).numpy()
+        scores = self.model.label_scores(features, dense)
+        steps = softmax(scores[:, None] + self.model.previous_scores(np.arange(len(LABELS))), axis=2)
         marginals = np.empty(scores.shape, dtype=np.float32)
         marginal = np.eye(len(LABELS), dtype=np.float32)[0]
         for word, step in enumerate(steps):

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pipeline.track.detection.keys import conjoin, hashed
-from pipeline.track.detection.streams import Stream
+from pipeline.track.detection.streams import Stream, conjoin, hashed
 from pipeline.track.passage import Passage
 
 EDGE_BUCKETS = 1 << 17

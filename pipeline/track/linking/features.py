@@ -1,16 +1,30 @@
-"""The link model's binary features, in the paper's groups. Each is a choice among a fixed number of values."""
+"""The earlier mentions with which a mention is compared, and the link model's binary features in the paper's groups."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from pipeline.track.labels import TYPES
-from pipeline.track.linking.profiles import DETERMINERS, FORMS, KINDS, NOUN, ROLES, TRAITS, Profiles
+from pipeline.track.linking.profiles import DETERMINERS, FORMS, KINDS, NAME, NOUN, ROLES, TRAITS, Profiles
+from pipeline.track.mentions import TYPES
 
 Feature = tuple[np.ndarray, int]  # a value for each mention or pair, and the number of values
 _APPOSITIVE, _PREDICATE = ROLES.index("appos"), ROLES.index("attr")
+
+
+class Binary(NamedTuple):
+    """The numbers of the features that fire, one row per item, and how many features there are."""
+
+    firing: np.ndarray
+    size: int
+
+    def matrix(self, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+        firing = self.firing[rows]
+        matrix = np.zeros((len(firing), self.size), np.float32)
+        np.put_along_axis(matrix, firing, 1, axis=1)
+        return matrix
 
 
 def _binned(values: np.ndarray, *edges: float) -> Feature:
@@ -21,13 +35,13 @@ def _flags(*flags: np.ndarray) -> Feature:
     return sum(flag.astype(np.int64) << bit for bit, flag in enumerate(flags)), 1 << len(flags)  # type: ignore[return-value]
 
 
-def _columns(features: list[Feature]) -> tuple[np.ndarray, int]:
-    """The numbers of the features that fire, one row per item, and how many features there are."""
+def _columns(features: list[Feature]) -> Binary:
     offsets = np.cumsum([0] + [size for _, size in features])
-    return (np.stack([values for values, _ in features], axis=1) + offsets[:-1]).astype(np.int16), int(offsets[-1])
+    firing = np.stack([values for values, _ in features], axis=1) + offsets[:-1]
+    return Binary(firing.astype(np.int16), int(offsets[-1]))
 
 
-def mention_features(profiles: Profiles) -> tuple[np.ndarray, int]:
+def mention_features(profiles: Profiles) -> Binary:
     """Location, length, frequency, syntax and semantics of each mention alone."""
     p = profiles
     features = [
@@ -61,7 +75,7 @@ class _Side:
         return self.profiles[name][self.rows]
 
 
-def pair_features(profiles: Profiles, mentions: np.ndarray, antecedents: np.ndarray) -> tuple[np.ndarray, int]:
+def pair_features(profiles: Profiles, mentions: np.ndarray, antecedents: np.ndarray) -> Binary:
     """The features of each pair. A mention's pairs are adjacent, nearest antecedent first."""
     this, that = _Side(profiles, mentions), _Side(profiles, antecedents)
     groups = (_similarity, _distance, _syntax, _semantics, _speech)
@@ -147,3 +161,42 @@ def _speech(this: _Side, that: _Side) -> Iterator[Feature]:
         yield _match(our_speaker, their_speaker)
         yield _match(our_speaker, that[name])
         yield _match(this[name], their_speaker)
+
+
+def _latest(wanted: np.ndarray, offered: np.ndarray, limit: int) -> np.ndarray:
+    """For each mention, the last `limit` before it that offer the key it wants; -1 where there are fewer.
+
+    `offered` may hold several keys per mention. The key 0 matches nothing.
+    """
+    size = len(wanted)
+    rows = np.arange(size)
+    index = np.unique(offered.reshape(size, -1).astype(np.int64) * size + rows[:, None])
+    places = index.searchsorted(wanted.astype(np.int64) * size + rows)[:, None] - np.arange(1, limit + 1)
+    keys, found = np.divmod(index[places.clip(min=0)], size)
+    return np.where((places >= 0) & (keys == wanted[:, None]) & (keys > 0), found, -1)
+
+
+def candidate_antecedents(profiles: Profiles) -> np.ndarray:
+    """One row per mention, nearest first and padded with -1: recent mentions, and older ones that resemble it.
+
+    Their number is bounded, so time is linear.
+    """
+    form, words = profiles["form"], profiles["core_words"]
+    group = np.where(profiles["kind"] < 2, 1, profiles["kind"])  # people and organisations share "we" and "they"
+    is_full = form <= NOUN
+    voice = 1 + form + len(FORMS) * (profiles["turn"] > 0)
+    narrator = np.where(np.isin(form, [FORMS.index("i"), FORMS.index("you")]), 1 + FORMS.index("i"), 0)
+    found = [
+        _latest(group, group, 30),
+        _latest(group, group * is_full, 20),
+        _latest(group, group * (form == NAME), 12),
+        _latest(profiles["text"] * is_full, profiles["text"], 2),
+        _latest(profiles["head_word"] * is_full, np.c_[profiles["head_word"], words, profiles["initials"]], 6),
+        _latest(profiles["first_word"] * (form == NAME), words, 3),
+        _latest(voice * ~is_full, voice, 4),
+        _latest(narrator, voice, 1),
+    ]
+    nearest_first = -np.sort(-np.concatenate(found, axis=1), axis=1)
+    nearest_first[:, 1:][nearest_first[:, 1:] == nearest_first[:, :-1]] = -1
+    nearest_first = -np.sort(-nearest_first, axis=1)
+    return nearest_first[:, : max(1, (nearest_first >= 0).sum(axis=1).max())]

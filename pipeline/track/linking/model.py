@@ -7,35 +7,53 @@ and the transformer's states of the two heads.
 from typing import NamedTuple
 
 import numpy as np
-import torch
-from torch import Tensor, nn
+from scipy.special import expit, softmax
 
-from pipeline.track.linking.features import mention_features, pair_features
+from pipeline.track.linking.features import Binary, candidate_antecedents, mention_features, pair_features
 from pipeline.track.linking.profiles import TRAITS, Profiles
-from pipeline.track.states import STATE_WIDTH, Register, dropped, standardised
+from pipeline.track.network import Array, Network, standardised
 
 _WIDTH, _STATE_SUMMARY, _MATCHES = 128, 64, 32
-_UNLISTED = -1e4
+_BLOCK = 128  # mentions scored at once
 
 
 class Block(NamedTuple):
-    """Some mentions and their candidates. `rows` lists every mention involved, and the two sides index that."""
+    """Some mentions and their candidates. `rows` lists every mention involved, and the next three index that."""
 
-    listed: Tensor  # mentions by candidates: false for padding
+    listed: np.ndarray  # mentions by candidates: false for padding
+    features: Binary
     rows: np.ndarray
-    own: Tensor
-    mentions: Tensor
-    antecedents: Tensor
-    features: Tensor
+    own: np.ndarray
+    mentions: np.ndarray
+    antecedents: np.ndarray
 
 
 class Scores(NamedTuple):
     """Log weights. Column 0 of `choices` is to have no antecedent."""
 
-    choices: Tensor
-    links: Tensor
-    alone: Tensor
-    traits: Tensor
+    choices: Array
+    links: Array
+    alone: Array
+    traits: Array
+
+
+class Links(NamedTuple):
+    """A row per mention, and a column per candidate antecedent. Padding has the candidate -1 and no probability."""
+
+    candidates: np.ndarray
+    chosen: np.ndarray  # p(this antecedent | mention); what a row lacks of 1 is the chance of having none
+    linked: np.ndarray  # p(linked | mention, candidate)
+    alone: np.ndarray  # p(linked | mention, null)
+
+
+def score_links(network: Network, profiles: Profiles) -> Links:
+    """The model's verdict on a whole document."""
+    candidates, own_features = candidate_antecedents(profiles), mention_features(profiles)
+    parts = []
+    for start in range(0, len(candidates), _BLOCK):
+        scores = score_block(network, profiles, own_features, pair_block(profiles, candidates, start, start + _BLOCK))
+        parts.append((softmax(scores.choices, axis=1)[:, 1:], expit(scores.links), expit(scores.alone)))
+    return Links(candidates, *map(np.concatenate, zip(*parts, strict=True)))
 
 
 def pair_block(profiles: Profiles, candidates: np.ndarray, start: int, stop: int) -> Block:
@@ -43,55 +61,37 @@ def pair_block(profiles: Profiles, candidates: np.ndarray, start: int, stop: int
     own = start + np.arange(len(listed))
     mentions, antecedents = own[listed.nonzero()[0]], candidates[start:stop][listed]
     rows = np.union1d(own, antecedents)
-    indices = (torch.from_numpy(rows.searchsorted(side)) for side in (own, mentions, antecedents))
-    features, _ = pair_features(profiles, mentions, antecedents)
-    return Block(torch.from_numpy(listed), rows, *indices, torch.from_numpy(features))  # type: ignore[call-arg]
+    features = pair_features(profiles, mentions, antecedents)
+    return Block(listed, features, rows, *(rows.searchsorted(side) for side in (own, mentions, antecedents)))
 
 
-def feature_counts(profiles: Profiles) -> tuple[int, int]:
-    """How many binary features a mention and a pair have, which is the same for any document."""
-    first = np.zeros(1, dtype=np.int64)
-    return mention_features(profiles)[1], pair_features(profiles, first, first)[1]
+def score_block(net: Network, profiles: Profiles, own_features: Binary, block: Block) -> Scores:
+    xp, standard = net.xp, standardised(profiles["state"][block.rows])
+    states, stated = xp.asarray(standard), profiles["trait"][block.rows]
+    trait_scores = net.linear("trait", net.dropped(states, 0.3), len(TRAITS) - 1)
+    guessed = xp.exp(net.log_softmax(net.constant(trait_scores)))
+    known = np.eye(len(TRAITS), dtype=np.float32)[stated, 1:]
+    traits = xp.where(xp.asarray(stated[:, None] > 0), xp.asarray(known), guessed)
+    summary = net.dropped(net.linear("summary", net.dropped(states, 0.3), _STATE_SUMMARY), 0.3)
+    inputs = xp.concat([xp.asarray(own_features.matrix(block.rows)), summary, traits], axis=1)
+    register = net.register("register", xp.asarray(standardised(profiles["mean_state"])), _WIDTH)
+    hidden = net.dropped(net.relu(net.linear("mention", inputs, _WIDTH) + register), 0.2)
+
+    directions = xp.asarray(standard / np.linalg.norm(standard, axis=1, keepdims=True))
+    pairs = _pair_scores(net, block, hidden, (traits, directions))
+    chosen, links = (net.scattered(pairs[:, column], block.listed) for column in range(2))
+    own = net.relu(net.linear("mention_scores.0", net.rows(hidden, block.own), _WIDTH // 2))
+    own = net.linear("mention_scores.2", own, 2)
+    return Scores(xp.concat([own[:, :1], chosen], axis=1), links, own[:, 1], net.rows(trait_scores, block.own))
 
 
-def _binary(features: Tensor, count: int) -> Tensor:
-    return torch.zeros(len(features), count).scatter_(1, features.long(), 1.0)
-
-
-class LinkModel(nn.Module):
-    def __init__(self, mention_count: int, pair_count: int) -> None:
-        super().__init__()
-        self.summary = nn.Linear(STATE_WIDTH, _STATE_SUMMARY)
-        self.trait = nn.Linear(STATE_WIDTH, len(TRAITS) - 1)
-        self.register = Register(_WIDTH)
-        self.mention = nn.Linear(mention_count + _STATE_SUMMARY + len(TRAITS) - 1, _WIDTH)
-        self.roles = nn.Linear(_WIDTH, 2 * (_WIDTH + _MATCHES))
-        self.pair = nn.Linear(pair_count, _WIDTH + 2)
-        self.match = nn.Linear(_MATCHES + 2, _WIDTH, bias=False)
-        self.conjoin = nn.Linear(_WIDTH, _WIDTH // 2)
-        self.pair_scores = nn.Linear(_WIDTH // 2, 2)
-        self.mention_scores = nn.Sequential(nn.Linear(_WIDTH, _WIDTH // 2), nn.ReLU(), nn.Linear(_WIDTH // 2, 2))
-        self.counts = mention_count, pair_count
-
-    def forward(self, profiles: Profiles, own_features: np.ndarray, block: Block) -> Scores:
-        states = standardised(profiles["state"][block.rows])
-        trait_scores = self.trait(dropped(states, 0.3, self.training))
-        stated = torch.from_numpy(profiles["trait"][block.rows])
-        traits = torch.where(stated[:, None] > 0, torch.eye(len(TRAITS))[stated, 1:], trait_scores.detach().softmax(1))
-        summary = self.summary(dropped(states, 0.3, self.training))
-        binary = _binary(torch.from_numpy(own_features[block.rows]), self.counts[0])
-        hidden = self.mention(torch.cat([binary, dropped(summary, 0.3, self.training), traits], dim=1))
-        hidden = dropped(torch.relu(hidden + self.register(standardised(profiles["mean_state"]))), 0.2, self.training)
-        pairs = self._pair_scores(block, hidden, traits, nn.functional.normalize(states, dim=1))
-        new, alone = self.mention_scores(hidden[block.own]).unbind(1)
-        padded = torch.full((*block.listed.shape, 2), _UNLISTED).masked_scatter(block.listed[..., None], pairs)
-        return Scores(torch.cat([new[:, None], padded[..., 0]], dim=1), padded[..., 1], alone, trait_scores[block.own])
-
-    def _pair_scores(self, block: Block, hidden: Tensor, traits: Tensor, directions: Tensor) -> Tensor:
-        as_mention, as_antecedent = self.roles(hidden).chunk(2, dim=1)
-        this, our_match = as_mention.index_select(0, block.mentions).split([_WIDTH, _MATCHES], dim=1)
-        that, their_match = as_antecedent.index_select(0, block.antecedents).split([_WIDTH, _MATCHES], dim=1)
-        alike = [(vectors @ vectors.T)[block.mentions, block.antecedents, None] * 3 for vectors in (traits, directions)]
-        linear, direct = self.pair(_binary(block.features, self.counts[1])).split([_WIDTH, 2], dim=1)
-        dense = torch.relu(linear + this + that + self.match(torch.cat([our_match * their_match, *alike], dim=1)))
-        return direct + self.pair_scores(torch.relu(self.conjoin(dense)))
+def _pair_scores(net: Network, block: Block, hidden: Array, compared: tuple[Array, ...]) -> Array:
+    xp = net.xp
+    roles = net.linear("roles", hidden, 2 * (_WIDTH + _MATCHES)).reshape(len(hidden), 2, -1)
+    this, that = net.rows(roles[:, 0], block.mentions), net.rows(roles[:, 1], block.antecedents)
+    alike = [(vectors @ vectors.T)[block.mentions, block.antecedents, None] * 3 for vectors in compared]
+    matches = xp.concat([this[:, _WIDTH:] * that[:, _WIDTH:], *alike], axis=1)
+    linear = net.linear("pair", xp.asarray(block.features.matrix()), _WIDTH + 2)
+    dense = linear[:, :_WIDTH] + this[:, :_WIDTH] + that[:, :_WIDTH] + net.linear("match", matches, _WIDTH, bias=False)
+    conjoined = net.relu(net.linear("conjoin", net.relu(dense), _WIDTH // 2))
+    return linear[:, _WIDTH:] + net.linear("pair_scores", conjoined, 2)

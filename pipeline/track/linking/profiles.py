@@ -8,11 +8,9 @@ from typing import Any
 import numpy as np
 
 from entitydb.names.words import GENERATIONS, TITLES, fold
-from pipeline.track.heads import Located, locate_mentions
-from pipeline.track.labelled import LabelledPassage
-from pipeline.track.labels import TYPES, kind_of
 from pipeline.track.lexicon import GENDERS, PRONOUNS, given_names, look_up
 from pipeline.track.linking.quotes import find_quotes
+from pipeline.track.mentions import TYPES, LabelledPassage, Located, kind_of, locate_mentions
 from pipeline.track.passage import Passage
 
 FORMS = ("name", "noun", "other pronoun", "i", "we", "you", "he", "she", "they", "it", "there")

@@ -4,8 +4,8 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pipeline.track.heads import Located
 from pipeline.track.lexicon import SPEECH_VERBS
+from pipeline.track.mentions import Located
 from pipeline.track.passage import Passage
 
 _CLOSERS = {"“": '”"', '"': '”"', "‘": "’'", "'": "’'"}

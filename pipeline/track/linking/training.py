@@ -9,12 +9,12 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from pipeline.track.labelled import Corpus, LabelledPassage
-from pipeline.track.linking.candidates import candidate_antecedents
-from pipeline.track.linking.features import mention_features
-from pipeline.track.linking.model import Block, LinkModel, feature_counts, pair_block
+from pipeline.track.linking.features import Binary, candidate_antecedents, mention_features
+from pipeline.track.linking.model import Block, pair_block, score_block
 from pipeline.track.linking.profiles import TRAITS, Profiles, profile_mentions
-from pipeline.track.optimiser import minimise
+from pipeline.track.mentions import Corpus, LabelledPassage
+from pipeline.track.network import IMPOSSIBLE, Network
+from pipeline.track.trainable import Trainable
 
 _BLOCK = 100
 _PASSES = 12
@@ -23,20 +23,23 @@ _PAIR_WEIGHT = 0.03  # a mention has dozens of pairs, which would drown its one 
 
 class _Example(NamedTuple):
     profiles: Profiles
-    own_features: np.ndarray
+    own_features: Binary
     block: Block
     linked: Tensor
     alone: Tensor
     traits: Tensor  # -1 where the chain does not tell
 
 
-def train_link_model(corpora: Sequence[Corpus]) -> LinkModel:
-    torch.manual_seed(0)
-    examples = [example for corpus in corpora for document in corpus for example in _examples(document)]
-    model = LinkModel(*feature_counts(examples[0].profiles))
-    groups = [{"params": model.parameters(), "lr": 0.002, "weight_decay": 0.2}]
-    minimise(model, partial(_loss, model), examples, groups=groups, passes=_PASSES, description="Training tracking")
-    return model
+def train_link_model(corpora: Sequence[Corpus]) -> Network:
+    network = Trainable()
+    network.minimise(
+        partial(_loss, network),
+        [example for corpus in corpora for document in corpus for example in _examples(document)],
+        settings=lambda name: {"lr": 0.002, "weight_decay": 0.2},
+        passes=_PASSES,
+        description="Training tracking",
+    )
+    return network.trained()
 
 
 def _examples(document: list[LabelledPassage]) -> Iterator[_Example]:
@@ -50,7 +53,7 @@ def _examples(document: list[LabelledPassage]) -> Iterator[_Example]:
     votes = np.zeros((len(sizes), len(TRAITS)))
     np.add.at(votes, (chains, profiles["trait"]), profiles["trait"] > 0)
     candidates = candidate_antecedents(profiles)
-    own_features, _ = mention_features(profiles)
+    own_features = mention_features(profiles)
     linked = (candidates >= 0) & (chains[candidates] == chains[:, None])
     answers = linked, sizes[chains] == 1, votes.argmax(axis=1)[chains] - 1
     for rows in np.array_split(np.arange(len(chains)), -(-len(chains) // _BLOCK)):
@@ -58,12 +61,12 @@ def _examples(document: list[LabelledPassage]) -> Iterator[_Example]:
         yield _Example(profiles, own_features, block, *(torch.from_numpy(answer[rows]) for answer in answers))
 
 
-def _loss(model: LinkModel, example: _Example) -> Tensor:
+def _loss(network: Network, example: _Example) -> Tensor:
     """Any antecedent in the mention's chain is right, so their probabilities are summed."""
     profiles, own_features, block, linked, alone, traits = example
-    scores = model(profiles, own_features, block)
+    scores = score_block(network, profiles, own_features, block)
     right = torch.cat([~linked.any(1, keepdim=True), linked], dim=1)
-    choice = (scores.choices.logsumexp(1) - scores.choices.masked_fill(~right, -1e4).logsumexp(1)).sum()
+    choice = (scores.choices.logsumexp(1) - scores.choices.masked_fill(~right, IMPOSSIBLE).logsumexp(1)).sum()
     pairs = binary_cross_entropy_with_logits(scores.links, linked.float(), reduction="sum")
     single = binary_cross_entropy_with_logits(scores.alone, alone.float(), reduction="sum")
     trait = cross_entropy(scores.traits, traits, ignore_index=-1, reduction="sum")

@@ -1,9 +1,8 @@
 import numpy as np
 import pytest
 
-from pipeline.track.linking.best_chain import best_chain
-from pipeline.track.linking.greedy_chain import greedy_chain
-from pipeline.track.linking.links import Links
+from pipeline.track.linking.decoders import best_chain, greedy_chain
+from pipeline.track.linking.model import Links
 from pipeline.track.linking.profiles import FORMS, TRAITS
 
 

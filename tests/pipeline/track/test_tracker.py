@@ -1,9 +1,9 @@
 import pytest
 
 from corpora.document import Span
-from pipeline.track.heads import locate_mentions
-from pipeline.track.linking.candidates import candidate_antecedents
+from pipeline.track.linking.features import candidate_antecedents
 from pipeline.track.linking.profiles import profile_mentions
+from pipeline.track.mentions import locate_mentions
 
 STORY = (
     "Senator Maria Okafor visited Lisbon on Monday. She met her brother at the airport, and he drove her to a hotel. "

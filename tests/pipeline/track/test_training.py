@@ -24,7 +24,7 @@ def pet_story(pet):
 
 
 def test_learns_a_users_scheme_with_a_users_stream(tmp_path, analyser, monkeypatch):
-    monkeypatch.setattr("pipeline.track.optimiser._FEWEST_STEPS", 100)
+    monkeypatch.setattr("pipeline.track.trainable._FEWEST_STEPS", 100)
     torch.set_num_threads(1)
     streams = (*STREAMS, WordLength())
     documents = [*map(pet_story, ["cat", "dog", "rabbit", "horse"]), Document("none", "It rained.", mentions=())]

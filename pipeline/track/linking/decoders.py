@@ -1,4 +1,4 @@
-"""The default decoder: a mention joins the chain that holds most of its probability, unless the two clash."""
+"""From the links between pairs of mentions to chains: our best-chain decoder, and the paper's Greedy-Chain."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pipeline.track.lexicon import given_names
-from pipeline.track.linking.links import Links
-from pipeline.track.linking.profiles import FORMS, NAME, Profiles
+from pipeline.track.linking.model import Links
+from pipeline.track.linking.profiles import FORMS, NAME, NOUN, Profiles
 
 _TRAIT_CLASH = 0.01
 _VOICE_CLASH = 0.01
@@ -82,7 +82,7 @@ def _evidence(profiles: Profiles) -> list[_Evidence]:
 
 
 def best_chain(profiles: Profiles, links: Links) -> list[int]:
-    """Each mention's chain, named by its first mention."""
+    """Each mention's chain, named by its first mention: that with most of its probability, unless the two clash."""
     new = (1 - links.chosen.sum(axis=1)).clip(min=_NEGLIGIBLE).tolist()
     likely = (links.chosen > _NEGLIGIBLE) & profiles["refers"][:, None] & profiles["refers"][links.candidates]
     chains: dict[int, _Chain] = defaultdict(_Chain)
@@ -97,3 +97,38 @@ def best_chain(profiles: Profiles, links: Links) -> list[int]:
         chain_of.append(best)
         chains[best].add(mention)
     return chain_of
+
+
+# For names, nominals and pronouns, in that order.
+THRESHOLDS = (0.5, 0.5, 0.5)
+ENTITIES_TO_THE_LEFT = (60, 40, 12)
+MENTIONS_TO_THE_RIGHT = (1000, 400, 40)
+SINGLE_MENTION_THRESHOLD = 0.95
+
+
+def greedy_chain(profiles: Profiles, links: Links) -> list[int]:
+    """As printed in section 3 of the paper. A mention declared single takes no later link."""
+    levels = profiles["form"].clip(max=NOUN + 1).tolist()
+    nearest_to_the_right = _nearest_to_the_right(links, np.take(THRESHOLDS, levels))
+    is_open = (links.alone < SINGLE_MENTION_THRESHOLD).tolist()
+    chains: list[int] = []
+    for current, level in enumerate(levels):
+        row = zip(links.candidates[current].tolist(), links.linked[current].tolist(), strict=True)
+        left = [(mention, probability) for mention, probability in row if mention >= 0 and is_open[mention]]
+        entities = list(dict.fromkeys(chains[mention] for mention, _ in left))[: ENTITIES_TO_THE_LEFT[level]]
+        # Rank: mentions of the current one's level come first, and the likelier link first within a level.
+        ranked = sorted(left, key=lambda link: (levels[link[0]] != level, -link[1]))
+        merges = (chains[mention] for mention, linked in ranked if linked > THRESHOLDS[level])
+        chains.append(next((chain for chain in merges if chain in entities), current))
+        is_discourse_new = nearest_to_the_right[current] - current <= MENTIONS_TO_THE_RIGHT[level]
+        if chains[current] == current and not is_discourse_new:
+            is_open[current] = False
+    return chains
+
+
+def _nearest_to_the_right(links: Links, thresholds: np.ndarray) -> np.ndarray:
+    """For each mention, the first later one whose link to it passes its threshold."""
+    later, columns = np.nonzero(links.linked > thresholds[links.candidates])
+    nearest = np.full(len(thresholds), np.inf)
+    np.minimum.at(nearest, links.candidates[later, columns], later)
+    return nearest

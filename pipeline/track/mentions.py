@@ -1,10 +1,41 @@
-"""The word that stands for a mention."""
+"""Mentions in passages: their types and levels, their order, and the word that stands for each."""
 
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from corpora.document import Span
 from pipeline.track.passage import Passage
+
+TYPES = ("PER", "ORG", "GPE", "LOC", "FAC")
+PLACES = ("GPE", "LOC", "FAC")
+LEVELS = ("NAM", "NOM", "PRO")
+
+
+def kind_of(mention_type: str | None) -> str | None:
+    """The type, with all places as LOC: corpora disagree on how places divide."""
+    return "LOC" if mention_type in PLACES else mention_type
+
+
+def reading_order(span: Span) -> tuple[int, int]:
+    return span.start, -span.end
+
+
+LabelledPassage = tuple[Passage, list[Span]]
+Corpus = list[list[LabelledPassage]]
+
+
+def with_spans(passages: Iterable[Passage], spans: Iterable[Span]) -> Iterator[LabelledPassage]:
+    """Every span goes to one passage, in reading order. Those past the last word go to the last passage."""
+    left = sorted(spans, key=reading_order)
+    passages = iter(passages)
+    passage, done = next(passages, None), 0
+    while passage is not None:
+        following = next(passages, None)
+        stop = len(left) if following is None else bisect_left(left, passage.ends[-1], key=lambda span: span.start)
+        yield passage, left[done:stop]
+        passage, done = following, stop
+
 
 _NOMINAL = frozenset(["NN", "NNS", "NNP", "NNPS", "PRP", "PRP$"])
 _ENDS_THE_CORE = frozenset(["IN", "TO", "WP", "WP$", "WDT", "WRB"])

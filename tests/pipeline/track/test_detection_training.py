@@ -1,7 +1,7 @@
 from corpora.document import Span
 from pipeline.track.detection.model import LABELS
-from pipeline.track.detection.schemes import schemes
-from pipeline.track.heads import Located
+from pipeline.track.detection.training import schemes
+from pipeline.track.mentions import Located
 
 
 def corpus(*types):
