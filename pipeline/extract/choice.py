@@ -1,35 +1,52 @@
-"""Which tagger a run uses, and which model lies behind it. Nothing here loads a model."""
+"""Which tagger a run uses, which languages it reads, and which model lies behind it. Nothing here loads a model."""
 
+import hashlib
 from importlib.metadata import version
+from importlib.util import find_spec
 from pathlib import Path
 
 from pipeline.models.bert_model import REPOSITORY
+from pipeline.models.extras import Unavailable
 from pipeline.models.runtime import has_gpu
-from pipeline.models.spacy_model import best_installed
-from pipeline.models.stanza_model import StanzaUnavailable, stanza_files
+from pipeline.models.spacy_model import best_model, installed_models, require_model
+from pipeline.models.stanza_model import fetch_model, stanza_code, stanza_index
 
-FALLBACK_NOTE = "Stanza's English model could not be downloaded, so this folder's runs use the transformer tagger."
+DEFAULT_TAGGER = "transformer"
+FALLBACK_NOTE = "Stanza's English model could not be had, so this folder's runs use the default tagger."
 
 
 def stanza_or_fallback(memory: Path) -> str:
     """Stanza where its model can be had. Once a run has fallen back, the file `memory` keeps later runs to that."""
     if not memory.exists():
         try:
-            stanza_files()
+            fetch_model("en")
             return "stanza"
-        except StanzaUnavailable:
+        except Unavailable as error:
             memory.parent.mkdir(parents=True, exist_ok=True)
-            memory.write_text(f"{FALLBACK_NOTE}\nDelete this file to try Stanza again.\n", encoding="utf-8")
-    return "transformer"
+            memory.write_text(f"{FALLBACK_NOTE}\n{error}\nDelete this file to try Stanza again.\n", encoding="utf-8")
+    return DEFAULT_TAGGER
+
+
+def model_language(tagger: str, language: str) -> str:
+    """The `language` to load the tagger with. It is empty where one model serves every text."""
+    return (language or "en") if tagger in ("stanza", "spacy") else ""
+
+
+def reads(tagger: str, language: str) -> bool:
+    if tagger == "stanza":
+        return stanza_code(language) is not None
+    if tagger == "spacy":
+        return find_spec(best_model(language)) is not None
+    return tagger == "given" or language == "en"
 
 
 def model_name(tagger: str) -> str:
     """Changes whenever the tagger's answers may."""
-    if tagger == "transformer":
-        return f"{REPOSITORY}, {'float32' if has_gpu() else 'int8'}"
     if tagger == "spacy":
-        return f"{best_installed()} {version(best_installed())}"
+        if not (models := installed_models()):
+            require_model(best_model("en"))
+        return f"spaCy {version('spacy')}: {', '.join(models)}"
     if tagger == "stanza":
-        files = ", ".join(f"{file.parent.name}/{file.stem} ({file.stat().st_size} bytes)" for file in stanza_files())
-        return f"Stanza {version('stanza')}: {files}"
-    return "none"
+        index = hashlib.sha256(repr(stanza_index()).encode()).hexdigest()[:12]
+        return f"Stanza {version('stanza')} on torch {version('torch')}, index {index}"
+    return "none" if tagger == "given" else f"{REPOSITORY}, {'float32' if has_gpu() else 'int8'}"

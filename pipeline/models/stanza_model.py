@@ -1,6 +1,6 @@
-"""Stanza's English tokenizer and entity recogniser, in Stanza's own folder and under its own variables.
+"""Stanza's tokenizers and entity recognisers, in Stanza's own folder and under its own variables.
 
-Importing Stanza takes seconds and loads torch, so nothing here does: the download runs in a child process.
+Importing Stanza takes seconds, and its requests have no time-out, so downloads run in a child process.
 """
 
 import json
@@ -8,103 +8,93 @@ import os
 import runpy
 import subprocess
 import sys
-import threading
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from platformdirs import user_cache_path
 
-from entitydb.errors import EntityDBError
+from pipeline.models.extras import Unavailable, require_extra
 
 PROCESSORS = "tokenize,ner"
-_INDEX_SITE = "https://raw.githubusercontent.com/stanfordnlp/stanza-resources/main"
-_ANSWER_SECONDS, _DOWNLOAD_SECONDS = 5, 1800  # Stanza's own requests have no time-out
-_DOWNLOAD = f"import sys, stanza; stanza.download('en', sys.argv[1], processors={PROCESSORS!r})"
-
-
-class StanzaUnavailable(EntityDBError):
-    def __init__(self, cause: str) -> None:
-        super().__init__(
-            f"Stanza's English model could not be downloaded ({cause}). Check the connection, set "
-            "STANZA_RESOURCES_DIR to a folder that holds the model, or use --tagger transformer."
-        )
+INDEX = "resources.json"
+_INDEX_SECONDS, _MODEL_SECONDS = 30, 1800
+_CHILD = """
+import sys
+from stanza.resources.common import download, download_resources_json
+folder, language = sys.argv[1:]
+try:
+    download(language, folder, processors={!r}, download_json=False) if language else download_resources_json(folder)
+except Exception as error:
+    print(type(error).__name__)
+    sys.exit(1)
+"""
 
 
 def stanza_folder() -> Path:
-    default = user_cache_path("stanza", "StanfordNLP", _resources_version()) / "resources"
-    return Path(os.environ.get("STANZA_RESOURCES_DIR", default))
-
-
-def stanza_files() -> list[Path]:
-    """The model's files, which are downloaded first if any is missing."""
-    if not _installed():
-        _check_reachable()
-        _download()
-    if files := _installed():
-        return files
-    raise StanzaUnavailable(f"files are still missing from {stanza_folder()}")
-
-
-def _resources_version() -> str:
+    require_extra("stanza")
     package = find_spec("stanza")
-    assert package and package.origin  # a dependency
-    return runpy.run_path(str(Path(package.origin).with_name("_version.py")))["__resources_version__"]
+    assert package and package.origin
+    version = runpy.run_path(str(Path(package.origin).with_name("_version.py")))["__resources_version__"]
+    return Path(os.environ.get("STANZA_RESOURCES_DIR", user_cache_path("stanza", "StanfordNLP", version) / "resources"))
 
 
-def _needed(index: dict[str, Any]) -> list[str]:
+def stanza_index() -> dict[str, Any]:
+    """Stanza's list of its models, with the digest of each."""
+    if not (stanza_folder() / INDEX).is_file():
+        _download("", seconds=_INDEX_SECONDS)
+    return json.loads((stanza_folder() / INDEX).read_bytes())
+
+
+def stanza_code(language: str) -> str | None:
+    """Stanza's name for the language, if it has a recogniser for it."""
+    index = stanza_index()
+    code = index.get(language, {}).get("alias", language)
+    return code if "ner" in index.get(code, {}).get("packages", {}).get("default", {}) else None
+
+
+def fetch_model(code: str) -> None:
+    if not all((stanza_folder() / code / name).is_file() for name in _needed(stanza_index()[code])):
+        _download(code, seconds=_MODEL_SECONDS)
+
+
+def _needed(language: dict[str, Any]) -> list[str]:
     """The default models, with the splitter of contractions that Stanza adds, and the vectors that they read."""
-    english = index["en"]
-    default = english["packages"]["default"]
+    default = language["packages"]["default"]
     models = [(processor, default[processor]) for processor in ("tokenize", "mwt", "ner") if processor in default]
-    uses = [use for processor, name in models for use in english[processor][name].get("dependencies", ())]
+    uses = [use for processor, name in models for use in language[processor][name].get("dependencies", ())]
     return [f"{kind}/{name}.pt" for kind, name in [*models, *((use["model"], use["package"]) for use in uses)]]
 
 
-def _installed() -> list[Path]:
+def _download(code: str, *, seconds: float) -> None:
+    """Into a scratch folder, since Stanza saves an error page as a model before it checks the digest."""
     folder = stanza_folder()
-    try:
-        files = [folder / "en" / name for name in _needed(json.loads((folder / "resources.json").read_bytes()))]
-    except (OSError, ValueError, KeyError):
-        return []
-    return files if all(file.is_file() for file in files) else []
-
-
-def _check_reachable() -> None:
-    """Ask for the index and for a model, in a thread, because no time-out covers the look-up of a host's name."""
-    import requests
-
-    outcome = [f"no answer in {_ANSWER_SECONDS} seconds"]
-    version = os.environ.get("STANZA_RESOURCES_VERSION", _resources_version())
-
-    def ask() -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    print(f"Fetching Stanza's {f'model for {code}' if code else 'index'}, once, into {folder}", file=sys.stderr)
+    with TemporaryDirectory(dir=folder, prefix=".fetching-") as name:
+        scratch = Path(name)
+        with suppress(FileNotFoundError):
+            (scratch / INDEX).write_bytes((folder / INDEX).read_bytes())
+        command = [sys.executable, "-P", "-c", _CHILD.format(PROCESSORS), name, code]
+        environment = os.environ | {"HF_HUB_DISABLE_IMPLICIT_TOKEN": "1"}
         try:
-            site = os.environ.get("STANZA_RESOURCES_URL", _INDEX_SITE)
-            (reply := requests.get(f"{site}/resources_{version}.json")).raise_for_status()
-            index = reply.json()
-            pattern = os.environ.get("STANZA_MODEL_URL", "default")
-            pattern = index["url"] if pattern == "default" else pattern
-            model = pattern.format(resources_version=version, lang="en", filename=_needed(index)[0])
-            requests.head(model, allow_redirects=True).raise_for_status()
-            outcome[0] = ""
-        except requests.HTTPError as error:
-            outcome[0] = str(error)
-        except (OSError, ValueError, KeyError):
-            outcome[0] = "its server cannot be reached"
-
-    thread = threading.Thread(target=ask, daemon=True)
-    thread.start()
-    thread.join(_ANSWER_SECONDS)
-    if outcome[0]:
-        raise StanzaUnavailable(outcome[0])
+            subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, env=environment, timeout=seconds)
+            json.loads((scratch / INDEX).read_bytes())
+        except subprocess.TimeoutExpired as error:
+            raise _failure(f"it did not arrive in {seconds:g} seconds") from error
+        except subprocess.CalledProcessError as error:
+            raise _failure(error.stdout.strip()) from error
+        except ValueError as error:
+            raise _failure("the server sent something else") from error
+        for file in [path for path in scratch.rglob("*") if path.is_file()]:
+            (target := folder / file.relative_to(scratch)).parent.mkdir(parents=True, exist_ok=True)
+            file.replace(target)
 
 
-def _download() -> None:
-    print(f"Fetching Stanza's English model, once, into {stanza_folder()}", file=sys.stderr)
-    command = [sys.executable, "-P", "-c", _DOWNLOAD, str(stanza_folder())]
-    try:
-        subprocess.run(command, check=True, capture_output=True, text=True, errors="replace", timeout=_DOWNLOAD_SECONDS)
-    except subprocess.CalledProcessError as error:
-        raise StanzaUnavailable(error.stderr.strip().rpartition("\n")[2]) from error
-    except subprocess.TimeoutExpired as error:
-        raise StanzaUnavailable(f"it took more than {_DOWNLOAD_SECONDS // 60} minutes") from error
+def _failure(cause: str) -> Unavailable:
+    return Unavailable(
+        f"Stanza's model could not be downloaded ({cause}). Check the connection, set STANZA_RESOURCES_DIR to a "
+        "folder that holds the model, or leave out --tagger."
+    )

@@ -1,4 +1,4 @@
-"""Stanza's default English entity recogniser."""
+"""Stanza's default entity recogniser for a language."""
 
 from collections.abc import Sequence
 
@@ -7,23 +7,23 @@ import torch
 
 from entitydb.errors import EntityDBError
 from pipeline.extract.taggers import Tag
-from pipeline.models.stanza_model import PROCESSORS, stanza_files, stanza_folder
+from pipeline.models.stanza_model import PROCESSORS, fetch_model, stanza_code, stanza_folder
 
 _BATCH = 256
 
 
 class StanzaTagger:
-    def __init__(self, *, threads: int = 1) -> None:
-        stanza_files()
+    def __init__(self, *, threads: int = 1, language: str = "en") -> None:
+        fetch_model(code := stanza_code(language) or language)
         torch.set_num_threads(threads)
         try:
             self._pipeline = stanza.Pipeline(
-                "en", dir=str(stanza_folder()), processors=PROCESSORS, download_method=None, verbose=False
+                code, dir=str(stanza_folder()), processors=PROCESSORS, download_method=None, verbose=False
             )
         except Exception as error:  # torch raises many kinds for a damaged file
             raise EntityDBError(
                 f"Stanza could not load its model ({type(error).__name__}). "
-                f"Delete {stanza_folder() / 'en'}, and the next run will download it again."
+                f"Delete {stanza_folder() / code}, and the next run will download it again."
             ) from error
 
     def tag(self, texts: Sequence[str]) -> list[list[Tag]]:

@@ -12,7 +12,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from entitydb.errors import EntityDBError
-from pipeline.extract.choice import model_name, stanza_or_fallback
+from pipeline.extract.choice import model_name, reads, stanza_or_fallback
 from pipeline.extract.taggers import load_tagger
 from pipeline.extract.taggers.stanza_ner import StanzaTagger
 
@@ -79,7 +79,8 @@ def models(tmp_path_factory):
         for processor in ("tokenize", "ner")
     }
     english |= {"lang_name": "English", "packages": {"default": {"tokenize": "tiny", "ner": "tiny"}}}
-    (site / "resources_tiny.json").write_text(json.dumps({"url": address + "/{filename}", "en": english}))
+    languages = {"en": english, "english": {"alias": "en"}, "de": {"packages": {"default": {"tokenize": "tiny"}}}}
+    (site / "resources_tiny.json").write_text(json.dumps({"url": address + "/{filename}", **languages}))
     with pytest.MonkeyPatch.context() as patch:
         for name, value in {"DIR": str(folder), "URL": address, "VERSION": "tiny"}.items():
             patch.setenv(f"STANZA_RESOURCES_{name}", value)
@@ -104,7 +105,17 @@ def test_tags_have_exact_offsets(models):
 def test_extraction_finds_the_people(models, names):
     text = "Kori Halova spoke today. We met Tavi Pelora in Paris."
     assert names(text, tagger="stanza") == ["Kori Halova", "Tavi Pelora"]
-    assert "ner/tiny" in model_name("stanza")
+
+
+def test_it_reads_the_languages_that_have_a_recogniser(models):
+    assert [reads("stanza", language) for language in ("en", "english", "de", "xx")] == [True, True, False, False]
+
+
+def test_the_key_follows_the_models_digests(models):
+    before, index = model_name("stanza"), (models / "resources.json").read_text()
+    (models / "resources.json").write_text(index.replace('"md5": "', '"md5": "0'))
+    assert model_name("stanza") != before
+    (models / "resources.json").write_text(index)
 
 
 def test_a_damaged_model_is_named(models):
