@@ -5,25 +5,48 @@ ONLY ?= *
 
 BIN := .venv/bin
 READY := .venv/.ready
+# The locked numba and ONNX Runtime have no builds for an Intel Mac.
+LOCK := $(if $(findstring Darwin x86_64,$(shell uname -sm)),,--constraint requirements.lock)
+INSTALL := $(BIN)/python -m pip install --quiet $(LOCK) --editable
 LUIGI = $(BIN)/luigi --module tasks $(1) --corpus $(CORPUS) --options '$(OPTIONS)'
 BENCHMARKS = set -e; for file in tests/benchmarks/$(1)_$(ONLY).py; do \
 	$(BIN)/python -m tests.benchmarks.$$(basename $$file .py); done
+
+# Short of a whole setup, a corpus gets only what its run needs.
+TAGGER := $(if $(findstring "tagger",$(OPTIONS)),$(OPTIONS),$(shell grep -s '^tagger' corpora/$(CORPUS)/settings.toml))
+NEEDS := $(or $(wildcard $(READY)),.venv/.plain \
+	$(if $(findstring "stanza",$(TAGGER)),.venv/.stanza) \
+	$(if $(findstring "spacy",$(TAGGER))$(findstring "track",$(OPTIONS)),.venv/.parser))
 
 .PHONY: setup pipeline stage test check bench accuracy lock
 
 setup: $(READY)
 
-$(READY): pyproject.toml requirements.lock
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint requirements.lock --editable '.[dev]'
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+$(READY): pyproject.toml requirements.lock | $(BIN)/python
+	$(INSTALL) '.[dev]'
 	-.ci/spacy-model $(BIN)/python en_core_web_sm
 	-$(BIN)/python -m pipeline.compilation
 	@touch $@
 
-pipeline: $(READY)
+.venv/.plain: pyproject.toml requirements.lock | $(BIN)/python
+	$(INSTALL) .
+	@touch $@
+
+# Where torch cannot be installed, the run falls back to the default tagger.
+.venv/.stanza: .venv/.plain
+	-$(INSTALL) '.[stanza]' && touch $@
+
+.venv/.parser: .venv/.plain
+	.ci/spacy-model $(BIN)/python en_core_web_sm
+	@touch $@
+
+pipeline: $(NEEDS)
 	@$(call LUIGI,Evaluate)
 
-stage: $(READY)
+stage: $(NEEDS)
 	$(if $(STAGE),,$(error Name the stage, as in `make stage STAGE=Prune`))
 	@$(call LUIGI,$(STAGE)) --rerun
 
