@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from entitydb.errors import EntityDBError
+from entitydb.names.parts import Name, split_name
 
 
 class Mention(NamedTuple):
@@ -14,7 +15,8 @@ class Mention(NamedTuple):
     `level` is NAM for a name, NOM for a description and PRO for a pronoun.
     `language` is the document's ISO 639-1 code, and `confidence` the probability that this is a name at all.
     `origin` is "text", or "title", "sender", "recipient", "byline" or "speaker", whose offsets index that field.
-    Mentions that share a `handle`, such as a mail address, are one person. A `repeated` one stands in copied text.
+    Mentions that share a `handle`, such as a mail address, are one person. A `repeated` one stands in copied text,
+    and is not `counted` toward prominence where its own source has printed that text before.
     """
 
     doc_id: str
@@ -30,6 +32,12 @@ class Mention(NamedTuple):
     origin: str = "text"
     handle: str = ""
     repeated: bool = False
+    counted: bool = True
+
+    @property
+    def name(self) -> Name:
+        """The parts of a person's name. Each spelling is parsed once."""
+        return split_name(self.text, language=self.language)
 
 
 def as_mentions(mentions: Iterable[Mention | str]) -> list[Mention]:
