@@ -7,15 +7,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from corpora.document import Span
+from entitydb.names.parts import without_clitic
 from entitydb.table import Link, Table
+from pipeline.track.lexicon import ENGLISH, PRONOUNS
 from pipeline.track.mentions import kind_of, reading_order
 from pipeline.track.tracked import Antecedents, Tracked
 
 _LIKELY = 0.5
 _NEGLIGIBLE = 0.01
-_POSSESSIVE = re.compile(r"(?<=\w)\s?['’]s$|(?<=s)['’]$")
 _RELATION = re.compile(r"\b(?:of|to|for|with|from|by|like|against|and|or)\s+$")
-_PLURAL = frozenset(["we", "us", "our", "ours", "ourselves", "they", "them", "their", "theirs", "themselves"])
 
 Belief = dict[int | None, float]  # the probability of each row
 
@@ -38,7 +38,7 @@ def _join(tracked: Tracked, names: list[Link], entity_type: str) -> Iterator[Lin
     for span, belief in zip(spans, _beliefs(spans, tracked.antecedents, named), strict=True):
         row = max(belief, key=belief.__getitem__, default=None)
         words = text[span.start : span.end]
-        is_group = entity_type == "PER" and words.lower() in _PLURAL
+        is_group = entity_type == "PER" and PRONOUNS.get(words.lower()) in ("we", "they")
         if span in named or is_group:
             continue
         if row is not None and belief[row] > _LIKELY and span.level in ("NOM", "PRO"):
@@ -82,8 +82,8 @@ def _introduced(
 
 
 def without_possessive(span: Span, text: str) -> Span:
-    found = _POSSESSIVE.search(text, span.start, span.end)
-    return span._replace(end=found.start()) if found else span
+    words = without_clitic(text[span.start : span.end].replace("’", "'"), ENGLISH).rstrip("' ")
+    return span._replace(end=span.start + len(words)) if words else span
 
 
 def _extent(span: Span) -> tuple[int, int]:

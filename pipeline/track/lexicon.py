@@ -1,13 +1,13 @@
-"""Word lists: WordNet's triggers, given names, and the closed classes that mark gender and number."""
+"""What the tracker knows of English beyond the grammar of names: WordNet's triggers, pronouns and verbs of speech."""
 
 from functools import cache
 from typing import NamedTuple
 
-from nicknames import NickNamer
-
-from entitydb.names.words import FEMALE_TITLES, MALE_TITLES
+from entitydb.names.language import Title, language
+from entitydb.names.words import fold
 from pipeline.track.options import SHIPPED_WEIGHTS
 
+ENGLISH = language("en")
 LEXICON = SHIPPED_WEIGHTS / "wordnet.tsv"
 
 
@@ -38,15 +38,9 @@ PRONOUNS = _classes(
     it="it its itself",
     there="here there",
 )
-GENDERS = (
-    _classes(
-        he="man boy gentleman guy fellow lad son husband dad daddy papa grandfather nephew master squire widower"
-        " boyfriend earl emperor monk businessman spokesman",
-        she="woman girl gal lass daughter wife mom mum mamma mama grandmother niece mistress widow maid bride"
-        " girlfriend actress hostess landlady governess empress nun ma'am mademoiselle businesswoman spokeswoman",
-    )
-    | dict.fromkeys(MALE_TITLES, "he")
-    | dict.fromkeys(FEMALE_TITLES, "she")
+_SEXED_NOUNS = _classes(
+    m="man boy gentleman guy fellow lad master squire earl monk businessman spokesman",
+    f="woman girl gal lass mistress maid bride actress hostess landlady governess nun ma'am businesswoman spokeswoman",
 )
 SPEECH_VERBS = frozenset(
     _classes(
@@ -68,12 +62,17 @@ def look_up(lemma: str) -> Entry:
     return _entries().get(lemma.lower(), _NO_ENTRY)
 
 
+def pronoun_for(word: str) -> str:
+    """The pronoun that a title or a noun in lower case calls for, if any."""
+    sex = _SEXED_NOUNS.get(word) or ENGLISH.kin.get(word) or ENGLISH.titles.get(fold(word), Title()).sex
+    return {"m": "he", "f": "she"}.get(sex, "")
+
+
 @cache
-def given_names() -> dict[str, set[str]]:
-    """Each given name or nickname, with the formal names that it can stand for."""
-    formal = NickNamer().nickname_lookup
-    names = {name: {name} for name in formal}
-    for name, nicknames in formal.items():
+def formal_names() -> dict[str, set[str]]:
+    """Each name in the table of nicknames, with the formal names that it can stand for."""
+    names = {name: {name} for name in ENGLISH.nicknames}
+    for name, nicknames in ENGLISH.nicknames.items():
         for nickname in nicknames:
             names.setdefault(nickname, {nickname}).add(name)
     return names

@@ -10,8 +10,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from entitydb.names.words import TITLES
-from pipeline.track.lexicon import given_names, look_up
+from entitydb.names.words import fold
+from pipeline.track.lexicon import ENGLISH, look_up
 from pipeline.track.passage import Passage
 
 _ODD = np.uint32(0x9E3779B1)
@@ -113,10 +113,9 @@ class Gazetteer(Stream):
     """Four lists: given names, titles, places and organisations."""
 
     def values(self, passage: Passage) -> Iterable[str]:
-        given = given_names()
-        for word, lowered in zip(passage.words, passage.lowered, strict=True):
-            is_title = lowered.rstrip(".") in TITLES
-            yield f"{lowered in given:d}{is_title:d}{look_up(lowered).names}" if word[0].isupper() else ""
+        for word, key in zip(passage.words, map(fold, passage.words), strict=True):
+            listed = f"{ENGLISH.is_given_name(key):d}{key in ENGLISH.titles:d}{look_up(word).names}"
+            yield listed if word[0].isupper() else ""
 
 
 class Chunk(Stream):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pipeline.track.lexicon import given_names
+from pipeline.track.lexicon import formal_names
 from pipeline.track.linking.model import Links
 from pipeline.track.linking.profiles import FORMS, NAME, NOUN, Profiles
 
@@ -60,7 +60,7 @@ def _dissent(votes: Counter[int], value: int) -> float:
 
 
 def _alike(word: str, other: str) -> bool:
-    formal = given_names()
+    formal = formal_names()
     return word.startswith(other) or other.startswith(word) or bool(formal.get(word, set()) & formal.get(other, set()))
 
 

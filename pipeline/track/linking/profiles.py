@@ -1,14 +1,15 @@
 """What the link model knows of each mention, as columns over a whole document."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import count
 from typing import Any
 
 import numpy as np
 
-from entitydb.names.words import GENERATIONS, TITLES, fold
-from pipeline.track.lexicon import GENDERS, PRONOUNS, given_names, look_up
+from entitydb.names.parts import split_name
+from entitydb.names.words import fold
+from pipeline.track.lexicon import ENGLISH, PRONOUNS, formal_names, look_up, pronoun_for
 from pipeline.track.linking.quotes import find_quotes
 from pipeline.track.mentions import TYPES, LabelledPassage, Located, kind_of, locate_mentions
 from pipeline.track.passage import Passage
@@ -116,7 +117,7 @@ def _trait(passage: Passage, mention: Located, form: str) -> str:
     if mention.span.type != "PER" or form not in ("name", "noun"):
         return ""
     words = [mention.head, mention.first] if form == "name" else [mention.head]
-    return next(filter(None, (GENDERS.get(passage.lowered[word].rstrip(".")) for word in words)), "")
+    return next(filter(None, (pronoun_for(passage.lowered[word]) for word in words)), "")
 
 
 def _is_denied(passage: Passage, mention: Located) -> bool:
@@ -129,7 +130,9 @@ def _is_office(passage: Passage, mention: Located) -> bool:
     """As in "running for president"."""
     _, first, head, _ = mention
     is_bare = passage.tags[head] in ("NN", "NNP") and set(passage.tags[first:head]) <= {"NN", "NNP", "HYPH"}
-    return is_bare and passage.lowered[head] in TITLES and passage.lowered[first - 1 : first] in (["for"], ["as"])
+    return (
+        is_bare and passage.lowered[head] in ENGLISH.titles and passage.lowered[first - 1 : first] in (["for"], ["as"])
+    )
 
 
 def _grammar(passage: Passage, mention: Located) -> dict[str, int]:
@@ -159,17 +162,20 @@ def _wording(passage: Passage, mention: Located, numbers: dict[str, int]) -> dic
     is_name = _form(passage, mention) == "name"
     end = last if is_name and last - head < _CORE_WORDS else head
     kept = [word for word in range(max(first, end - 8), end + 1) if passage.tags[word] not in _EMPTY_WORDS]
-    words = [fold(passage.words[word]) for word in kept if not is_name or passage.words[word][0].isupper()]
-    titles = [word for word in words if word in TITLES and is_name]
-    core = [word for word in words if word not in titles and word not in GENERATIONS][-_CORE_WORDS:]
+    words = [passage.words[word] for word in kept if not is_name or passage.words[word][0].isupper()]
+    titles: Sequence[str] = ()
+    if is_name and mention.span.type in ("PER", None):
+        name = split_name(" ".join(words))
+        words, titles = [word.text for word in name.words], name.titles
+    core = list(map(fold, words[-_CORE_WORDS:]))
     entry = look_up(passage.lemmas[head])
     strings = {
         "text": " ".join(passage.lowered[first : min(last + 1, first + 20)]),
         "head_word": core[-1] if is_name and core else fold(passage.words[head]),
         "core": " ".join(core),
         "first_word": core[0] if core else "",
-        "formal_name": min(given_names().get(core[0], core[:1])) if core and is_name else "",
-        "title": titles[-1] if titles else "",
+        "formal_name": min(formal_names().get(core[0], core[:1])) if core and is_name else "",
+        "title": fold(titles[-1]) if titles else "",
         "initials": "".join(word[:1] for word in core) if is_name and len(core) > 1 else "",
         "sense": entry.sense,
         "hypernym": entry.parent,
