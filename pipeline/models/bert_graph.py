@@ -1,4 +1,4 @@
-"""A BERT token classifier as an ONNX graph, written straight from its weights.
+"""A BERT-like token classifier as an ONNX graph, written straight from its weights.
 
 A generic export quantises each batch with one scale, so that a text's labels depend on the texts beside it. Here each
 token has its own scale: an answer depends on its text alone, and can be cached and sharded.
@@ -15,7 +15,17 @@ from onnx import TensorProto, helper, numpy_helper
 _FUSED = "com.microsoft"
 _FUSED_OPERATORS = {"BiasGelu", "MatMulIntegerToFloat", "MultiHeadAttention"}
 # Seven bits: with eight, products saturate on x86 processors that lack VNNI.
-_WEIGHT_RANGE = 63
+WEIGHT_PEAK = 63
+
+
+def to_int8(matrix: np.ndarray, *, peak: int) -> tuple[np.ndarray, np.ndarray]:
+    """Whole numbers up to `peak`, and the column of scales by which they give the matrix's rows."""
+    scales = np.maximum(np.maximum(matrix.max(axis=1), -matrix.min(axis=1)), 1e-12)[:, None] / peak
+    levels = np.empty(matrix.shape, np.int8)
+    for first in range(0, len(matrix), 4096):  # a whole table of embeddings would be copied twice
+        rows = slice(first, first + 4096)
+        levels[rows] = np.rint(matrix[rows] / scales[rows])
+    return levels, scales
 
 
 class _Graph:
@@ -38,17 +48,17 @@ class _Graph:
 
     def project(self, states: str, *layers: str) -> list[str]:
         """The states times each layer's matrix. Biases are left to the operator that follows."""
-        matrices = [self.weights[f"{layer}.weight"].T for layer in layers]
+        matrices = [self.weights[f"{layer}.weight"] for layer in layers]
         if not self.quantised:
-            return [self.add("MatMul", states, matrix) for matrix in matrices]
+            return [self.add("MatMul", states, matrix.T) for matrix in matrices]
         step, zero = np.float32(1 / 127), np.uint8(128)
         peak = self.add("ReduceMax", self.add("Abs", states), np.array([-1]))
         levels = self.add("QuantizeLinear", self.add("Mul", states, self.add("Reciprocal", peak)), step, zero)
         products = []
         for matrix in matrices:
-            scale = np.abs(matrix).max(axis=0) / _WEIGHT_RANGE
-            rounded = np.rint(matrix / scale).astype(np.int8)
-            products.append(self.add("Mul", self.add("MatMulIntegerToFloat", levels, rounded, step, scale, zero), peak))
+            rounded, scales = to_int8(matrix, peak=WEIGHT_PEAK)
+            product = self.add("MatMulIntegerToFloat", levels, rounded.T, step, scales[:, 0], zero)
+            products.append(self.add("Mul", product, peak))
         return products
 
     def _normalise(self, states: str, skip: str, block: str) -> str:
@@ -62,15 +72,13 @@ class _Graph:
         return self._normalise(self.add("Add", product, self.weights[f"{block}.dense.bias"]), skip, block)
 
     def embed(self) -> str:
-        block = "bert.embeddings"
-        words, places, segments = (
-            self.weights[f"{block}.{table}_embeddings.weight"] for table in ("word", "position", "token_type")
-        )
-        placed = self.add("Gather", places + segments[0], "positions")
-        return self._normalise(self.add("Gather", words, "tokens"), placed, block)
+        places = self.weights["embeddings.position_embeddings.weight"][self.config["first_position"] :]
+        types = self.weights.get("embeddings.token_type_embeddings.weight", np.zeros_like(places[:1]))
+        typed = self.add("Add", "vectors", self.add("Gather", types, "types"))
+        return self._normalise(typed, self.add("Gather", places, "positions"), "embeddings")
 
     def encode(self, states: str, number: int) -> str:
-        layer = f"bert.encoder.layer.{number}"
+        layer = f"encoder.layer.{number}"
         roles = [f"{layer}.attention.self.{role}" for role in ("query", "key", "value")]
         biases = np.concatenate([self.weights[f"{role}.bias"] for role in roles])
         heads = self.config["num_attention_heads"]
@@ -88,15 +96,19 @@ class _Graph:
 def build_graph(
     weights: Mapping[str, np.ndarray], config: Mapping[str, Any], *, hidden_layer: int, quantised: bool
 ) -> onnx.ModelProto:
-    """From `tokens` and `positions` to `logits`, and to `hidden`, the states after `hidden_layer` layers."""
+    """From the pieces' `vectors`, `types` and `positions` to `logits`, and to `hidden`.
+
+    That is the states after `hidden_layer` layers, or after the last if there are fewer.
+    """
     graph = _Graph(weights, config, quantised)
     states = graph.embed()
     for number in range(config["num_hidden_layers"]):
         states = graph.encode(states, number)
-        if number + 1 == hidden_layer:
+        if number + 1 == min(hidden_layer, config["num_hidden_layers"]):
             graph.add("Identity", states, output="hidden")
     graph.classify(states)
-    inputs = [helper.make_tensor_value_info(n, TensorProto.INT64, ["batch", "length"]) for n in ("tokens", "positions")]
+    inputs = [helper.make_tensor_value_info(n, TensorProto.INT64, ["batch", "length"]) for n in ("types", "positions")]
+    inputs.append(helper.make_tensor_value_info("vectors", TensorProto.FLOAT, ["batch", "length", "width"]))
     outputs = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in ("logits", "hidden")]
     return helper.make_model(
         helper.make_graph(graph.nodes, "bert", inputs, outputs, graph.constants),

@@ -1,10 +1,10 @@
-"""Three named-entity taggers behind one interface. A tagger's library is imported only when it is loaded."""
+"""Named-entity taggers behind one interface. A tagger's library is imported only when it is loaded."""
 
 from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple, Protocol
 
-SAME_TYPE = {"PERSON": "PER", "PERS": "PER", "GPE": "LOC"}
+SAME_TYPE = {"PERSON": "PER", "PERS": "PER", "ORGANIZATION": "ORG", "GPE": "LOC", "LOCATION": "LOC"}
 
 
 class Tag(NamedTuple):
@@ -26,17 +26,18 @@ class Tagger(Protocol):
 
 @cache
 def load_tagger(name: str, *, threads: int = 1) -> Tagger:
-    if name == "transformer":
-        from pipeline.extract.taggers.transformer import TransformerTagger
-
-        return TransformerTagger(threads=threads)
+    """A tagger by its own name, or a token classifier by its folder or its name on the model hub."""
     if name == "spacy":
         from pipeline.extract.taggers.spacy_ner import SpacyTagger
 
         return SpacyTagger()
-    from pipeline.extract.taggers.stanza_ner import StanzaTagger
+    if name == "stanza":
+        from pipeline.extract.taggers.stanza_ner import StanzaTagger
 
-    return StanzaTagger(threads=threads)
+        return StanzaTagger(threads=threads)
+    from pipeline.extract.taggers.transformer import TransformerTagger
+
+    return TransformerTagger(name, threads=threads)
 
 
 def answer(tagger: Tagger, texts: Sequence[str]) -> dict[str, list[Tag]]:

@@ -1,20 +1,23 @@
-"""BERT on ONNX Runtime: int8 on a processor, and float32 on a GPU where ONNX Runtime has one."""
+"""BERT-like taggers on ONNX Runtime: int8 on a processor, and float32 on a GPU where ONNX Runtime has one."""
 
 import json
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 import numpy as np
-from tokenizers import BertWordPieceTokenizer, Encoding
 
-from pipeline.extract.taggers import Tag
+from entitydb.errors import EntityDBError
+from pipeline.extract.taggers import SAME_TYPE, Tag
 from pipeline.extract.taggers.recasing import is_caseless, merged, recased
-from pipeline.models.bert_model import bert_folder
+from pipeline.models.bert_model import model_folder
 from pipeline.models.runtime import has_gpu, open_session
+from pipeline.models.vocabulary import WORD, TokenizerPieces, open_vocabulary, shapes
 
+TYPES = ("PER", "ORG", "LOC")
 _LONGEST = 256  # word pieces in one pass; a longer text is cut between words
 _CPU_BATCH, _GPU_BATCH = 256, 8192  # word pieces; a processor is fastest when a batch stays in its cache
 
@@ -27,92 +30,157 @@ class Encoded(NamedTuple):
     hidden: np.ndarray
 
 
+class Words(NamedTuple):
+    """One row for each word of a text: its span, its probability of each of TYPES, and that it begins a name."""
+
+    spans: list[tuple[int, int]]
+    types: np.ndarray
+    begins: np.ndarray
+
+
+class _Split(NamedTuple):
+    """A text's words and pieces. Word `n` has the pieces from `firsts[n]` up to `firsts[n + 1]`."""
+
+    spans: list[tuple[int, int]]
+    firsts: list[int]
+    pieces: list[int]
+    types: list[int]
+
+
 class TransformerTagger:
-    def __init__(self, *, threads: int = 1) -> None:
-        on_gpu = has_gpu()
-        folder = bert_folder(quantised=not on_gpu)
-        self._session, self._threads = open_session(folder), threads
-        self._batch = _GPU_BATCH if on_gpu else _CPU_BATCH
-        self._tokenizer = BertWordPieceTokenizer(str(folder / "vocab.txt"), lowercase=False)
-        names = json.loads((folder / "config.json").read_text(encoding="utf-8"))["id2label"]
+    def __init__(self, name: str = "transformer", *, threads: int = 1) -> None:
+        folder = model_folder(name)
+        config = json.loads((folder / "config.json").read_bytes())
+        self._name, self._threads, self._batch = name, threads, _GPU_BATCH if has_gpu() else _CPU_BATCH
+        # Ours is told each word's shape in place of BERT's segment, and needs no marks around a text.
+        self._shaped = config.get("word_shapes", False)
+        self._longest = min(_LONGEST, config["max_position_embeddings"] - config["first_position"] - 2)
+        self._session = open_session(folder)
+        self._vocabulary = open_vocabulary(folder, recase=self._shaped)
+        self._embeddings = np.asarray(np.load(folder / "embeddings.npy", mmap_mode="r"))
+        self._scales = np.load(folder / "scales.npy")
+        names = config.get("id2label", {})
         self.labels: list[str] = [names[str(number)] for number in range(len(names))]
-        self._personal = [label.endswith("-PER") for label in self.labels]
+        self._parsed = [_prefix_and_type(label) for label in self.labels]
+        self._of_type = np.array([[kind == wanted for wanted in TYPES] for _, kind in self._parsed], np.float32)
+        self._beginning = np.array([prefix in ("B", "S", "U") for prefix, _ in self._parsed], np.float32)
+        if not self._of_type.any():
+            raise EntityDBError(
+                f"The model {name} has no label for people, organisations or places: it has "
+                f"{', '.join(self.labels[:8]) or 'no named ones'}. Choose one with labels such as B-PER."
+            )
 
     def tag(self, texts: Sequence[str]) -> list[list[Tag]]:
         tags = self._tag_as_written(texts)
-        if caseless := [number for number, text in enumerate(texts) if is_caseless(text)]:
-            restored = self._tag_as_written([recased(texts[number], self._ranks) for number in caseless])
+        if self._name == "transformer" and (caseless := [n for n, text in enumerate(texts) if is_caseless(text)]):
+            ranks = self._word_pieces.ranks
+            restored = self._tag_as_written([recased(texts[number], ranks) for number in caseless])
             for number, found in zip(caseless, restored, strict=True):
-                tags[number] = merged(texts[number], found, tags[number], self._ranks)
+                tags[number] = merged(texts[number], found, tags[number], ranks)
         return tags
 
-    @cached_property
-    def _ranks(self) -> dict[str, int]:
-        """BERT's vocabulary lists words from the most frequent."""
-        return self._tokenizer.get_vocab()
-
-    def _tag_as_written(self, texts: Sequence[str]) -> list[list[Tag]]:
-        encodings = [self._tokenizer.encode(text, add_special_tokens=False) for text in texts]
-        (logits,) = self._run(encodings, {"logits": len(self.labels)})
-        return [self._entities(*pair) for pair in zip(encodings, logits, strict=True)]
+    def words(self, texts: Sequence[str]) -> list[Words]:
+        """What the model makes of every word, including those that it leaves out of its tags."""
+        return [Words(spans, rows @ self._of_type, rows @ self._beginning) for spans, rows in self._classify(texts)]
 
     def encode(self, texts: Sequence[str]) -> list[Encoded]:
-        encodings = [self._tokenizer.encode(text, add_special_tokens=False) for text in texts]
-        logits, hidden = self._run(encodings, {"logits": len(self.labels), "hidden": 768})
-        offsets = (np.array(encoding.offsets, dtype=np.int64).reshape(-1, 2) for encoding in encodings)
-        return list(map(Encoded, offsets, logits, hidden))
+        splits = list(map(self._split, texts))
+        logits, hidden = self._run(splits, {"logits": len(self.labels), "hidden": self._embeddings.shape[1]})
+        return list(map(Encoded, map(self._piece_offsets, splits), logits, hidden))
 
-    def _run(self, encodings: list[Encoding], widths: dict[str, int]) -> list[list[np.ndarray]]:
+    @property
+    def _word_pieces(self) -> TokenizerPieces:
+        assert isinstance(self._vocabulary, TokenizerPieces)
+        return self._vocabulary
+
+    def _piece_offsets(self, split: _Split) -> np.ndarray:
+        offsets, width = [], self._word_pieces.width
+        for (start, end), first, stop in zip(split.spans, split.firsts, split.firsts[1:], strict=False):
+            for piece in split.pieces[first : stop - 1]:
+                offsets.append((start, start := min(start + width(piece), end - 1)))
+            offsets.append((start, end))
+        return np.array(offsets, dtype=np.int64).reshape(-1, 2)
+
+    def _split(self, text: str) -> _Split:
+        spans, words, last_end = [], [], -1
+        for word in WORD.finditer(text):
+            if pieces := self._vocabulary.pieces(word[0])[: self._longest]:
+                spans.append(word.span())
+                words.append((word[0], word.start() == last_end, pieces))
+                last_end = word.end()
+        firsts = list(accumulate((len(pieces) for _, _, pieces in words), initial=0))
+        types = shapes(words) if self._shaped else [0] * firsts[-1]
+        return _Split(spans, firsts, list(chain.from_iterable(pieces for _, _, pieces in words)), types)
+
+    def _classify(self, texts: Sequence[str]) -> Iterator[tuple[list[tuple[int, int]], np.ndarray]]:
+        """Each text's words, and their probabilities of each label. A word is judged by its first piece."""
+        splits = list(map(self._split, texts))
+        (logits,) = self._run(splits, {"logits": len(self.labels)})
+        for split, rows in zip(splits, logits, strict=True):
+            rows = rows[split.firsts[:-1]]
+            odds = np.exp(rows - rows.max(axis=1, keepdims=True))
+            yield split.spans, odds / odds.sum(axis=1, keepdims=True)
+
+    def _run(self, splits: list[_Split], widths: dict[str, int]) -> list[list[np.ndarray]]:
         """For each output of the graph in `widths`, its rows for each text."""
-        outputs = [[np.empty((len(text), width), np.float32) for text in encodings] for width in widths.values()]
-        opening, closing = map(self._tokenizer.token_to_id, ("[CLS]", "[SEP]"))
-        ids = [encoding.ids for encoding in encodings]
+        outputs = [[np.empty((len(text.pieces), width), np.float32) for text in splits] for width in widths.values()]
+        opening, closing = ([], []) if self._shaped else (self._vocabulary.opening, self._vocabulary.closing)
 
         def run(batch: list[tuple[int, slice]]) -> None:
-            tokens = np.array([[opening, *ids[text][part], closing] for text, part in batch], dtype=np.int64)
-            positions = np.tile(np.arange(tokens.shape[1]), (len(batch), 1))
-            results = self._session.run(list(widths), {"tokens": tokens, "positions": positions})
-            for output, result in zip(outputs, results, strict=True):
-                for (text, part), rows in zip(batch, result, strict=True):
-                    output[text][part] = rows[1:-1]
+            pieces = np.array([opening + splits[text].pieces[part] + closing for text, part in batch])
+            inner = slice(len(opening), pieces.shape[1] - len(closing))
+            types = np.zeros(pieces.shape, np.int64)
+            types[:, inner] = [splits[text].types[part] for text, part in batch]
+            inputs = {
+                "vectors": self._embeddings[pieces] * self._scales[pieces],
+                "types": types,
+                "positions": np.tile(np.arange(pieces.shape[1], dtype=np.int64), (len(batch), 1)),
+            }
+            for output, result in zip(outputs, self._session.run(list(widths), inputs), strict=True):
+                for (text, part), rows in zip(batch, result[:, inner], strict=True):
+                    output[text][part] = rows
 
         with ThreadPoolExecutor(self._threads) as pool:
-            list(pool.map(run, _batches(encodings, self._batch)))
+            list(pool.map(run, _batches(splits, longest=self._longest, size=self._batch)))
         return outputs
 
-    def _entities(self, encoding: Encoding, logits: np.ndarray) -> list[Tag]:
-        """A word takes the label of its first piece, so that no name begins or ends inside a word."""
-        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-        personal = (odds[:, self._personal].sum(axis=1) / odds.sum(axis=1)).tolist()
-        pieces = zip(encoding.word_ids, encoding.offsets, logits.argmax(axis=1).tolist(), personal, strict=True)
+    def _tag_as_written(self, texts: Sequence[str]) -> list[list[Tag]]:
+        return [self._entities(spans, rows) for spans, rows in self._classify(texts)]
+
+    def _entities(self, spans: list[tuple[int, int]], probabilities: np.ndarray) -> list[Tag]:
+        personal = (probabilities @ self._of_type[:, 0]).tolist()
         tags: list[Tag] = []
-        last_word, inside = None, False
-        for word, (start, end), best, chance in pieces:
-            prefix, _, label = self.labels[best].partition("-")
-            if inside and (word == last_word or (prefix == "I" and label == tags[-1].label)):
+        inside = ""
+        for (start, end), best, chance in zip(spans, probabilities.argmax(axis=1).tolist(), personal, strict=True):
+            prefix, label = self._parsed[best]
+            if label and label == inside and prefix in ("I", "E", "L"):
                 tags[-1] = tags[-1]._replace(end=end)
-            elif word != last_word and (inside := bool(label)):
+            elif label:
                 tags.append(Tag(start, end, label, round(chance, 3)))
-            last_word = word
+            inside = label
         return tags
 
 
-def _batches(encodings: list[Encoding], size: int) -> Iterator[list[tuple[int, slice]]]:
+def _prefix_and_type(label: str) -> tuple[str, str]:
+    """B-PERSON is ("B", "PER"), a bare PER goes on from the word before it, and O has no type."""
+    prefix, kind = (label[0], label[2:]) if label[1:2] in ("-", "_") else ("I", label)
+    return prefix.upper(), "" if label == "O" else SAME_TYPE.get(kind.upper(), kind.upper())
+
+
+def _batches(splits: list[_Split], *, longest: int, size: int) -> Iterator[list[tuple[int, slice]]]:
     """Batches of (text, its pieces), all of one length."""
     by_length = defaultdict(list)
-    for text, encoding in enumerate(encodings):
-        for part in _parts(encoding.word_ids):
+    for text, split in enumerate(splits):
+        for part in _parts(split.firsts, longest):
             by_length[part.stop - part.start].append((text, part))
     for length, parts in by_length.items():
-        rows = max(1, size // (length + 2))
+        rows = max(1, size // length)
         yield from (parts[first : first + rows] for first in range(0, len(parts), rows))
 
 
-def _parts(words: list[int | None]) -> Iterator[slice]:
+def _parts(firsts: list[int], longest: int) -> Iterator[slice]:
     start = 0
-    while start < len(words):
-        stop = min(start + _LONGEST, len(words))
-        while stop < len(words) and words[stop] == words[stop - 1]:
-            stop -= 1
+    while start < firsts[-1]:
+        stop = firsts[bisect_right(firsts, start + longest) - 1]
         yield slice(start, stop)
         start = stop

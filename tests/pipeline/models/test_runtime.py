@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from entitydb.errors import EntityDBError
+from pipeline.models import runtime
 from pipeline.models.runtime import open_session
 
 # Stops at the moment of the import, so that the library never starts.
@@ -29,3 +30,11 @@ def test_a_truncated_model_is_named(tmp_path):
     (tmp_path / "model.onnx").write_bytes(b"\x08\x09\x12")
     with pytest.raises(EntityDBError, match="Delete that folder"):
         open_session(tmp_path)
+
+
+def test_a_gpu_that_is_listed_but_does_not_load_is_not_used(monkeypatch):
+    if runtime.has_gpu():
+        pytest.skip("this machine's GPU loads")
+    monkeypatch.setattr(runtime.shutil, "which", lambda program: program)
+    monkeypatch.setattr(runtime._runtime(), "get_available_providers", lambda: ["CUDAExecutionProvider"])
+    assert not runtime.has_gpu.__wrapped__()
