@@ -5,14 +5,17 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
-from pipeline.models.bert_model import REPOSITORY
+from pipeline.models.bert_model import describe
 from pipeline.models.extras import Unavailable
-from pipeline.models.runtime import has_gpu
 from pipeline.models.spacy_model import best_model, installed_models, require_model
 from pipeline.models.stanza_model import fetch_model, stanza_code, stanza_index
 
 DEFAULT_TAGGER = "transformer"
 FALLBACK_NOTE = "Stanza's English model could not be had, so this folder's runs use the default tagger."
+_TRAINED_ON = "ar ca da de en es fi fr hr hu ja ko nb nl nn no pl pt ro ru sk sr sv tr zh"
+# The others on which its encoder was aligned with English, and their closest kin, which detection confuses with them.
+_CARRIED_OVER = "af be bg bs cs el et fa gl gu he hi hy id it ka ku lt lv mk mn mr ms sl sq uk ur vi"
+_LANGUAGES = {"transformer": ["en"], "multilingual": f"{_TRAINED_ON} {_CARRIED_OVER}".split()}
 
 
 def stanza_or_fallback(memory: Path) -> str:
@@ -37,7 +40,8 @@ def reads(tagger: str, language: str) -> bool:
         return stanza_code(language) is not None
     if tagger == "spacy":
         return find_spec(best_model(language)) is not None
-    return tagger == "given" or language == "en"
+    # Whoever gives the names, or a model of their own, knows what it reads.
+    return language in _LANGUAGES[tagger] if tagger in _LANGUAGES else True
 
 
 def model_name(tagger: str) -> str:
@@ -49,4 +53,4 @@ def model_name(tagger: str) -> str:
     if tagger == "stanza":
         index = hashlib.sha256(repr(stanza_index()).encode()).hexdigest()[:12]
         return f"Stanza {version('stanza')} on torch {version('torch')}, index {index}"
-    return "none" if tagger == "given" else f"{REPOSITORY}, {'float32' if has_gpu() else 'int8'}"
+    return "none" if tagger == "given" else describe(tagger)

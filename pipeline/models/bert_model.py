@@ -32,11 +32,8 @@ MINILM = HubModel(
     "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
     ("sentencepiece.bpe.model",),
 )
-REPOSITORY = BERT.repository
 # The multilingual tagger, but for its word embeddings and vocabulary, which are MiniLM's.
 TRAINED = Path(__file__).with_name("multilingual.safetensors")
-# Those of its training data, and Italian, on which it is measured.
-_TRAINED_LANGUAGES = "ar ca cs da de en es fi fr hr hu it ja ko nl no pl pt ro ru sk sr sv tr zh"
 HIDDEN_LAYER = 8
 _PINNED = {"transformer": BERT, "multilingual": MINILM}
 _GRAPH_VERSION = 3
@@ -66,12 +63,6 @@ def describe(tagger: str) -> str:
     libraries = {"multilingual": ["sentencepiece"], "transformer": ["tokenizers"]}.get(tagger)
     versions = [f"{name} {version(name)}" for name in libraries or ("sentencepiece", "tokenizers")]
     return ", ".join([source, "float32" if has_gpu() else "int8", *versions, f"onnxruntime {_runtime_version()}"])
-
-
-def languages(tagger: str) -> frozenset[str] | None:
-    """The languages that a tagger is known to read, as ISO 639-1 codes. None for a model of the user's choice."""
-    known = {"transformer": "en", "multilingual": _TRAINED_LANGUAGES}.get(tagger)
-    return frozenset(known.split()) if known else None
 
 
 def _runtime_version() -> str:

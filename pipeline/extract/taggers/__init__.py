@@ -25,16 +25,16 @@ class Tagger(Protocol):
 
 
 @cache
-def load_tagger(name: str, *, threads: int = 1) -> Tagger:
+def load_tagger(name: str, *, threads: int = 1, language: str = "") -> Tagger:
     """A tagger by its own name, or a token classifier by its folder or its name on the model hub."""
     if name == "spacy":
         from pipeline.extract.taggers.spacy_ner import SpacyTagger
 
-        return SpacyTagger()
+        return SpacyTagger(language=language or "en")
     if name == "stanza":
         from pipeline.extract.taggers.stanza_ner import StanzaTagger
 
-        return StanzaTagger(threads=threads)
+        return StanzaTagger(threads=threads, language=language or "en")
     from pipeline.extract.taggers.transformer import TransformerTagger
 
     return TransformerTagger(name, threads=threads)
