@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from entitydb.database import opened, profile
-from entitydb.database.loading import read_fields, read_metadata
+from entitydb.database.loading import read_fields
 from entitydb.database.lookup import find_entities, suggest_names
+from entitydb.database.schema import read_metadata
 from entitydb.errors import EntityDBError
 from pipeline.terminal import printable
 

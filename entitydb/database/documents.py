@@ -1,14 +1,21 @@
-"""Storing the documents: their place in time, and the text around their mentions."""
+"""Storing the documents: their columns, their place in time, and the text around their mentions."""
 
+import json
 import sqlite3
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from typing import Protocol
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain
+from typing import NamedTuple, Protocol
 
-from entitydb.database.periods import choose_unit, period_of
+from entitydb.database.periods import PART, Period, choose_unit, numbered_periods, period_of, stray_dates
+from entitydb.database.schema import columns_of, free_headings, own_columns, quoted, write_metadata
 from entitydb.database.text import cut_snippet
+from entitydb.mending import mend
 from entitydb.mention import Mention
+
+MOST_COLUMNS = 1000
+"""SQLite allows a table 2,000. The user's columns past these share one more, as a JSON object."""
 
 
 class DocumentLike(Protocol):
@@ -22,59 +29,137 @@ class DocumentLike(Protocol):
     def source(self) -> str | None: ...
     @property
     def title(self) -> str | None: ...
+    @property
+    def language(self) -> str | None: ...
+    @property
+    def columns(self) -> Mapping[str, str]: ...
+    @property
+    def pages(self) -> Sequence[int]: ...
+    @property
+    def order(self) -> int | None: ...
+
+
+class Copy(NamedTuple):
+    """A document's likeness to an earlier one. It is not `counted` if it adds nothing to its own source."""
+
+    original: str
+    counted: bool
 
 
 def insert_documents(
-    database: sqlite3.Connection, mentions: Sequence[Mention], documents: Iterable[DocumentLike], unit: str | None
-) -> str:
-    """Fill `documents`, `snippets` and `periods`, and return the periods' unit.
-
-    A document that is not given is known from its first mention.
-    """
-    mention_ids: dict[str, list[int]] = defaultdict(list)
-    for mention_id, mention in enumerate(mentions):
-        mention_ids[mention.doc_id].append(mention_id)
-    firsts = {doc_id: mentions[ids[0]] for doc_id, ids in mention_ids.items()}
-
-    details: dict[str, tuple[str | None, str | None, str | None]] = {}
+    database: sqlite3.Connection,
+    mentions: Sequence[Mention],
+    documents: Iterable[DocumentLike],
+    *,
+    copies: Mapping[str, Copy],
+    unit: str | None,
+) -> None:
+    """Fill every table that no link can change. A document that is not given is known from its first mention."""
+    by_document = mentions_by_document(enumerate(mentions))
+    headings: dict[str, str] = {}
     for document in documents:
-        details[document.id] = (document.date, document.source or None, document.title or None)
-        database.executemany(
-            "INSERT INTO snippets VALUES (?, ?, ?, ?)",
-            [
-                (index, *cut_snippet(document.text, mentions[index].start, mentions[index].end))
-                for index in mention_ids.get(document.id, ())
-            ],
+        cells = {"doc_id": document.id, "date": document.date, "sequence": document.order}
+        cells |= {"source": document.source or None, "title": document.title or None, "language": document.language}
+        cells |= _user_cells(database, document.columns, headings)
+        database.execute(
+            f"REPLACE INTO documents ({', '.join(cells)}) VALUES ({', '.join('?' * len(cells))})", [*cells.values()]
         )
-    for doc_id, first in firsts.items():
-        details.setdefault(doc_id, (first.date, None, None))
-
-    dates = Counter(date for date, _, _ in details.values() if date)
-    unit = unit or choose_unit(dates)
-    labels = _insert_periods(database, dates, unit)
-    epoch_on = _epoch_finder(firsts.values())
+        pages = [(document.id, page, start) for page, start in enumerate(document.pages, 1)]
+        database.executemany("REPLACE INTO pages VALUES (?, ?, ?)", pages)
+        insert_snippets(database, document.text, by_document.get(document.id, {}))
+    firsts = {doc_id: next(iter(found.values())) for doc_id, found in by_document.items()}
     database.executemany(
-        "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?)",
-        (
-            (
-                doc_id,
-                date,
-                source,
-                title,
-                labels.get(date),
-                firsts[doc_id].epoch if doc_id in firsts else epoch_on(date),
-            )
-            for doc_id, (date, source, title) in details.items()
-        ),
+        "INSERT OR IGNORE INTO documents (doc_id, date) VALUES (?, ?)",
+        ((doc_id, first.date) for doc_id, first in firsts.items()),
     )
-    return unit
+    database.executemany(
+        "UPDATE documents SET copy_of = ?, counted = ? WHERE doc_id = ?",
+        ((*copy, doc_id) for doc_id, copy in copies.items()),
+    )
+    _place_in_time(database, firsts, unit)
 
 
-def _insert_periods(database: sqlite3.Connection, dates: Counter[str], unit: str) -> dict[str | None, str]:
-    periods = {date: period_of(date, unit) for date in dates}
-    sizes = Counter(periods[date] for date in dates.elements())
+def copy_documents(database: sqlite3.Connection) -> None:
+    """Take what `insert_documents` fills from the database attached as `other`. The mentions must be there."""
+    headings: dict[str, str] = {}
+    for (name,) in database.execute("SELECT name FROM other.document_columns ORDER BY position").fetchall():
+        _heading(database, name, headings)
+    for table in ("documents", "periods", "pages"):
+        columns = ", ".join(map(quoted, columns_of(database, table)))
+        database.execute(f"INSERT INTO main.{table} SELECT {columns} FROM other.{table}")
+    database.execute("INSERT INTO main.metadata SELECT key, value FROM other.metadata WHERE key = 'period'")
+    database.execute(
+        """INSERT INTO main.snippets SELECT mention_id, snippet, mark_start, mark_end
+        FROM other.snippets CROSS JOIN other.mentions AS old USING (mention_id)
+        CROSS JOIN main.mentions AS new USING (mention_id)
+        WHERE (old.doc_id, old.start, old."end") = (new.doc_id, new.start, new."end")"""
+    )
+
+
+def mentions_by_document(numbered: Iterable[tuple[int, Mention]]) -> dict[str, dict[int, Mention]]:
+    found: dict[str, dict[int, Mention]] = defaultdict(dict)
+    for mention_id, mention in numbered:
+        found[mention.doc_id][mention_id] = mention
+    return found
+
+
+def insert_snippets(database: sqlite3.Connection, text: str, mentions: Mapping[int, Mention]) -> None:
+    if in_text := [(mention_id, mention) for mention_id, mention in mentions.items() if mention.origin == "text"]:
+        view = mend(text)
+        database.executemany(
+            "REPLACE INTO snippets VALUES (?, ?, ?, ?)",
+            [(mention_id, *cut_snippet(view, mention.start, mention.end)) for mention_id, mention in in_text],
+        )
+
+
+def _user_cells(database: sqlite3.Connection, columns: Mapping[str, str], headings: dict[str, str]) -> dict[str, str]:
+    """Each value by its quoted column, which `documents` and `headings` gain when it is first seen."""
+    cells, surplus = {}, {}
+    for name, value in columns.items():
+        if name == "url":
+            cells[name] = value
+        elif name in headings or len(headings) < MOST_COLUMNS:
+            cells[quoted(_heading(database, name, headings))] = value
+        else:
+            surplus[name] = value
+    return cells | ({quoted(_heading(database, "more_columns", headings)): json.dumps(surplus)} if surplus else {})
+
+
+def _heading(database: sqlite3.Connection, name: str, headings: dict[str, str]) -> str:
+    if name not in headings:
+        # A name that any table has would make that column ambiguous in a join.
+        taken = chain(*own_columns().values(), headings.values())
+        (headings[name],) = free_headings([name], taken=taken, ending="_column")
+        database.execute(f"ALTER TABLE documents ADD COLUMN {quoted(headings[name])} TEXT")
+        database.execute("INSERT INTO document_columns VALUES (?, ?, ?)", [len(headings) - 1, name, headings[name]])
+    return headings[name]
+
+
+def _place_in_time(database: sqlite3.Connection, firsts: Mapping[str, Mention], unit: str | None) -> None:
+    """Give each document its period and epoch. The numbers of parts serve where more documents have those."""
+    rows = database.execute("SELECT doc_id, date, sequence, counted FROM documents ORDER BY rowid").fetchall()
+    stray = stray_dates(date for _, date, _, counted in rows if date and counted)
+    dates = {doc_id: date for doc_id, date, _, _ in rows if date and date not in stray}
+    numbers = {doc_id: number for doc_id, _, number, _ in rows if number is not None}
+    periods: dict[str, Period]
+    if len(numbers) > len(dates) + len(stray):
+        unit, parts = PART, numbered_periods(numbers.values())
+        periods = {doc_id: parts[number] for doc_id, number in numbers.items()}
+    else:
+        unit = unit or choose_unit(set(dates.values()))
+        calendar = {date: period_of(date, unit) for date in set(dates.values())}
+        periods = {doc_id: calendar[date] for doc_id, date in dates.items()}
+    sizes: Counter[Period] = Counter()
+    epoch_on = _epoch_finder(firsts.values())
+    places = []
+    for doc_id, date, _, counted in rows:
+        if period := periods.get(doc_id):
+            sizes[period] += counted
+        epoch = firsts[doc_id].epoch if doc_id in firsts else epoch_on(date)
+        places.append((period and period.label, epoch, date in stray, doc_id))
     database.executemany("INSERT INTO periods VALUES (?, ?, ?, ?)", sorted((*key, n) for key, n in sizes.items()))
-    return {date: period.label for date, period in periods.items()}
+    database.executemany("UPDATE documents SET period = ?, epoch = ?, stray_date = ? WHERE doc_id = ?", places)
+    write_metadata(database, period=unit)
 
 
 def _epoch_finder(mentions: Iterable[Mention]) -> Callable[[str | None], int | None]:

@@ -11,14 +11,36 @@ def list_entities(database: sqlite3.Connection) -> sqlite3.Cursor:
     columns = ["entity_id", "name", "mentions", "documents", *read_fields(database)]
     if is_tracked(database):
         columns += ["descriptions", "pronouns"]
+    if database.execute("SELECT max(authored + received) FROM entities").fetchone()[0]:
+        columns += ["authored", "received"]
+    columns.append("round(person_probability, 4) AS person_probability")
     return database.execute(f"SELECT {', '.join(columns)} FROM entities ORDER BY {PROMINENT_FIRST}")
 
 
 def list_mentions(database: sqlite3.Connection) -> sqlite3.Cursor:
     return database.execute(
         """SELECT doc_id, start, "end", text, entity_id, round(probability, 4) AS probability,
-            (SELECT name FROM entities WHERE entity_id = mentions.entity_id) AS entity_name, date, level
+            (SELECT name FROM entities WHERE entity_id = mentions.entity_id) AS entity_name, date, level,
+            page, repeated, counted
         FROM mentions ORDER BY mention_id"""
+    )
+
+
+def list_header_mentions(database: sqlite3.Connection) -> sqlite3.Cursor:
+    return database.execute(
+        """SELECT doc_id, origin, text, handle, entity_id, round(probability, 4) AS probability,
+            (SELECT name FROM entities WHERE entity_id = header_mentions.entity_id) AS entity_name, date,
+            repeated, counted
+        FROM header_mentions ORDER BY mention_id"""
+    )
+
+
+def list_correspondence(database: sqlite3.Connection) -> sqlite3.Cursor:
+    return database.execute(
+        """SELECT pairs.sender_id, sender.name AS sender, pairs.recipient_id, recipient.name AS recipient,
+            pairs.messages, pairs.first_date, pairs.last_date
+        FROM correspondence AS pairs JOIN entities AS sender ON sender.entity_id = pairs.sender_id
+        JOIN entities AS recipient ON recipient.entity_id = pairs.recipient_id ORDER BY pairs.messages DESC, 1, 3"""
     )
 
 

@@ -1,33 +1,57 @@
 """Reading a database back."""
 
-import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 from sys import intern
-from typing import Any
+from urllib.parse import quote_from_bytes
 
-from entitydb.database.schema import APPLICATION_ID, FILE_NAME, FORMAT_VERSION, quoted
+from entitydb.database.schema import APPLICATION_ID, FILE_NAME, FORMAT_VERSION, migrate, quoted, read_metadata
 from entitydb.errors import EntityDBError
 from entitydb.mention import Mention
 from entitydb.table import Entity, Link, PossibleMatch, Table
 
+MENTION_COLUMNS = [quoted(name) for name in Mention._fields]
+LINK_COLUMNS = Link._fields[1:]
 _REMEDY = "Give a folder that `entitydb run` or `entitydb fit` wrote, or a file from `entitydb.save`."
 
 
 @contextmanager
 def opened(path: str | Path) -> Iterator[sqlite3.Connection]:
-    """A read-only connection to a saved table, or to the database in an output folder."""
+    """A read-only connection to a saved table, or to the database in an output folder, in the current format."""
     path = Path(path, FILE_NAME) if Path(path).is_dir() else Path(path)
     if not path.is_file():
         raise EntityDBError(f"There is no table at {path}. {_REMEDY}")
     try:
-        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as database:
-            _check_format(database, path)
+        with closing(connect(path)) as database:
+            if _format(database, path) == FORMAT_VERSION:
+                yield database
+                return
+        with closing(sqlite3.connect("file::memory:", uri=True)) as database:
+            database.execute("ATTACH ? AS old", [read_only_uri(path.resolve())])
+            migrate(database)
             yield database
     except sqlite3.DatabaseError as error:
+        check_unlocked(path, error)
         raise EntityDBError(f"{path} is damaged, or is not a table ({error}). {_REMEDY}") from error
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(read_only_uri(path.resolve()), uri=True)
+
+
+def read_only_uri(path: PurePath) -> str:
+    """`as_uri` would put the server of a network drive where SQLite allows no host."""
+    encoded = quote_from_bytes(path.as_posix().encode(errors="surrogateescape"), safe="/:")
+    return f"file://{'' if encoded.startswith('/') else '/'}{encoded}?mode=ro"
+
+
+def check_unlocked(path: Path, error: sqlite3.Error) -> None:
+    if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
+        raise EntityDBError(
+            f"{path} is locked by another program. Save or discard the changes there, or close it, and try again."
+        ) from error
 
 
 def load(path: str | Path) -> Table:
@@ -35,18 +59,14 @@ def load(path: str | Path) -> Table:
     with opened(path) as database:
         fields = read_fields(database)
         matches = database.execute("SELECT first_id, second_id, probability FROM possible_matches ORDER BY match_id")
+        kept = ("next_id", "entity_type", "parameters", "history", "diagnostics")
         return Table(
             columns=tuple(fields.values()),
             entities=_read_entities(database, fields),
             links=_read_links(database),
-            next_id=read_metadata(database, "next_id"),
             possible_matches=[PossibleMatch(*match) for match in matches],
-            diagnostics=read_metadata(database, "diagnostics"),
+            **{name: read_metadata(database, name) for name in kept},
         )
-
-
-def read_metadata(database: sqlite3.Connection, key: str) -> Any:
-    return json.loads(database.execute("SELECT value FROM metadata WHERE key = ?", [key]).fetchone()[0])
 
 
 def read_fields(database: sqlite3.Connection) -> dict[str, str]:
@@ -55,7 +75,7 @@ def read_fields(database: sqlite3.Connection) -> dict[str, str]:
     return {quoted(heading): name for heading, name in rows}
 
 
-def _check_format(database: sqlite3.Connection, path: Path) -> None:
+def _format(database: sqlite3.Connection, path: Path) -> int:
     application, version = database.execute("SELECT * FROM pragma_application_id, pragma_user_version").fetchone()
     if application != APPLICATION_ID:
         raise EntityDBError(f"{path} is not a table of entitydb's. {_REMEDY}")
@@ -64,28 +84,35 @@ def _check_format(database: sqlite3.Connection, path: Path) -> None:
             f"{path} has format {version}, and this release reads formats up to {FORMAT_VERSION}. "
             "Upgrade entitydb to open it."
         )
+    return version
 
 
 def _read_entities(database: sqlite3.Connection, fields: dict[str, str]) -> list[Entity]:
-    rows = database.execute(f"SELECT {', '.join(['entity_id', 'name', *fields])} FROM entities ORDER BY position")
+    columns = ", ".join(["entity_id", "name", "person_probability", *fields])
     return [
-        Entity(entity_id, name, {key: v for key, v in zip(fields.values(), values, strict=True) if v is not None})
-        for entity_id, name, *values in rows
+        Entity(entity_id, name, {key: v for key, v in zip(fields.values(), values, strict=True) if v is not None}, p)
+        for entity_id, name, p, *values in database.execute(f"SELECT {columns} FROM entities ORDER BY position")
     ]
 
 
 def _read_links(database: sqlite3.Connection) -> list[Link]:
+    columns = ", ".join([*MENTION_COLUMNS, *LINK_COLUMNS, "mention_id"])
     rows = database.execute(
-        """SELECT doc_id, start, "end", text, date, epoch, pruned, level, entity_id, probability, runner_up
-        FROM mentions ORDER BY mention_id"""
+        f"SELECT {columns} FROM mentions UNION ALL SELECT {columns} FROM header_mentions ORDER BY mention_id"
     )
-    # Strings repeat from row to row, and sharing them halves a large table's memory.
+    # Rows share their strings, and all that follows the text, which halves a large table's memory.
+    size, tails = len(MENTION_COLUMNS), _Tails()
     return [
-        Link(
-            Mention(intern(doc_id), start, end, intern(text), date and intern(date), epoch, intern(why), intern(level)),
-            entity_id,
-            probability,
-            runner_up,
+        Link._make(
+            (Mention._make((intern(row[0]), row[1], row[2], intern(row[3]), *tails[row[4:size]])), *row[size:-1])
         )
-        for doc_id, start, end, text, date, epoch, why, level, entity_id, probability, runner_up in rows
+        for row in rows
     ]
+
+
+class _Tails(dict[tuple, tuple]):
+    """A mention's optional fields, with the flags that SQLite keeps as numbers made flags again."""
+
+    def __missing__(self, stored: tuple) -> tuple:
+        pairs = zip(stored, Mention._field_defaults.values(), strict=True)
+        return self.setdefault(stored, tuple(bool(v) if isinstance(default, bool) else v for v, default in pairs))

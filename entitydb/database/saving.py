@@ -1,17 +1,28 @@
 """Writing a table as a database."""
 
-import json
 import sqlite3
-from collections.abc import Iterable
-from contextlib import closing
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from entitydb.database.documents import DocumentLike, insert_documents
-from entitydb.database.schema import APPLICATION_ID, creation_script, field_headings, quoted, script
-from entitydb.database.text import folded, single_spaced
+from entitydb.database.documents import (
+    Copy,
+    DocumentLike,
+    copy_documents,
+    insert_documents,
+    insert_snippets,
+    mentions_by_document,
+)
+from entitydb.database.loading import LINK_COLUMNS, MENTION_COLUMNS, read_fields, read_only_uri
+from entitydb.database.replacing import replace_database
+from entitydb.database.schema import APPLICATION_ID, create, script, write_metadata
+from entitydb.database.text import folded, readable
 from entitydb.errors import EntityDBError
 from entitydb.table import Table
+
+# Nobody sees a draft until it is whole, so it needs no journal.
+_DRAFTING = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -131072; PRAGMA temp_store = 2;"
 
 
 def save(
@@ -19,6 +30,7 @@ def save(
     path: str | Path,
     *,
     documents: Iterable[DocumentLike] = (),
+    copies: Mapping[str, Copy] = {},
     period: str | None = None,
     summaries: bool = True,
 ) -> None:
@@ -26,21 +38,10 @@ def save(
 
     `documents` add snippets and sources, and let those that name nobody count towards a period's size.
     `period` is day, week, month, quarter or year. By default it follows from the dates.
-    Without `summaries` the file is quicker to write, and good only for `load`.
+    Without `summaries` the file is quicker to write, and good only for `load` and `complete`.
     """
-    path = Path(path)
-    try:
-        _check_replaceable(path)
-        with TemporaryDirectory(dir=path.parent, prefix=".saving-") as scratch:
-            draft = Path(scratch, "draft.sqlite")
-            with closing(sqlite3.connect(draft)) as database:
-                fill(database, table, documents=documents, period=period, summaries=summaries)
-            draft.replace(path)
-    except (OSError, sqlite3.OperationalError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise EntityDBError(
-            f"Cannot write {path}: {cause}. Name a file in a folder that exists, can be written to and has room."
-        ) from error
+    with _draft(Path(path)) as database:
+        fill(database, table, documents=documents, copies=copies, period=period, summaries=summaries)
 
 
 def fill(
@@ -48,19 +49,54 @@ def fill(
     table: Table,
     *,
     documents: Iterable[DocumentLike] = (),
+    copies: Mapping[str, Copy] = {},
     period: str | None = None,
     summaries: bool = True,
 ) -> None:
     """Build the whole schema in an empty database."""
-    database.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -131072;")
-    _insert_entities(database, table)
-    _insert_links(database, table)
-    period = insert_documents(database, [link.mention for link in table.links], documents, period)
-    metadata = {"next_id": table.next_id, "period": period, "diagnostics": table.diagnostics}
-    database.executemany("INSERT INTO metadata VALUES (?, ?)", [(key, json.dumps(v)) for key, v in metadata.items()])
-    database.create_function("single_spaced", 1, single_spaced, deterministic=True)
-    database.create_function("folded", 1, folded, deterministic=True)
-    database.executescript(f"BEGIN; {script('summaries.sql') if summaries else ''} COMMIT;")
+    create(database, table.columns)
+    insert_documents(database, [link.mention for link in table.links], documents, copies=copies, unit=period)
+    _insert_table(database, table)
+    if summaries:
+        _summarise(database)
+    database.commit()
+
+
+def complete(table: Table, path: Path, *, like: Path, texts: Mapping[str, str]) -> None:
+    """Save the table with the documents and snippets of the database `like`, which spares reading the corpus.
+
+    Only the mentions that are new to that database are looked up in `texts`.
+    """
+    with _draft(path) as database:
+        create(database, table.columns)
+        _insert_table(database, table)
+        database.commit()
+        database.execute("ATTACH ? AS other", [read_only_uri(like.resolve())])
+        copy_documents(database)
+        unquoted = database.execute("SELECT mention_id FROM mentions EXCEPT SELECT mention_id FROM snippets")
+        for doc_id, mentions in mentions_by_document((at, table.links[at].mention) for (at,) in unquoted).items():
+            if text := texts.get(doc_id):
+                insert_snippets(database, text, mentions)
+        database.commit()
+        database.execute("DETACH other")
+        _summarise(database)
+
+
+@contextmanager
+def _draft(path: Path) -> Iterator[sqlite3.Connection]:
+    try:
+        _check_replaceable(path)
+        with TemporaryDirectory(dir=path.parent.absolute(), prefix=".saving-") as scratch:
+            draft = Path(scratch, "draft.sqlite")
+            with closing(sqlite3.connect(draft, uri=True)) as database:
+                database.executescript(_DRAFTING)
+                yield database
+            replace_database(draft, path)
+    except (OSError, sqlite3.OperationalError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise EntityDBError(
+            f"Cannot write {path}: {cause}. Name a file in a folder that exists, can be written to and has room."
+        ) from error
 
 
 def _check_replaceable(path: Path) -> None:
@@ -71,30 +107,30 @@ def _check_replaceable(path: Path) -> None:
             raise EntityDBError(f"{path} exists, and is not a saved table. Choose another name, or remove it.")
 
 
-def _insert_entities(database: sqlite3.Connection, table: Table) -> None:
-    headings = field_headings(table.columns)
-    database.executescript(creation_script(headings))
-    database.executemany(
-        "INSERT INTO fields VALUES (?, ?, ?)", zip(range(len(headings)), table.columns, headings, strict=True)
+def _insert_table(database: sqlite3.Connection, table: Table) -> None:
+    entities = (
+        (position, entity.entity_id, entity.name, entity.probability, *map(entity.fields.get, table.columns))
+        for position, entity in enumerate(table.entities)
     )
-    names = ["entity_id", "name", "position", *map(quoted, headings)]
-    database.executemany(
-        f"INSERT INTO entities ({', '.join(names)}) VALUES ({', '.join('?' * len(names))})",
-        (
-            (entity.entity_id, entity.name, position, *map(entity.fields.get, table.columns))
-            for position, entity in enumerate(table.entities)
-        ),
-    )
-
-
-def _insert_links(database: sqlite3.Connection, table: Table) -> None:
-    database.executemany(
-        """INSERT INTO mentions
-        (mention_id, doc_id, start, "end", text, date, epoch, pruned, level, entity_id, probability, runner_up)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
-        (
-            (mention_id, *link.mention[:8], link.entity_id, link.probability, link.runner_up)
+    columns = ["position", "entity_id", "name", "person_probability", *read_fields(database)]
+    _insert(database, "entities", columns, entities)
+    for name, in_text in (("mentions", True), ("header_mentions", False)):
+        links = (
+            (mention_id, *link.mention, *link[1:])
             for mention_id, link in enumerate(table.links)
-        ),
-    )
-    database.executemany("INSERT INTO possible_matches VALUES (NULL, ?, ?, ?)", table.possible_matches)
+            if (link.mention.origin == "text") is in_text
+        )
+        _insert(database, name, ["mention_id", *MENTION_COLUMNS, *LINK_COLUMNS], links)
+    _insert(database, "possible_matches", ["first_id", "second_id", "probability"], table.possible_matches)
+    kept = ("next_id", "entity_type", "parameters", "history", "diagnostics")
+    write_metadata(database, **{name: getattr(table, name) for name in kept})
+
+
+def _insert(database: sqlite3.Connection, table: str, columns: list[str], rows: Iterable[tuple]) -> None:
+    database.executemany(f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})", rows)
+
+
+def _summarise(database: sqlite3.Connection) -> None:
+    database.create_function("readable", 1, readable, deterministic=True)
+    database.create_function("folded", 1, folded, deterministic=True)
+    database.executescript(f"BEGIN; {script('summaries.sql')} COMMIT;")

@@ -1,24 +1,51 @@
-"""The format's version, and the part of the schema that depends on the table's columns."""
+"""The format: its version, its tables, and the migration from earlier formats."""
 
-from collections.abc import Sequence
+import json
+import re
+import sqlite3
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from functools import cache
 from pathlib import Path
+from typing import Any
+
+from entitydb.database.text import folded
 
 FILE_NAME = "entities.sqlite"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 APPLICATION_ID = int.from_bytes(b"ENDB")
 
-_RESERVED = "entity_id name mentions documents descriptions pronouns first_date last_date position rowid"
+
+def create(database: sqlite3.Connection, fields: Sequence[str]) -> None:
+    """Make the tables and views, with a column of `entities` for each field."""
+    headings = free_headings(fields, taken=own_columns()["entities"], ending="_field")
+    stamp = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION};"
+    database.executescript(stamp + _creation_script(headings))
+    database.executemany("INSERT INTO fields VALUES (?, ?, ?)", zip(range(len(fields)), fields, headings, strict=True))
 
 
-def field_headings(columns: Sequence[str]) -> list[str]:
-    """A column name for each field. One that is taken, in any letter case, gains `_field`."""
-    taken = set(_RESERVED.split())
+@cache
+def own_columns() -> dict[str, list[str]]:
+    """The format's tables and views, each with the columns that do not come from the user."""
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.executescript(_creation_script(()))
+        names = database.execute("SELECT name FROM sqlite_master WHERE type != 'index'").fetchall()
+        return {name: columns_of(database, name) for (name,) in names}
+
+
+def columns_of(database: sqlite3.Connection, table: str, *, schema: str = "main") -> list[str]:
+    return [name for (name,) in database.execute("SELECT name FROM pragma_table_info(?, ?)", [table, schema])]
+
+
+def free_headings(names: Iterable[str], *, taken: Iterable[str], ending: str) -> list[str]:
+    """A column name for each of a user's names. One that is taken, in any letter case, gains the ending."""
+    used = {"rowid", *map(str.lower, taken)}
     headings = []
-    for column in columns:
-        heading = column.replace("\0", "") or "field"
-        while heading.lower() in taken:
-            heading += "_field"
-        taken.add(heading.lower())
+    for name in names:
+        heading = name.replace("\0", "") or ending.lstrip("_")
+        while heading.lower() in used:
+            heading += ending
+        used.add(heading.lower())
         headings.append(heading)
     return headings
 
@@ -31,7 +58,45 @@ def script(name: str) -> str:
     return Path(__file__).with_name(name).read_text(encoding="utf-8")
 
 
-def creation_script(headings: Sequence[str]) -> str:
+def read_metadata(database: sqlite3.Connection, key: str) -> Any:
+    return json.loads(database.execute("SELECT value FROM metadata WHERE key = ?", [key]).fetchone()[0])
+
+
+def write_metadata(database: sqlite3.Connection, **values: Any) -> None:
+    database.executemany("REPLACE INTO metadata VALUES (?, ?)", [(key, json.dumps(v)) for key, v in values.items()])
+
+
+def migrate(database: sqlite3.Connection) -> None:
+    """Fill an empty database from the one of format 1 that is attached as `old`.
+
+    Format 2 only added tables, and columns after the others. What linking and correcting need left `diagnostics`.
+    """
+    fields = database.execute("SELECT name, heading FROM old.fields ORDER BY position").fetchall()
+    create(database, [name for name, _ in fields])
+    for (table,) in database.execute("SELECT name FROM old.sqlite_master WHERE type = 'table'").fetchall():
+        if table in own_columns() and table != "fields":
+            known = {*own_columns()[table], *(heading for _, heading in fields if table == "entities")}
+            old = [name for name in columns_of(database, table, schema="old") if name in known]
+            new = columns_of(database, table)[: len(old)]
+            source, target = (", ".join(map(quoted, names)) for names in (old, new))
+            database.execute(f"INSERT INTO main.{table} ({target}) SELECT {source} FROM old.{table}")
+    diagnostics = read_metadata(database, "diagnostics")
+    learned = diagnostics.get("parameters", {}) if diagnostics.get("model") == "default" else {}
+    write_metadata(
+        database,
+        entity_type=diagnostics.get("entity_type", "PER"),
+        parameters=learned | {"surname_first": diagnostics.get("surname_first", False)},
+        history={key: diagnostics[key] for key in ["row_documents"] if key in diagnostics},
+    )
+    database.create_function("folded", 1, folded)
+    database.execute("UPDATE main.aliases SET folded = folded(alias)")
+    database.commit()
+    database.execute("DETACH old")
+    database.executescript("".join(re.findall("CREATE INDEX .*?;", script("summaries.sql"))))
+
+
+def _creation_script(headings: Sequence[str]) -> str:
+    text = script("schema.sql")
+    mention_columns = text.partition("CREATE TABLE mentions (")[2].partition(");")[0]
     field_columns = " ".join(f"{quoted(heading)} TEXT," for heading in headings)
-    stamp = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION};"
-    return stamp + script("schema.sql").replace("/* fields */", field_columns)
+    return text.replace("/* as mentions */", mention_columns).replace("/* fields */", field_columns)

@@ -1,5 +1,5 @@
 CREATE TABLE metadata (
-    key TEXT PRIMARY KEY,           -- next_id, period or diagnostics
+    key TEXT PRIMARY KEY,           -- next_id, period, entity_type, parameters, history or diagnostics
     value TEXT NOT NULL             -- JSON
 );
 
@@ -12,21 +12,24 @@ CREATE TABLE fields (
 CREATE TABLE entities (
     entity_id INTEGER PRIMARY KEY,
     name TEXT NOT NULL,
-    mentions INTEGER NOT NULL DEFAULT 0,      -- names only
+    mentions INTEGER NOT NULL DEFAULT 0,      -- counted names, in texts and headlines
     documents INTEGER NOT NULL DEFAULT 0,     -- documents with one of those names
     /* fields */
     descriptions INTEGER NOT NULL DEFAULT 0,  -- 0 unless the run tracked mentions
     pronouns INTEGER NOT NULL DEFAULT 0,      -- likewise
-    first_date TEXT,
+    first_date TEXT,                          -- by sure links where there are any, and never a stray date
     last_date TEXT,
-    position INTEGER NOT NULL                 -- the row's place in the fitted table
+    position INTEGER NOT NULL,                -- the row's place in the fitted table
+    authored INTEGER NOT NULL DEFAULT 0,      -- documents as sender, byline or speaker
+    received INTEGER NOT NULL DEFAULT 0,      -- documents as recipient
+    person_probability REAL NOT NULL DEFAULT 1  -- that the row is a person at all
 );
 
-CREATE TABLE periods (              -- the calendar periods that have a document
-    period TEXT PRIMARY KEY,        -- 2008, 2008-Q1, 2008-03, 2008-W11 or 2008-03-14
-    first_date TEXT NOT NULL,
-    last_date TEXT NOT NULL,
-    documents INTEGER NOT NULL
+CREATE TABLE periods (              -- the periods that have a document; their labels sort in order
+    period TEXT PRIMARY KEY,        -- 2008, 2008-Q1, 2008-03, 2008-W11 or 2008-03-14; without dates, 07 or 010-019
+    first_date TEXT,
+    last_date TEXT,
+    documents INTEGER NOT NULL      -- the counted ones
 );
 
 CREATE TABLE epochs (               -- the stretches of time that the model used
@@ -36,14 +39,33 @@ CREATE TABLE epochs (               -- the stretches of time that the model used
     documents INTEGER NOT NULL
 );
 
-CREATE TABLE documents (
+CREATE TABLE documents (            -- the user's own columns come last
     doc_id TEXT PRIMARY KEY,
     date TEXT,
     source TEXT,
     title TEXT,
     period TEXT REFERENCES periods (period),
-    epoch INTEGER REFERENCES epochs (epoch)
+    epoch INTEGER REFERENCES epochs (epoch),
+    url TEXT,
+    language TEXT,
+    sequence INTEGER,                           -- the number of a chapter or an episode
+    copy_of TEXT REFERENCES documents (doc_id), -- the earliest document with nearly the same text
+    counted INTEGER NOT NULL DEFAULT 1,         -- 0 for a copy that adds nothing to its source
+    stray_date INTEGER NOT NULL DEFAULT 0       -- 1 for a date far from all the others, which is in no period
 );
+
+CREATE TABLE document_columns (
+    position INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,             -- as in the input
+    heading TEXT NOT NULL UNIQUE    -- the column of documents that holds it
+);
+
+CREATE TABLE pages (
+    doc_id TEXT NOT NULL REFERENCES documents (doc_id),
+    page INTEGER NOT NULL,          -- from 1
+    start INTEGER NOT NULL,
+    PRIMARY KEY (doc_id, start, page)
+) WITHOUT ROWID;
 
 CREATE TABLE mentions (
     mention_id INTEGER PRIMARY KEY,
@@ -57,8 +79,19 @@ CREATE TABLE mentions (
     level TEXT NOT NULL,                                  -- NAM name, NOM description, PRO pronoun
     date TEXT,
     epoch INTEGER,
-    pruned TEXT NOT NULL                                  -- why it did not shape the table, or ''
+    pruned TEXT NOT NULL,                                 -- why it did not shape the table, or ''
+    runner_up_probability REAL NOT NULL DEFAULT 0,
+    language TEXT NOT NULL DEFAULT '',
+    confidence REAL NOT NULL DEFAULT 1,                   -- the probability that it is a name at all
+    origin TEXT NOT NULL DEFAULT 'text',                  -- or title, sender, recipient, byline or speaker
+    handle TEXT NOT NULL DEFAULT '',                      -- such as a mail address
+    repeated INTEGER NOT NULL DEFAULT 0,                  -- 1 in text that an earlier document has
+    counted INTEGER NOT NULL DEFAULT 1,                   -- 0 where its own source has that text already
+    page INTEGER
 );
+
+-- Names in headlines, and participants. Their offsets index that field, and no id is also one of mentions.
+CREATE TABLE header_mentions (/* as mentions */);
 
 CREATE TABLE snippets (             -- empty when the table was fitted without the texts
     mention_id INTEGER PRIMARY KEY REFERENCES mentions (mention_id),
@@ -70,7 +103,7 @@ CREATE TABLE snippets (             -- empty when the table was fitted without t
 CREATE TABLE aliases (
     entity_id INTEGER NOT NULL REFERENCES entities (entity_id),
     alias TEXT NOT NULL,            -- as written, with each run of white space made one space
-    mentions INTEGER NOT NULL,
+    mentions INTEGER NOT NULL,      -- 0 for a name that only participants or repeats bear
     folded TEXT NOT NULL,           -- without case, accents or punctuation
     PRIMARY KEY (entity_id, alias)
 ) WITHOUT ROWID;
@@ -107,6 +140,15 @@ CREATE TABLE co_mentions (          -- each pair once, the lower id first
     PRIMARY KEY (first_id, second_id)
 ) WITHOUT ROWID;
 
+CREATE TABLE correspondence (       -- who wrote to whom
+    sender_id INTEGER NOT NULL REFERENCES entities (entity_id),
+    recipient_id INTEGER NOT NULL REFERENCES entities (entity_id),
+    messages INTEGER NOT NULL,
+    first_date TEXT,
+    last_date TEXT,
+    PRIMARY KEY (sender_id, recipient_id)
+) WITHOUT ROWID;
+
 CREATE TABLE possible_matches (     -- rows that may be one entity
     match_id INTEGER PRIMARY KEY,
     first_id INTEGER NOT NULL REFERENCES entities (entity_id),
@@ -115,6 +157,8 @@ CREATE TABLE possible_matches (     -- rows that may be one entity
 );
 
 -- A field may have any name, so a query that joins entities names the table of each other column.
+
+CREATE VIEW all_mentions AS SELECT * FROM mentions UNION ALL SELECT * FROM header_mentions;
 
 CREATE VIEW prominence AS
 SELECT entity_id, name, periods.period, periods.first_date AS period_start, counts.mentions, counts.documents,

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from entitydb.mending import View, mend
 from entitydb.names.words import fold
 
 CONTEXT = 90  # characters on each side of a snippet's mention
@@ -19,13 +20,19 @@ def single_spaced(text: str) -> str:
     return " ".join(text.split())
 
 
+def readable(text: str) -> str:
+    """The text on one line, without its markup."""
+    return single_spaced(mend(text).text)
+
+
 def folded(name: str) -> str:
     """The name's words without case, accents or punctuation."""
     return " ".join(filter(None, map(fold, _WORD_BREAK.split(name))))
 
 
-def cut_snippet(text: str, start: int, end: int) -> Snippet:
-    """The mention with the whole words around it, on one line."""
+def cut_snippet(view: View, start: int, end: int) -> Snippet:
+    """The mention with the whole words around it, on one line. The offsets are those of the text as given."""
+    text, start, end = view.text, view.position(start), view.position(end)
     # The sentinels keep the space, or its absence, between the mention and its neighbours.
     before = single_spaced(text[max(start - CONTEXT, 0) : start] + "|")[:-1]
     after = single_spaced("|" + text[end : end + CONTEXT])[1:]

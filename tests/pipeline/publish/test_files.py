@@ -34,8 +34,9 @@ def test_entities_come_most_mentioned_first_with_the_agreed_columns(tmp_path):
         "title",
         "descriptions",
         "pronouns",
+        "person_probability",
     ]
-    assert first == ["1", "Orla Vennick", "5", "3", "Orla", "Vennick", "Sen.", "0", "1"]
+    assert first == ["1", "Orla Vennick", "5", "3", "Orla", "Vennick", "Sen.", "0", "1", "1.0"]
 
 
 def test_every_mention_has_a_row_whose_offsets_give_its_text(tmp_path):
@@ -67,8 +68,8 @@ def test_users_text_stays_text(tmp_path):
     table.columns = ("name", "=column")
     published(tmp_path, table, documents)
     assert rows(tmp_path / "entities.csv") == [
-        ["entity_id", "name", "mentions", "documents", "name_field", "'=column"],
-        ["1", f"'{name}", "1", "1", "'-1+1", ""],
+        ["entity_id", "name", "mentions", "documents", "name_field", "'=column", "person_probability"],
+        ["1", f"'{name}", "1", "1", "'-1+1", "", "1.0"],
     ]
     assert rows(tmp_path / "mentions.csv")[1][:4] == ["'@doc", "0", "5", "'+Orla"]
     assert networkx.read_gexf(tmp_path / "network.gexf").nodes["1"]["label"] == '=HYPERLINK("<a&b>") '
