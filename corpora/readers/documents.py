@@ -15,6 +15,7 @@ from corpora.readers.entries import Entry, is_page, page_entries, table_entries
 from corpora.readers.folders import FORMATS, list_files
 from corpora.readers.formats import FEED, PARQUET, WORKBOOK
 from corpora.readers.labels import read_spans
+from corpora.readers.languages import with_languages
 from corpora.readers.record import storable
 
 
@@ -31,7 +32,7 @@ def read_documents(
         note(f"Left out, as not in a known format: {some([str(file.relative_to(path)) for file in others])}.")
     ids: Counter[str] = Counter()
     empty, undated = [], 0
-    for document in _documents(path, files, options, note):
+    for document in with_languages(_documents(path, files, options, note), language=options.language):
         ids[document.id] += 1
         undated += document.date is None
         if not document.text or document.text.isspace():

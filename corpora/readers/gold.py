@@ -15,8 +15,8 @@ from corpora.readers.lists import named_cells
 def read_gold(path: Path, *, options: ReadOptions = AUTOMATIC) -> GoldList | list[Document]:
     if not _holds_documents(path, options):
         return _gold_list(path, options)
-    # The other options describe the run's input, which may have other columns.
-    own = ReadOptions(date_column="", encoding=options.encoding)
+    # The other options describe the run's input, which may have other columns. Scoring needs no language.
+    own = ReadOptions(date_column="", encoding=options.encoding, language="en")
     if labelled := [document for document in read_documents(path, options=own) if document.mentions is not None]:
         return labelled
     raise InputError(f"{path} has no labels. Give documents with `mentions`, or a gold list with name,tokens.")

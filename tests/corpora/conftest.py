@@ -23,7 +23,8 @@ def notes():
 @pytest.fixture
 def read(notes):
     def read(path, *, exclude=(), **options):
-        return list(read_documents(path, options=ReadOptions(**options), note=notes.append, exclude=exclude))
+        documents = read_documents(path, options=ReadOptions(**options), note=notes.append, exclude=exclude)
+        return [document._replace(language=None) for document in documents]
 
     return read
 

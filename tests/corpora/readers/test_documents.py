@@ -5,6 +5,7 @@ import pytest
 
 from corpora.document import Document, Span
 from corpora.errors import InputError
+from corpora.options import ReadOptions
 from corpora.readers import input_files, read_documents
 
 AWKWARD = "\ufeff  '=Zoë\r\nKestner\x00 👩‍🎨 e\u0301\u2028won\r. "
@@ -113,7 +114,7 @@ def test_lines_are_streamed(write, name, head, line):
 
     path = write(name, head + line % ("word " * 2000) * 2000)
     tracemalloc.start()
-    count = sum(1 for _ in read_documents(path))
+    count = sum(1 for _ in read_documents(path, options=ReadOptions(language="en")))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert count == 2000
