@@ -1,25 +1,47 @@
-"""Reads a user's corrections."""
+"""Reads a user's corrections, and writes the decisions made in the workbench."""
 
+import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from corpora.readers import read_records, whole_number
-from entitydb.corrections import FORMAT, Correction, check_corrections
+from entitydb.corrections import Correction, check_corrections
+from entitydb.corrections.lines import FORMAT
 from entitydb.errors import EntityDBError
+from pipeline.publish.spreadsheet import write_rows
+
+DECISIONS = "decisions.csv"
+COLUMNS = tuple(field for field in Correction._fields if field not in ("line", "file"))
 
 
 def read_corrections(path: Path) -> list[Correction]:
     corrections = []
-    for line, row in read_records(path, required=("action",), optional=("name", "other", "doc_id", "start")):
+    for line, row in read_records(path, required=COLUMNS[:1], optional=COLUMNS[1:]):
         action = re.sub(r"[\s_]+", "-", row["action"].lower())
         start = whole_number(row["start"]) if row["start"] else None
         if row["start"] and start is None:
             raise EntityDBError(f"{path}, line {line}: start is {row['start']!r}. Copy the number from mentions.csv.")
         if action != "format":
-            corrections.append(Correction(action, row["name"], row["other"], row["doc_id"], start, line))
-        elif whole_number(row["name"]) != FORMAT:
+            cells = row | {"action": action, "start": start, "line": line, "file": path.name}
+            corrections.append(Correction._make(cells[field] for field in Correction._fields))
+        elif whole_number(row["name"]) not in range(1, FORMAT + 1):
             raise EntityDBError(
-                f"{path}, line {line}: the format is {row['name']!r}, and this release reads {FORMAT}. Upgrade."
+                f"{path}, line {line}: the format is {row['name']!r}, and this release reads up to {FORMAT}. Upgrade."
             )
     check_corrections(corrections)
     return corrections
+
+
+def write_decisions(path: Path, lines: Iterable[Correction]) -> None:
+    """The file is replaced only once the new one is whole and on disk."""
+    rows = [[getattr(line, column) for column in COLUMNS] for line in (Correction("format", str(FORMAT)), *lines)]
+    draft = path.with_name(f".{path.name}.new")
+    try:
+        with draft.open("w", encoding="utf-8-sig", newline="") as file:  # the mark tells Excel that it is UTF-8
+            write_rows(file, [COLUMNS, *rows])
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise EntityDBError(f"Cannot write {path}: {error.strerror}. Close any program that has it open.") from error

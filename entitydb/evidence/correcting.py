@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from entitydb.corrections import ACTIONS, Correction
+from entitydb.corrections import Correction
+from entitydb.corrections.lines import STATEMENTS as ACTIONS
 from entitydb.errors import EntityDBError
 from entitydb.evidence.constraints import Constraints, Key
 from entitydb.evidence.groups import Use

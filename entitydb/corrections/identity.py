@@ -1,0 +1,215 @@
+"""Keeps each person's id from one table to the next, and says how the two tables differ."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from typing import Any
+
+from entitydb.corrections.places import spread
+from entitydb.mention import Mention
+from entitydb.names.parts import split_name
+from entitydb.table import Link, PossibleMatch, Table
+
+_LISTED = 8
+_GONE = -1  # the row of a mention that is no longer in the texts
+
+Located = dict[tuple[str, str], dict[int, int | None]]
+
+
+class Succession:
+    """Pairs the rows of `table` with the ids of `previous`. `touched` are the rows that corrections changed.
+
+    An id can pass only to its heir: the row that now holds most of its printed name, or else of its fullest names.
+    Of several ids with one heir, that of the larger row goes on. The others retire, and come back if a row is theirs
+    alone again. For that, `history["places"]` keeps a few mentions of each id that has retired or taken others' in.
+    """
+
+    def __init__(self, table: Table, previous: Table, touched: Collection[int] = ()) -> None:
+        self._table, self._previous, self._touched = table, previous, touched
+        self._old = {entity.entity_id: entity for entity in previous.entities}
+        self._places: dict[int, list[Any]] = {int(old): at for old, at in previous.history.get("places", {}).items()}
+        self._parents = dict(previous.history.get("parents", ()))
+        located = _located(table, self._places)
+        self._homes = {old: _home(at, located) for old, at in self._places.items()}
+        self._flows = _flows(previous, table)
+        self._shared: Counter[tuple[int | None, int | None]] = Counter()
+        for old, flows in self._flows.items():
+            for (row, _), count in flows.items():
+                self._shared[old, row] += count
+        self._paired = sum(count for (_, row), count in self._shared.items() if row != _GONE)
+        self._heirs = {old: row for old in self._old if (row := self._heir(old)) is not None}
+        self.next_id = previous.next_id
+        self.ids = self._assign()
+
+    def renumbered(self) -> Table:
+        table, ids = self._table, self.ids
+        changed = {row: new for row, new in ids.items() if row != new}
+        links = [
+            Link(link.mention, ids.get(link[1]), link.probability, ids.get(link[3]), link[4])  # type: ignore[arg-type]
+            if link.entity_id in changed or link.runner_up in changed
+            else link
+            for link in table.links
+        ]
+        return replace(
+            table,
+            entities=[entity._replace(entity_id=ids[entity.entity_id]) for entity in table.entities],
+            links=links,
+            possible_matches=[PossibleMatch(ids[one], ids[other], p) for one, other, p in table.possible_matches],
+            next_id=self.next_id,
+            history=self._history(),
+        )
+
+    def changes(self) -> list[str]:
+        """The largest changes, in words."""
+        ranked = [text for _, text in sorted(self._changes(), key=lambda change: -change[0])]
+        more = len(ranked) - _LISTED
+        return [*ranked[:_LISTED], f"And {more:,} smaller changes."] if more > 1 else ranked
+
+    def _heir(self, old: int) -> int | None:
+        if (home := self._homes.get(old)) is not None:
+            return home
+        flows = self._flows.get(old, Counter())
+        rows = {row for row, _ in flows}
+        held = sorted(row for row in rows if row is not None and row != _GONE)
+        if len(rows) == 1 or not held:
+            return next(iter(held), None)
+        person = self._table.entity_type == "PER"
+        names = {text: split_name(text, person=person) for _, text in flows}
+        shown = split_name(self._old[old].name, person=person).key
+        votes = {row: [0, 0, 0] for row in held}
+        for (row, text), count in flows.items():
+            if row in votes:
+                is_full = len(names[text].words) > 1
+                votes[row][0 if is_full and names[text].key == shown else 1 if is_full else 2] += count
+        heir = max(held, key=votes.__getitem__)
+        # A bare surname takes no id with it to a relative.
+        return heir if any(votes[heir][:2]) or all(len(name.words) < 2 for name in names.values()) else None
+
+    def _assign(self) -> dict[int, int]:
+        ids: dict[int, int] = {}
+        for old, row in sorted(self._heirs.items(), key=lambda pair: (-self._shared[pair], pair[0])):
+            # When a correction that parted a row is undone, the row's first id comes back, whatever the sizes.
+            if self._heirs.get(self._parents.get(old, old)) != row or old not in self._parents:
+                ids.setdefault(row, old)
+        for old in reversed(self._places):
+            if old not in self._old and (home := self._homes[old]) is not None:
+                ids.setdefault(home, old)
+        ids = self._by_name(ids) | ids
+        for entity in self._table.entities:
+            if entity.entity_id not in ids:
+                ids[entity.entity_id], self.next_id = self.next_id, self.next_id + 1
+        return ids
+
+    def _by_name(self, ids: dict[int, int]) -> dict[int, int]:
+        """Where a person's documents have all been replaced, a name that one row bore before and one bears now."""
+        bearers: dict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+        for side, entities in enumerate((self._table.entities, self._previous.entities)):
+            for entity in entities:
+                bearers[entity.name][side].append(entity.entity_id)
+        unique = ((rows[0], olds[0]) for rows, olds in bearers.values() if len(rows) == len(olds) == 1)
+        return {row: old for row, old in unique if row not in ids and old not in self._heirs}
+
+    def _history(self) -> dict[str, Any]:
+        live = set(self.ids.values())
+        parents = {child: parent for child, parent in self._parents.items() if child in live and parent in live}
+        gains = [(old, self.ids[row]) for (old, row), _ in self._shared.most_common() if row and row in self._touched]
+        for old, new in gains:
+            if new not in self._old and old in live:
+                parents.setdefault(new, old)
+        history = {
+            "places": self._places_to_keep({new for old, new in gains if old != new and new in self._old}),
+            "mentions": self._previous.history.get("mentions"),
+            "parents": [list(pair) for pair in parents.items()],
+        }
+        return {topic: found for topic, found in history.items() if found}
+
+    def _places_to_keep(self, gainers: set[int]) -> dict[str, list[Any]]:
+        """Those of a retired id while its mentions are in the table, and of a live one while its row holds others'."""
+        live = set(self.ids.values())
+        retiring = [old for old in self._old if old not in live]
+        hosts = gainers | {self.ids[self._heirs[old]] for old in retiring if old in self._heirs}
+        known = self._places | self._sample({*retiring, *hosts} - self._places.keys())
+        # The latest to retire comes last, and is the first to return.
+        places = {old: known[old] for old in dict.fromkeys([*reversed(retiring), *reversed(known)])}
+        located = _located(self._table, places)
+        homes = {old: _home(at, located) for old, at in places.items()}
+        retired = {old for old, at in places.items() if old not in live and any((d, t) in located for d, _, t in at)}
+        kept = retired | {
+            self.ids[row] for row in (*self._touched, *map(homes.get, retired)) if row and row in self.ids
+        }
+        return {str(old): at for old, at in reversed(places.items()) if old in kept}
+
+    def _sample(self, olds: set[int]) -> dict[int, list[Any]]:
+        mentions: dict[int, list[Mention]] = {old: [] for old in sorted(olds)}
+        for mention, old, *_ in self._previous.links if olds else ():
+            if old in mentions and mention.level == "NAM":
+                mentions[old].append(mention)
+        fullest = {
+            old: [each for each in found if len(each.name.words) > 1] or found for old, found in mentions.items()
+        }
+        return {old: list(map(list, spread(found))) for old, found in fullest.items()}
+
+    def _changes(self) -> Iterator[tuple[int, str]]:
+        ids, live = self.ids, set(self.ids.values())
+        now = {ids[entity.entity_id]: entity.name for entity in self._table.entities}
+        names = {old: entity.name for old, entity in self._old.items()} | now
+        sizes = Counter(link.entity_id for link in self._table.links)
+
+        def shown(entity_id: int | None) -> str:
+            return "nobody" if entity_id is None else f"{names[entity_id]} (#{entity_id})"
+
+        for row, new in ids.items():
+            if new not in self._old:
+                state = "back" if new < self._previous.next_id else "new"
+                yield sizes[row], f"{shown(new)} is {state}, with {_mentions(sizes[row])}."
+            elif self._old[new].name != now[new]:
+                yield sizes[row], f"{self._old[new].name} (#{new}) is now shown as {now[new]}."
+        if (growth := sum(link.mention.level == "NAM" for link in self._table.links) - self._paired) > 0:
+            yield growth, f"{_mentions(growth)} {'is' if growth == 1 else 'are'} new."
+        for old in sorted(self._old.keys() - live):
+            size, heir = sum(self._flows.get(old, {}).values()), self._heirs.get(old)
+            fate = "is no longer in the table" if heir is None else f"is now part of {shown(ids[heir])}"
+            yield size, f"{shown(old)}, with {_mentions(size)}, {fate}."
+        for (source, target), count in self._shared.items():
+            to = ids.get(target)  # type: ignore[arg-type]
+            is_told = source not in live and source is not None and target == self._heirs.get(source)
+            if source != to and not is_told and target != _GONE and (to is None or to in self._old):
+                yield count, f"{_mentions(count)} moved from {shown(source)} to {shown(to)}."
+
+
+def _flows(previous: Table, table: Table) -> dict[int | None, Counter[tuple[int | None, str]]]:
+    """For each earlier row, how many of its mentions of each spelling are in each row now.
+
+    Mentions are paired by document, spelling and order, since an edit to a document moves their offsets.
+    """
+    now: dict[tuple[str, str], list[int | None]] = defaultdict(list)
+    for mention, row, *_ in reversed(table.links):
+        if mention.level == "NAM":
+            now[mention.doc_id, mention.text].append(row)
+    flows: dict[int | None, Counter[tuple[int | None, str]]] = defaultdict(Counter)
+    for mention, old, *_ in previous.links:
+        if mention.level == "NAM":
+            rows = now.get((mention.doc_id, mention.text))
+            flows[old][rows.pop() if rows else _GONE, mention.text] += 1
+    return flows
+
+
+def _located(table: Table, places: dict[int, list[Any]]) -> Located:
+    """The row at each offset of each spelling, in the documents of these places."""
+    documents = {doc_id for found in places.values() for doc_id, _, _ in found}
+    located: Located = {}
+    for mention, row, *_ in table.links if documents else ():
+        if mention.doc_id in documents:
+            located.setdefault((mention.doc_id, mention.text), {})[mention.start] = row
+    return located
+
+
+def _home(places: list[Any], located: Located) -> int | None:
+    """The row that holds most of the mentions remembered of an id."""
+    found = [(located[doc_id, text], start) for doc_id, start, text in places if (doc_id, text) in located]
+    rows = Counter(alike.get(start, next(iter(alike.values()))) for alike, start in found)
+    return next((row for row, _ in rows.most_common() if row is not None), None)
+
+
+def _mentions(count: int) -> str:
+    return f"{count:,} mention" + "s" * (count != 1)
