@@ -6,10 +6,11 @@
 from collections.abc import Sequence
 
 from spacy.language import Language
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc
 
 from entitydb.mention import Mention
-from entitydb.names.words import GENERATIONS, TITLES, fold
+from entitydb.names.language import language
+from entitydb.names.spans import whole_names
 
 NOBODY = "NIL"  # spaCy's own mark for an entity that is not in the knowledge base
 
@@ -25,9 +26,11 @@ class TableLinker:
 
     def __call__(self, doc: Doc) -> Doc:
         spans = [span for span in doc.ents if span.label_ in self.labels]
-        names = [_whole_name(span) for span in spans]
-        mentions = [Mention("spacy", name.start_char, name.end_char, name.text) for name in names]
-        for span, link in zip(spans, self.linker.link(mentions, texts=[("spacy", doc.text)]), strict=True):
+        # spaCy's spans leave out titles and ", Jr.", which tell relatives apart, and keep possessives.
+        text, bare = doc.text, [(span.start_char, span.end_char) for span in spans]
+        names = whole_names(text, bare, language(doc.lang_))
+        mentions = [Mention("spacy", start, end, text[start:end], language=doc.lang_) for start, end in names]
+        for span, link in zip(spans, self.linker.link(mentions, texts=[("spacy", text)]), strict=True):
             for token in span:
                 token.ent_kb_id_ = NOBODY if link.entity_id is None else str(link.entity_id)
         return doc
@@ -39,19 +42,3 @@ class TableLinker:
 def make_component(nlp: Language, name: str, table: str, labels: list[str]) -> TableLinker:
     """`table` is an output folder or a saved table, and `labels` are the entity labels to link."""
     return TableLinker(table, labels)
-
-
-def _whole_name(span: Span) -> Span:
-    """spaCy's spans leave out titles and ", Jr.", which tell relatives apart, and keep possessives."""
-    doc, start, end = span.doc, span.start, span.end
-    while start > 0:
-        title = start - 1
-        if title > 0 and doc[title].text == "." and len(doc[title - 1]) <= 3:  # an abbreviation that spaCy split
-            title -= 1
-        if not (doc[title].text[0].isupper() and fold(doc[title].text) in TITLES):
-            break
-        start = title
-    if len(span) > 1 and span[-1].lower_ in ("'s", "’s", "'", "’"):
-        return doc[start : end - 1]
-    suffix = end + (end < len(doc) and doc[end].text == ",")
-    return doc[start : suffix + 1 if suffix < len(doc) and fold(doc[suffix].text) in GENERATIONS else end]

@@ -29,6 +29,7 @@ class Title(NamedTuple):
     given: bool = False
     spouse: bool = False
     plural: bool = False
+    unmarried: bool = False
 
 
 class Language:
@@ -41,12 +42,14 @@ class Language:
         self.spaces: bool = data.get("spaces", True)
         self.surname_first: bool = data.get("surname_first", False)
         self.titles_follow: bool = data.get("titles_follow", False)
+        self.capitalised_titles: bool = data.get("capitalised_titles", False)
         self.surnames: int = data.get("surnames", 1)
         self.main_surname: str = data.get("main_surname", "last")
         self.alias_cues: tuple[str, ...] = tuple(data["alias_cues"])
 
         self.particles, self.connectors, self.of = map(self.keys, ("particles", "connectors", "of"))
         self.degrees, self.numerals, self.legal_forms = map(self.keys, ("degrees", "numerals", "legal_forms"))
+        self.affixes = self.keys("affixes")
         self.deputy = self.keys("titles", "deputy")
         self.modifiers = self.keys("titles", "modifiers") | self.deputy
         self.generations = {key: kind for kind in data["generations"] for key in self.keys("generations", kind)}
@@ -58,7 +61,7 @@ class Language:
         self.function_words, self.articles = self.words("function_words"), self.words("articles")
         self.conjunctions, self.clitics = self.words("conjunctions"), self.words("clitics")
         self.family_names, self.foreign_letters = self.words("family_names"), self.words("foreign_letters")
-        self.abbreviations = frozenset(fold(word) for word in _all_words(data) if word.endswith("."))
+        self.abbreviations = frozenset(fold(word) for word in _all_words(data) if word.endswith(".")) - {""}
 
     def __repr__(self) -> str:
         return f"language({self.code!r})"
@@ -110,11 +113,13 @@ class Language:
         plain = {form: word for heading in (*_SEXES, "plural") for form, word in self._forms("titles", heading)}
         plain |= self._data["forms"]
         sexes, kin = self._by_sex("titles"), self._by_sex("kin")
-        office, given, spouse, plural = (self.keys("titles", key) for key in ("office", "given", "spouse", "plural"))
+        lists = {
+            heading: self.keys("titles", heading) for heading in ("office", "given", "spouse", "plural", "unmarried")
+        }
 
         def title(form: str, word: str) -> Title:
             key, sex = fold(word), sexes.get(form, sexes.get(word, ""))
-            return Title(key, sex, key in office, word in kin, key in given, key in spouse, key in plural)
+            return Title(key, sex, kin=word in kin, **{heading: key in keys for heading, keys in lists.items()})
 
         return {fold(form): title(form, word) for form, word in plain.items()}
 

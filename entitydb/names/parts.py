@@ -90,7 +90,7 @@ def is_title(token: str, language: Language) -> bool:
     """True also of a compound of titles, such as "President-elect"."""
     if fold(token) in language.titles:
         return True
-    pieces = [key for key in map(fold, _HYPHEN.split(token)) if key not in language.modifiers]
+    pieces = [key for key in map(fold, _HYPHEN.split(token)) if key not in language.modifiers | language.affixes]
     return "-" in token and bool(pieces) and all(key in language.titles for key in pieces)
 
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from entitydb.mending import Edit, View, mend
-from entitydb.names.words import CAPITAL, SMALL
+from entitydb.names.words import SMALL
 
 # One character for one, so that offsets hold.
 _PLAIN = {
@@ -29,8 +29,7 @@ _NOISE = re.compile(
     rf"|(?<=[^\W\d_]\[)[0-9]{{1,3}}\]))"
 )
 _WORD = re.compile(r"[^\W\d_]{1,40}")
-_BROKEN_NAME = re.compile(rf"{CAPITAL}\w*\Z")
-_NEARBY = 5000  # characters
+_NEARBY = 3000  # characters
 
 
 def normalise(text: str, *, footnotes: bool = True) -> View:
@@ -46,7 +45,7 @@ def normalise(text: str, *, footnotes: bool = True) -> View:
 def _deletions(text: str, *, footnotes: bool) -> Iterator[Edit]:
     for found in _NOISE.finditer(text):
         start, end = found.span()
-        if footnotes or not found["note"]:
+        if footnotes or found.lastgroup != "note":
             yield start + (_kept_of_break(text, start, end) if found["broken"] else 0), end, ""
 
 
@@ -56,10 +55,9 @@ def _kept_of_break(text: str, start: int, end: int) -> int:
     at_line_end = "\n" in text[start:end]
     if right[0].isupper():
         return int(unicodedata.category(text[start]) == "Pd" and not left.isupper()) if at_line_end else end - start
-    if not _BROKEN_NAME.search(left):
+    if at_line_end or not left[0].isupper():
         return 0 if at_line_end else end - start
-    nearby = text[max(0, start - _NEARBY) : start - len(left)] + " " + text[end + len(right) : end + _NEARBY]
     # A dash after a whole name is no break in a word.
-    words = set(_WORD.findall(nearby)) if left + right not in nearby else set()
-    is_dash = (left in words and right in words) if at_line_end else (left in words or right in words)
-    return end - start if is_dash else 0
+    nearby = text[max(0, start - _NEARBY) : end + _NEARBY].replace(left + text[start:end] + right, "")
+    is_dash = any(f" {word}{after}" in nearby for word in (left, right) for after in " ,.")
+    return end - start if is_dash and left + right not in nearby else 0

@@ -22,6 +22,8 @@ def fold(word: str) -> str:
 
     Ideographs stay, since many different names sound alike.
     """
+    if word.isascii():
+        return "".join(filter(str.isalnum, word.lower()))
     letters = (letter for letter in unicodedata.normalize("NFKC", word) if letter.isalnum() or _is_mark(letter))
     return "".join(letter if _is_ideograph(letter) else romanised(letter) for letter in letters)
 
