@@ -18,7 +18,7 @@ function sparkline(person, calendar) {
   const { periods } = calendar;
   const shares = countsOver(person, calendar).map((count) => count.share);
   const peak = largest(shares);
-  const label = peak ? `Peak of ${percent(peak)}: ${periods[shares.indexOf(peak)].name}` : "In no dated document";
+  const label = peak > 0 ? `Peak of ${percent(peak)}: ${periods[shares.indexOf(peak)].name}` : "In no dated document";
   return plot(periods.length, { class: "sparkline" }, svg("title", {}, label), bars(periods, shares, peak));
 }
 

@@ -57,7 +57,7 @@ const periodDocuments = ({ source }) =>
 function paged(container, items, draw, size) {
   const more = el("button", { class: "more", onclick: () => addPage()?.querySelector("a, button")?.focus() });
   function addPage() {
-    const page = items.slice(container.childElementCount, container.childElementCount + size).map(draw);
+    const page = items.slice(container.childElementCount, container.childElementCount + size).map((item, index) => draw(item, container.childElementCount + index));
     container.append(...page);
     const left = items.length - container.childElementCount;
     more.hidden = !left;

@@ -139,7 +139,7 @@ function correctionCard(person) {
   const identify = (choose) => [
     personPicker("The same person as…", {
       excluded: person,
-      onPick: (other) => choose(`The same person as ${other.name}`, [pairRow("same", person, other)]),
+      onPick: (other) => choose(`The same person as ${other.name}`, [pairRow("same", other, person)]),
     }),
     el(
       "button",
