@@ -1,0 +1,170 @@
+"""Adds up what the texts and a roster say of each person: their role, their gender and how often they are quoted."""
+
+import json
+import math
+import sqlite3
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+from entitydb.database.schema import columns_of, own_columns, quoted, read_metadata
+
+GENDERS = ("woman", "man", "other")
+_SURE = 0.95  # below this probability a gender is left empty
+_MOST_DISSENT = 0.35  # as it is where so much of the evidence is against it, since the row may be two people
+_SUREST = 0.999
+_RARITY_OF_OTHER = 1e-3  # its prior odds against each of the two others
+_NAME_KINDS = ("given name", "lone name")
+# How much more a phrase tells than its bare noun.
+_WITH_MODIFIER, _WITH_ORGANISATION = 1.5, 2.5
+
+
+class Evidence(NamedTuple):
+    """A row of the table `evidence`."""
+
+    mention_id: int
+    kind: str
+    value: str
+    weight: float = 1.0
+    noun: str = ""
+    organisation: str = ""
+
+
+def insert_evidence(database: sqlite3.Connection, evidence: Iterable[Evidence]) -> None:
+    database.executemany("INSERT INTO evidence VALUES (?, ?, ?, ?, ?, ?)", evidence)
+
+
+def summarise_people(database: sqlite3.Connection) -> None:
+    """Fill the columns of `entities` that follow from `evidence`, the roster and the corrections, which overrule."""
+    database.execute("CREATE INDEX evidence_by_mention ON evidence (mention_id)")
+    database.executemany("UPDATE entities SET role = ? WHERE entity_id = ?", list(_roles(database)))
+    database.execute(
+        """UPDATE entities SET quotations = sums.total
+        FROM (SELECT entity_id AS id, sum(counted) AS total FROM quotations GROUP BY entity_id) AS sums
+        WHERE entity_id = sums.id"""
+    )
+    genders = list(_genders(database))
+    if roster := read_metadata(database, "parameters").get("roster"):
+        _insert_roster(database, roster)
+        genders += database.execute("SELECT gender, 1, 'roster', entity_id FROM roster WHERE gender IS NOT NULL")
+    corrected = read_metadata(database, "history").get("genders", {})
+    genders += [(gender or None, 1 if gender else None, "correction", int(row)) for row, gender in corrected.items()]
+    database.executemany(
+        "UPDATE entities SET (gender, gender_probability, gender_basis) = (?, ?, ?) WHERE entity_id = ?", genders
+    )
+    database.execute(
+        "UPDATE roster SET gender = (SELECT gender FROM entities WHERE entity_id = roster.entity_id) WHERE entity_id"
+        " IS NOT NULL"
+    )
+    database.commit()
+
+
+def roster_columns(database: sqlite3.Connection) -> list[str]:
+    """The roster's own columns, under the headings that they have both there and in `entities`."""
+    return columns_of(database, "roster")[len(own_columns()["roster"]) :]
+
+
+def _roles(database: sqlite3.Connection) -> Iterator[tuple[str, int]]:
+    """The noun that most documents use, in the phrase that is both common and telling."""
+    rows = database.execute(
+        """SELECT entity_id, noun, min(value), max(organisation != ''),
+            count(DISTINCT doc_id) * avg(weight * probability)
+        FROM evidence CROSS JOIN mentions USING (mention_id) WHERE kind = 'role' AND entity_id IS NOT NULL
+        GROUP BY entity_id, noun, lower(value)"""
+    )
+    for entity_id, own in groupby(rows, itemgetter(0)):
+        support: dict[str, float] = defaultdict(float)
+        phrases = defaultdict(list)
+        for _, noun, phrase, has_organisation, documents in own:
+            support[noun] += documents
+            worth = _WITH_ORGANISATION if has_organisation else _WITH_MODIFIER if phrase.lower() != noun else 1
+            phrases[noun].append((worth * documents**0.5, -len(phrase), phrase))
+        yield max(phrases[max(support, key=support.__getitem__)])[2], entity_id
+
+
+def _genders(database: sqlite3.Connection) -> Iterator[tuple[str | None, float | None, str, int]]:
+    """The cues of one document may share one mistake, so n of them weigh as much as √n. A name weighs once."""
+    rows = database.execute(
+        """SELECT entity_id, kind, value, count(*), avg(weight * probability) FROM (
+            SELECT entity_id, doc_id, kind, value, weight, probability
+            FROM evidence CROSS JOIN mentions USING (mention_id)
+            WHERE kind NOT IN ('role', 'quotation') AND NOT repeated
+            UNION ALL
+            SELECT entity_id, doc_id, kind, value, weight, probability
+            FROM header_mentions CROSS JOIN evidence USING (mention_id)
+        ) WHERE entity_id IS NOT NULL GROUP BY entity_id, kind, value, doc_id"""
+    )
+    for entity_id, own in groupby(rows, itemgetter(0)):
+        weights: dict[str, float] = dict.fromkeys(GENDERS, 0.0)
+        cues: Counter[tuple[str, str]] = Counter()
+        names: dict[str, list[tuple[str, float]]] = defaultdict(list)
+        for _, kind, gender, count, weight in own:
+            if kind in _NAME_KINDS:
+                names[kind].append((gender, weight))
+            else:
+                weights[gender] += weight * math.sqrt(count)
+                cues[gender, kind] += count
+        given = next((names[kind] for kind in _NAME_KINDS if kind in names), [])
+        yield *_gender(weights, cues, given), entity_id
+
+
+def _gender(
+    weights: dict[str, float], cues: Counter[tuple[str, str]], given: list[tuple[str, float]]
+) -> tuple[str | None, float | None, str]:
+    """The gender, its probability and what it rests on. A name says nothing against a statement that it is `other`."""
+    stated = weights["other"] > 0
+    for gender, weight in [] if stated else given:
+        weights[gender] += weight / len(given)
+    scores = weights | {"other": weights["other"] + (0 if stated else math.log(_RARITY_OF_OTHER))}
+    best = max(scores, key=scores.__getitem__)
+    probability = 1 / sum(math.exp(score - scores[best]) for score in scores.values())
+    if probability < _SURE or weights[best] < (1 - _MOST_DISSENT) * sum(weights.values()):
+        return None, None, "too little" if sum(map(bool, weights.values())) < 2 else "conflicting"
+    basis = [f"{count} {kind}{'s' * (count > 1)}" for (gender, kind), count in cues.most_common() if gender == best]
+    basis += ["given name"] * any(gender == best for gender, _ in given)
+    return best, round(min(probability, _SUREST), 3), ", ".join(basis)
+
+
+def _insert_roster(database: sqlite3.Connection, roster: dict[str, Any]) -> None:
+    taken = {*columns_of(database, "entities"), *columns_of(database, "roster")}
+    headings = list(map(quoted, _prefixed(roster["columns"], taken)))
+    for heading in headings:
+        for table in ("roster", "entities"):
+            database.execute(f"ALTER TABLE {table} ADD COLUMN {heading} TEXT")
+    rows = _rows_of_listed(database, roster["named"])
+    database.executemany(
+        f"INSERT INTO roster VALUES (?, ?, ?, ?, 0, 0, 0, ?{', ?' * len(headings)})",
+        (
+            (roster_id, name, *rows.get(at, (None, None)), *(cell or None for cell in cells))
+            for at, (roster_id, name, *cells) in enumerate(roster["people"])
+        ),
+    )
+    for target, source, columns in (
+        ("entities", "roster", ["roster_id", *headings]),
+        ("roster", "entities", ["mentions", "documents", "quotations"]),
+    ):
+        settings = ", ".join(f"{column} = {source}.{column}" for column in columns)
+        database.execute(f"UPDATE {target} SET {settings} FROM {source} WHERE roster.entity_id = entities.entity_id")
+
+
+def _prefixed(names: list[str], taken: set[str]) -> Iterator[str]:
+    used = {"rowid", *map(str.lower, taken)}
+    for heading in names:
+        while heading.lower() in used:
+            heading = f"roster_{heading}"
+        used.add(heading.lower())
+        yield heading
+
+
+def _rows_of_listed(database: sqlite3.Connection, named: list[list[Any]]) -> dict[int, tuple[int, float]]:
+    """Corrections may have moved a person's names, so each takes the row that now holds most of them."""
+    places = json.dumps([at for _, _, _, sample in named for at in sample])
+    query = "SELECT mention_id, entity_id FROM all_mentions WHERE mention_id IN (SELECT value FROM json_each(?))"
+    row_of = dict(database.execute(query, [places]))
+    holders = {}
+    for person, probability, _, sample in sorted(named, key=itemgetter(2)):
+        [(row, _)] = Counter(map(row_of.get, sample)).most_common(1)
+        holders[row] = person, round(probability, 3)
+    return {person: (row, probability) for row, (person, probability) in holders.items() if row is not None}

@@ -1,0 +1,1 @@
+"""The user's own list of people, and which names in a table are theirs."""

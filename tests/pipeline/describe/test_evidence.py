@@ -1,0 +1,134 @@
+import re
+
+import pytest
+
+from entitydb.mention import Mention
+from pipeline.describe.evidence import describe
+
+
+def found(marked, *kinds, language=""):
+    """The evidence of some kinds in a text whose names stand in brackets, each with its name."""
+    mentions = [
+        Mention("d", name.start() - 2 * at, name.end() - 2 * at - 2, name[1], language=language)
+        for at, name in enumerate(re.finditer(r"\[(.*?)\]", marked))
+    ]
+    evidence = describe(mentions, [("d", re.sub(r"[\[\]]", "", marked))])
+    return [(mentions[each.mention_id].text, each) for each in evidence if each.kind in kinds]
+
+
+def values(marked, *kinds, language=""):
+    return [(name, each.value) for name, each in found(marked, *kinds, language=language)]
+
+
+@pytest.mark.parametrize(
+    ("text", "role", "organisation"),
+    [
+        ("They met Vantrex's chief executive [Orla Vennick] today.", "Vantrex's chief executive", "Vantrex"),
+        ("Former Utah [Gov. Orla Vennick] spoke.", "former Utah Governor", "Utah"),
+        ("Yesterday [Sen. Vennick] (R-Utah) spoke.", "Senator (R-Utah)", "Utah"),
+        ("It was [Sen. Vennick] of Utah who spoke.", "Senator of Utah", "Utah"),
+        ("They heard Secretary of State [Orla Vennick].", "Secretary of State", "State"),
+        (
+            "[Orla Vennick], a professor of law at Tarn College, spoke.",
+            "professor of law at Tarn College",
+            "Tarn College",
+        ),
+        ("[Orla Vennick], 54, president and CEO of Vantrex, spoke.", "president and CEO of Vantrex", "Vantrex"),
+        ("[Orla Vennick], who served as mayor of Tarn, spoke.", "mayor of Tarn", "Tarn"),
+        ("[Orla Vennick] is the editor of the Tarn Gazette.", "editor of the Tarn Gazette", "Tarn Gazette"),
+        ("They asked the club's treasurer, [Orla Vennick], to stay.", "club's treasurer", ""),
+        ("It is the law [Mayor Vennick] signed.", "Mayor", ""),
+        ("<b>Tarn&nbsp;County</b> sheriff [Orla Vennick] spoke.", "County sheriff", "County"),
+    ],
+)
+def test_a_role_is_read_beside_the_name(text, role, organisation):
+    [(_, each)] = found(text, "role")
+    assert (each.value, each.organisation) == (role, organisation)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[Mr. Vennick] spoke.",
+        "As mayor [Vennick] did little.",
+        "For [Vennick], the mayor of Tarn has failed.",
+        "After meeting [Vennick], the mayor said little.",
+        "Unlike the mayor, [Vennick] stayed.",
+        "It angered the mayor. [Orla Vennick] stayed.",
+        "They saw [Orla Vennick]'s lawyer, a judge.",
+    ],
+)
+def test_a_word_that_only_stands_near_a_name_is_no_role(text):
+    assert not found(text, "role")
+
+
+def test_the_next_person_in_a_list_is_no_appositive():
+    assert values("[Vennick], Secretary of State [Corin Ostwick], and others came.", "role") == [
+        ("Corin Ostwick", "Secretary of State")
+    ]
+
+
+def test_a_deputy_has_another_role():
+    nouns = [each.noun for _, each in found("[Vice President Vennick] met [Pres. Ostwick].", "role")]
+    assert nouns == ["vice president", "president"]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("“We will build it,” [Vennick] said.", "We will build it,"),
+        ('"We will build it," said [Vennick], the mayor. "It is late."', "We will build it, … It is late."),
+        ('"We will build it," [Vennick], an aide to [Ostwick], told reporters.', "We will build it,"),
+        ('"We will build it," said [Ostwick] spokesman [Orla Vennick].', "We will build it,"),
+        ('[Vennick] told [Ostwick], "We will build it."', "We will build it."),
+        ('[Vennick] said: "We will build it.\n\n"It is late."', "We will build it. … It is late."),
+        ('[Vennick] met [Ostwick] today.\n\n"We will build it," she said.', "We will build it,"),
+        ("'We can't build it,' said [Vennick].", "We can't build it,"),
+    ],
+)
+def test_a_quotation_goes_to_its_speaker(text, words):
+    [(name, spoken)] = values(text, "quotation")
+    assert (name.split()[-1], spoken) == ("Vennick", words)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"We will build it," a spokesman for [Vennick] said.',
+        '"We will build it," said [Vennick]\'s spokesman.',
+        '"We will build it," the [Vennick] campaign said.',
+        '[Vennick] said so on "Meet the Mayor" today.',
+        '[Vennick] said little. A sign read "we will build it".',
+        '"[Vennick] said we would build it," a critic wrote.',
+    ],
+)
+def test_the_words_of_others_are_left_alone(text):
+    assert not found(text, "quotation")
+
+
+@pytest.mark.parametrize(
+    ("text", "cues"),
+    [
+        ("[Ms. Vennick] spoke.", {("title", "woman")}),
+        ("[Vennick] said that he would stay.", {("pronoun", "man")}),
+        ("[Vennick], a spokeswoman, spoke.", {("description", "woman")}),
+        ("[Vennick], who uses they/them pronouns, spoke.", {("description", "other")}),
+        ("[Margaret Vennick] and [Mitsuko Ostwick] spoke.", {("given name", "woman")}),
+        ("[Andrea Vennick], [Jean Ostwick] and [Kim Tal-ho] spoke.", set()),
+        ("[Mrs. Horace Vennick] spoke.", {("title", "woman")}),
+        ('"We know that he lied," [Vennick] said.', set()),
+        ('[Vennick] said, "We know that he lied."', set()),
+    ],
+)
+def test_cues_to_gender(text, cues):
+    kinds = ("title", "pronoun", "description", "given name", "lone name")
+    assert {(each.kind, each.value) for _, each in found(text, *kinds)} == cues
+
+
+def test_a_language_without_a_file_has_only_what_its_names_say():
+    text = 'Sagde borgmester [Margaret Vennick], a mayor, "we will build it," she said.'
+    assert values(text, "role", "quotation", "pronoun", "given name", language="da") == [("Margaret Vennick", "woman")]
+
+
+def test_names_without_texts_still_give_cues():
+    assert [each.value for each in describe([Mention("d", 0, 11, "Mr. Vennick")], [])] == ["man"]
