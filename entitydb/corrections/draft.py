@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import islice
 
 from entitydb.corrections.lines import Place
+from entitydb.mending import mend
 from entitydb.mention import Mention
 from entitydb.names.language import language
 from entitydb.names.parts import Name, Word, split_name
@@ -36,6 +37,14 @@ class Draft:
         self._apart: list[tuple[set[int], set[int]]] = []
         for at in range(len(self.links)):
             self._index(at)
+
+    @cached_property
+    def by_alias(self) -> dict[str, list[int]]:
+        """By the spelling that `aliases.csv` shows."""
+        index: dict[str, list[int]] = defaultdict(list)
+        for text, found in self.by_text.items():
+            index[" ".join(mend(text).text.split())] += found
+        return index
 
     def mention(self, at: int) -> Mention:
         return self.links[at].mention
@@ -95,7 +104,8 @@ class Draft:
     def add(self, mention: Mention) -> int:
         self.links.append(Link(mention, None, 1.0))
         self._index(len(self.links) - 1)
-        vars(self).pop("_by_key", None)
+        for index in ("_by_key", "by_alias"):
+            vars(self).pop(index, None)
         return len(self.links) - 1
 
     def move(self, mentions: Collection[int], row: int | None) -> None:

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from functools import cache
 from typing import NamedTuple
 
 from entitydb.corrections.draft import Draft
-from entitydb.corrections.lines import Correction, NoMatchError, read_places, split_mark
+from entitydb.corrections.lines import Correction, NoMatchError, read_documents, read_places, split_mark
 from entitydb.corrections.outcome import Outcome
 from entitydb.corrections.places import best_match, context, is_in_phrase, occurrences, text_clues
+from entitydb.mending import mend
 from entitydb.mention import Mention
 
 
@@ -25,6 +27,7 @@ class Party(NamedTuple):
 class Edits:
     def __init__(self, draft: Draft, texts: Mapping[str, str], outcome: Outcome) -> None:
         self._draft, self._texts, self._outcome = draft, texts, outcome
+        self._view = cache(lambda doc_id: mend(texts.get(doc_id, "")))
 
     def apply(self, line: Correction) -> None:
         draft, outcome = self._draft, self._outcome
@@ -48,6 +51,8 @@ class Edits:
                     party = self._party(line.name, line.name_at)
                     draft.update(party.row, probability=1.0)
                     outcome.expect_together(line, party.bearers, party.bearers)
+                case "mixed":
+                    outcome.mixed.add((self._party(line.name, line.name_at).row, line.text))
 
     def _party(self, text: str, cell: str) -> Party:
         """With `#here`, others have the name too, so it counts only in the documents of its places."""
@@ -99,16 +104,14 @@ class Edits:
         draft = self._draft
         if line.start is not None and line.doc_id:
             return {self._mention(line)}
-        if line.other and not (line.text or line.doc_id):
-            party = self._party(line.other, line.other_at)
-            return set(draft.members[party.row]) if party.whole else party.bearers
-        spellings = [text for text in draft.by_text if " ".join(text.split()) == line.text] if line.text else None
-        found = {at for text in spellings or () for at in draft.by_text[text]}
-        if line.doc_id:
-            in_document = set(draft.by_document.get(line.doc_id, ()))
-            found = in_document if spellings is None else found & in_document
+        documents = read_documents(line)
+        limits = [{at for doc_id in documents for at in draft.by_document.get(doc_id, ())}] if documents else []
+        if line.text:
+            limits.append(set(draft.by_alias.get(line.text, ())))
         if line.other:
-            found &= draft.members[self._party(line.other, line.other_at).row]
+            party = self._party(line.other, line.other_at)
+            limits.append(draft.members[party.row] if party.whole or limits else party.bearers)
+        found = set.intersection(*limits)
         if line.before or line.after:
             found = {at for at in found if self._is_in_phrase(draft.mention(at), line)}
         if not found:
@@ -118,8 +121,9 @@ class Edits:
         return found
 
     def _is_in_phrase(self, mention: Mention, line: Correction) -> bool:
-        text = self._texts.get(mention.doc_id, "") if mention.origin == "text" else ""
-        return is_in_phrase(text, mention, line.before, line.after)
+        view = self._view(mention.doc_id)
+        span = view.position(mention.start), view.position(mention.end)
+        return mention.origin == "text" and is_in_phrase(context(view.text, *span), line.before, line.after)
 
     def _mention(self, line: Correction) -> int:
         draft, origin = self._draft, line.origin or "text"

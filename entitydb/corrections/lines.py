@@ -11,7 +11,7 @@ FORMAT = 2
 # Format 1 states facts about names, in any order.
 STATEMENTS = ("same", "different", "link", "not-person", "rename")
 # Format 2 adds edits of rows, which follow the statements in order. Of two that clash, the later wins.
-EDITS = ("join", "separate", "move", "remove", "add", "call", "keep")
+EDITS = ("join", "separate", "move", "remove", "add", "call", "keep", "mixed")
 
 _MARKED = re.compile(r"(.*\S)\s*#(\d+|new\d*|here)", re.IGNORECASE)
 _NEEDS = {
@@ -20,6 +20,7 @@ _NEEDS = {
     "add": ("name", "doc_id", "start", "text"),
     "move": ("name",),
     "keep": ("name",),
+    "mixed": ("name", "text"),
 }
 
 
@@ -35,7 +36,8 @@ class Correction(NamedTuple):
     """One line of a corrections file, as `docs/corrections.md` describes it.
 
     `before` and `after` are the words around the mention `text`. `name_at` and `other_at` are JSON lists of the
-    places of those two rows. The lines of one `decision` are undone together. `file` and `line` are for messages.
+    places of those two rows, and `documents` is one of doc_ids. The lines of one `decision` are undone together.
+    `file` and `line` are for messages.
     """
 
     action: str
@@ -51,6 +53,7 @@ class Correction(NamedTuple):
     date: str = ""
     name_at: str = ""
     other_at: str = ""
+    documents: str = ""
     decision: str = ""
     note: str = ""
     file: str = ""
@@ -74,6 +77,10 @@ def read_places(cell: str) -> list[Place]:
     return [Place(str(doc_id), int(start), str(text)) for doc_id, start, text in json.loads(cell or "[]")]
 
 
+def read_documents(line: Correction) -> list[str]:
+    return [*map(str, json.loads(line.documents or "[]")), *filter(None, [line.doc_id])]
+
+
 def write_places(places: Iterable[Place]) -> str:
     return json.dumps(list(places), ensure_ascii=False)
 
@@ -89,9 +96,11 @@ def check_corrections(corrections: Sequence[Correction], *, model: str = "defaul
         if lacking := _lacking(line):
             raise EntityDBError(f"{line.where} has the action {line.action!r}. Fill in {lacking}.")
         try:
-            read_places(line.name_at), read_places(line.other_at)
+            read_places(line.name_at), read_places(line.other_at), read_documents(line)
         except (ValueError, TypeError):
-            raise EntityDBError(f"{line.where} has a damaged name_at or other_at. Restore it, or empty it.") from None
+            raise EntityDBError(
+                f"{line.where} has a damaged list in name_at, other_at or documents. Restore it."
+            ) from None
 
 
 def contradiction(lines: Iterable[Correction], cause: str) -> EntityDBError:

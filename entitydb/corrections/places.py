@@ -48,9 +48,9 @@ def best_match(start: int, clues: Clues, candidates: Iterable[tuple[int, Clues]]
     return best[0][0] if is_clear else None
 
 
-def is_in_phrase(text: str, mention: Mention, before: str, after: str) -> bool:
-    """Whether the whole words `before` and `after` stand next to the mention."""
-    left, right = context(text, mention.start, mention.end)
+def is_in_phrase(around: tuple[str, str], before: str, after: str) -> bool:
+    """Whether the whole words `before` and `after` stand next to a mention with this context."""
+    left, right = around
     return _begins(left[::-1], before[::-1]) and _begins(right, after)
 
 

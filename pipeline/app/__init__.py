@@ -1,0 +1,1 @@
+"""One front end, for the workbench that `entitydb open` serves and for the read-only `report.html`."""

@@ -1,0 +1,179 @@
+// Counts anybody in any set of documents, from the lists that browsing.py wrote.
+
+const THIN_BELOW = 10; // documents, in which a share can be wrong by thirty points
+const DAY = 24 * 3600 * 1000;
+
+let corpus, people, peopleById, periods, scope;
+const roles = {};
+const documents = {};
+
+function loadCorpus(data) {
+  corpus = data;
+  people = data.people.ids.map((id, index) => ({ id, index, name: data.people.names[index] }));
+  peopleById = new Map();
+  for (const person of people) peopleById.set(person.id, person);
+  periods = data.periods.map(describePeriod);
+  documents.period = byNumber(data.documents.periods);
+  documents.counted = byNumber(data.documents.counted);
+  documents.source = byNumber(data.documents.sources.codes);
+  documents.place = new Int32Array(documents.period.length);
+  data.documents.order.forEach((doc, place) => (documents.place[doc] = place));
+  for (const [role, { ids, sizes, ...lists }] of Object.entries(data.roles)) {
+    const [starts, ends] = [new Int32Array(people.length), new Int32Array(people.length)];
+    for (let at = 0, end = 0; at < ids.length; at++) {
+      const { index } = peopleById.get(ids[at]);
+      starts[index] = end;
+      ends[index] = end += sizes[at];
+    }
+    roles[role] = { starts, ends, ...lists };
+  }
+  scope = null;
+}
+
+function byNumber(values) {
+  const { numbers } = corpus.documents;
+  const found = new Int32Array(largest(numbers) + 1);
+  numbers.forEach((doc, at) => (found[doc] = values[at]));
+  return found;
+}
+
+function describePeriod([label, first, last], index) {
+  if (!first) return { index, label, name: `Part ${label}`, tick: label };
+  const year = first.slice(0, 4);
+  const tick = { year, quarter: label.slice(5), month: monthOf(first) }[corpus.unit] ?? dayOf(first);
+  const name = corpus.unit === "year" ? year : `${corpus.unit === "week" ? "Week of " : ""}${tick} ${year}`;
+  return { index, label, name, tick, year, first, last };
+}
+
+const periodCalled = (label) => periods.find((period) => period.label === label);
+const unit = () => (periods[0]?.first ? corpus.unit : "part");
+const nouns = () => (corpus.entityType === "PER" ? ["person", "people"] : ["entity", "entities"]);
+const inOrder = (docs) => [...docs].sort((one, other) => documents.place[one] - documents.place[other]);
+
+// `scope.has` marks the documents that pass the filter.
+async function applyFilter(filter) {
+  const key = JSON.stringify(filter);
+  if (scope?.key === key) return;
+  const tests = [];
+  if (filter.from || filter.to) {
+    const within = periods.map(({ label }) => label >= (filter.from ?? label) && label <= (filter.to ?? label));
+    tests.push((doc) => within[documents.period[doc]]);
+  }
+  for (const [name, value] of Object.entries(filter).filter(([name]) => !["from", "to"].includes(name))) {
+    const column = name === "source" ? corpus.documents.sources : await columnOf(name.slice(COLUMN.length));
+    const [codes, code] = [byNumber(column.codes), column.values.indexOf(value)];
+    tests.push((doc) => code >= 0 && codes[doc] === code);
+  }
+  const has = new Uint8Array(documents.period.length);
+  const chosen = corpus.documents.numbers.filter((doc) => tests.every((test) => test(doc)));
+  for (const doc of chosen) has[doc] = 1;
+  const base = chosen.filter((doc) => documents.counted[doc]);
+  scope = {
+    key,
+    filter,
+    has,
+    size: base.length,
+    totals: {},
+    ...calendarOf(base),
+    bySource: tally(base, documents.source),
+  };
+}
+
+const columnOf = async (name) => (corpus.columns.includes(name) ? ask("column", { name }) : { values: [], codes: [] });
+
+function tally(docs, codes) {
+  const counts = new Map();
+  for (const doc of docs) counts.set(codes[doc], (counts.get(codes[doc]) ?? 0) + 1);
+  return counts;
+}
+
+// The periods that have any of these documents.
+function calendarOf(docs) {
+  const sizes = tally(docs, documents.period);
+  const held = periods.filter(({ index }) => sizes.has(index));
+  const median = held.map(({ index }) => sizes.get(index)).sort((one, other) => one - other)[held.length >> 1];
+  const calendar = held.map((period, place) => ({
+    ...period,
+    size: sizes.get(period.index),
+    // A chapter is all there is of its part, and no sample of it.
+    thin: Boolean(period.first) && sizes.get(period.index) < Math.max(THIN_BELOW, median / 10),
+    afterGap: place > 0 && Date.parse(period.first) - Date.parse(held[place - 1].last) > DAY,
+  }));
+  return { calendar, undated: sizes.get(-1) ?? 0, shift: shiftOfSources(docs, calendar) };
+}
+
+// A large source that is a far greater part of one period than of another, which can look like a trend in anyone's fame.
+function shiftOfSources(docs, calendar) {
+  const telling = calendar.filter((period) => period.size >= 50); // in fewer, chance alone moves the mix that far
+  const shifts = corpus.documents.sources.values.slice(0, telling.length && 10).map((name, code) => {
+    const sizes = tally(
+      docs.filter((doc) => documents.source[doc] === code),
+      documents.period,
+    );
+    const parts = telling.map((period) => ({
+      share: (sizes.get(period.index) ?? 0) / period.size,
+      period: period.name,
+    }));
+    parts.sort((one, other) => one.share - other.share);
+    return { name, least: parts[0], most: parts.at(-1) };
+  });
+  return shifts.find(({ least, most }) => most.share - least.share >= 0.4);
+}
+
+// Everybody's mentions and documents within the filter, by `person.index`.
+function totals(role = "named") {
+  if (scope.totals[role]) return scope.totals[role];
+  const { starts, ends, documents: docs, mentions: uses } = roles[role];
+  const [mentions, seen, { has }] = [new Int32Array(people.length), new Int32Array(people.length), scope];
+  for (let index = 0; index < people.length; index++) {
+    for (let at = starts[index]; at < ends[index]; at++) {
+      mentions[index] += has[docs[at]] * uses[at];
+      seen[index] += has[docs[at]];
+    }
+  }
+  return (scope.totals[role] = { mentions, documents: seen });
+}
+
+// A person's mentions in each document that passes the filter.
+function appearances(person, role = "named", has = scope.has) {
+  const { starts, ends, documents: docs, mentions } = roles[role];
+  const found = new Map();
+  for (let at = starts[person.index]; at < ends[person.index]; at++) {
+    if (!has || has[docs[at]]) found.set(docs[at], mentions[at]);
+  }
+  return found;
+}
+
+// Whatever the filter, and in whatever role.
+const sizeOf = (person) => sum(Object.keys(roles).flatMap((role) => [...appearances(person, role, null).values()]));
+
+// A person's mentions, documents and share in each period.
+function timeline(person) {
+  const { starts, ends, documents: docs, mentions: uses } = roles.named;
+  const [mentions, seen] = [new Int32Array(periods.length), new Int32Array(periods.length)];
+  for (let at = starts[person.index]; at < ends[person.index]; at++) {
+    const period = documents.period[docs[at]];
+    if (!scope.has[docs[at]] || period < 0) continue;
+    mentions[period] += uses[at];
+    seen[period] += 1;
+  }
+  return scope.calendar.map(({ index, size }) => ({
+    mentions: mentions[index],
+    documents: seen[index],
+    share: seen[index] / size,
+  }));
+}
+
+// The others who have `otherRole` in the documents where the person has `role`, with most documents first.
+function companions(person, role = "named", otherRole = "named") {
+  const own = new Uint8Array(scope.has.length);
+  for (const doc of appearances(person, role).keys()) own[doc] = 1;
+  const { starts, ends, documents: docs } = roles[otherRole];
+  const found = [];
+  for (const other of people) {
+    let shared = 0;
+    for (let at = starts[other.index]; at < ends[other.index]; at++) shared += own[docs[at]];
+    if (shared && other !== person) found.push({ other, shared });
+  }
+  return found.sort((one, other) => other.shared - one.shared);
+}

@@ -1,0 +1,218 @@
+// The table of people, under a chart of its leaders or of those being compared.
+
+const [LEADERS, ROWS] = [6, 50];
+const collator = new Intl.Collator("en", { numeric: true });
+
+const compared = () =>
+  (here().choices.compare ?? "")
+    .split(",")
+    .map((id) => id && peopleById.get(Number(id)))
+    .filter(Boolean);
+const comparing = (shown) =>
+  [...new Set(shown)]
+    .slice(-COLOURS.length)
+    .map(({ id }) => id)
+    .join(",");
+
+// `key` names a column in the address and in a saved file. Those with an `href` hold counts.
+function peopleColumns() {
+  const { mentions, documents } = totals();
+  const taking = (role, title) =>
+    roles[role].documents.length > 0 && {
+      key: role,
+      title,
+      kind: "wide",
+      value: ({ index }) => totals(role).documents[index],
+      href: (person) => passagesOf(person, { role }),
+    };
+  const tracked = (key) =>
+    corpus.tracked &&
+    !filterInWords() && {
+      key,
+      title: capitalised(key),
+      kind: "wide figure",
+      value: ({ index }) => corpus.people[key][index],
+    };
+  const fields = corpus.fields.map((name, at) => ({
+    key: `field.${name}`,
+    title: capitalised(name),
+    kind: "field",
+    value: ({ index }) => corpus.people.values[at][index] ?? "",
+  }));
+  return [
+    { key: "name", title: "Name", kind: "name", value: (person) => person.name },
+    ...fields,
+    { key: "mentions", title: "Mentions", value: ({ index }) => mentions[index], href: passagesOf },
+    { key: "documents", title: "Documents", kind: "wide", value: ({ index }) => documents[index], href: passagesOf },
+    {
+      key: "share",
+      title: "Share",
+      value: ({ index }) => documents[index] / (scope.size || 1),
+      text: percent,
+      href: passagesOf,
+    },
+    taking("authored", "Wrote"),
+    taking("received", "Received"),
+    tracked("descriptions"),
+    tracked("pronouns"),
+  ].filter(Boolean);
+}
+
+// Those who are in a document that passes the filter, the most mentioned first.
+function ranking() {
+  const [{ mentions, documents }, authored, received] = Object.keys(roles).map((role) => totals(role));
+  const taken = ({ index }) => authored.documents[index] + received.documents[index];
+  const present = () =>
+    filterInWords() ? people.filter((person) => documents[person.index] + taken(person)) : [...people];
+  return (scope.ranking ??= present().sort(
+    (one, other) =>
+      mentions[other.index] - mentions[one.index] ||
+      documents[other.index] - documents[one.index] ||
+      taken(other) - taken(one),
+  ));
+}
+
+function sorted(rows, column, descending) {
+  const compare = typeof column.value(rows[0]) === "number" ? (one, other) => one - other : collator.compare;
+  const [values, sign] = [rows.map(column.value), descending ? -1 : 1];
+  const order = [...rows.keys()].sort(
+    (one, other) => (values[one] === "") - (values[other] === "") || sign * compare(values[one], values[other]),
+  );
+  return order.map((at) => rows[at]);
+}
+
+async function peopleView() {
+  const [chart, listing] = [el("div"), el("div")];
+  let drawing;
+  async function draw() {
+    const { q = "", sort = "" } = here().choices;
+    const matches = q.trim() ? await findPeople(q) : null;
+    if (q !== (here().choices.q ?? "")) return;
+    const [columns, sortKey] = [peopleColumns(), sort.replace(/^-/, "")];
+    const column = columns.find(({ key }) => key === sortKey);
+    const found = matches?.map((match) => match.person) ?? ranking();
+    const rows = column && found.length ? sorted(found, column, sort.startsWith("-")) : found;
+    const aliases = new Map(matches?.map(({ person, alias }) => [person, alias]));
+    refill(listing, peopleTable(rows, columns, aliases));
+    drawChart();
+  }
+  function drawChart() {
+    const chosen = compared();
+    const shown = chosen.length ? chosen : here().choices.q ? [] : ranking().slice(0, LEADERS);
+    const hint = chosen.length
+      ? link(changed({ compare: null }), "Stop comparing")
+      : el("span", { class: "quiet" }, "Tick any rows to compare them.");
+    const title =
+      chosen.length === 1
+        ? `${chosen[0].name} over time`
+        : chosen.length
+          ? "Prominence compared"
+          : "Prominence over time";
+    refill(chart, scope.calendar.length > 1 && timeCard(shown, title, hint));
+  }
+  function oninput() {
+    remember({ q: input.value, sort: null });
+    drawing = draw();
+  }
+  async function onkeydown(event) {
+    onArrows(event, input, listing.querySelectorAll("td.name a"));
+    if (event.key !== "Enter" || event.target !== input) return;
+    await drawing;
+    listing.querySelector("td.name a")?.click();
+  }
+  const input = searchBox("Search any name or alias", oninput, {
+    id: "search",
+    value: here().choices.q,
+    onfocus: nameIndex,
+  });
+  await draw();
+  return el(
+    "div",
+    { class: "stack", onkeydown },
+    el("h2", { tabindex: -1, class: "unseen" }, capitalised(nouns()[1])),
+    input,
+    chart,
+    listing,
+  );
+}
+
+function peopleTable(rows, allColumns, aliases) {
+  const { q, sort = q ? "" : "-mentions" } = here().choices;
+  if (!rows.length)
+    return el(
+      "p",
+      { class: "card empty" },
+      q ? "Nobody by that name. " : "Nobody is named in these documents.",
+      q && link(linkTo("texts", { q }), "Search the texts for it."),
+    );
+  const { shown, pager } = paged(rows, ROWS, nouns()[1]);
+  const columns = allColumns.filter(
+    ({ kind, key, value }) => kind !== "field" || sort.endsWith(key) || shown.some(value),
+  );
+  const kindOf = ({ kind = "", href }) => `${kind} ${href ? "figure" : ""}`;
+  const hasTrend = scope.calendar.length > 1;
+
+  function header(column) {
+    const [first, second] = kindOf(column).includes("figure")
+      ? [`-${column.key}`, column.key]
+      : [column.key, `-${column.key}`];
+    const order = sort === column.key ? "ascending" : sort === `-${column.key}` && "descending";
+    return el(
+      "th",
+      { class: kindOf(column), "aria-sort": order },
+      el("a", { id: `sort-${column.key}`, href: changed({ sort: sort === first ? second : first }) }, column.title),
+    );
+  }
+  function cell(column, person) {
+    const [value, alias] = [column.value(person), aliases.get(person) ?? person.name];
+    const text = typeof value === "number" ? (column.text ?? number)(value) : value;
+    const name = () => [personLink(person), alias !== person.name && el("small", {}, " as ", el("bdi", {}, alias))];
+    // One stop for each row keeps Tab short. The person's page has these links too.
+    const content =
+      column.key === "name"
+        ? name()
+        : column.href && value
+          ? el("a", { href: column.href(person), tabindex: -1 }, text)
+          : text;
+    return el("td", { class: kindOf(column) }, content);
+  }
+  function tick(person) {
+    function onchange({ target }) {
+      const others = compared().filter((other) => other !== person);
+      location.replace(
+        changed({ compare: comparing(target.checked ? [...others, person] : others), page: here().choices.page }),
+      );
+    }
+    return el("input", {
+      type: "checkbox",
+      id: `compare-${person.id}`,
+      "aria-label": `Compare ${person.name}`,
+      checked: compared().includes(person),
+      onchange,
+    });
+  }
+  const row = (person) =>
+    el(
+      "tr",
+      {},
+      hasTrend && el("td", { class: "tick" }, tick(person)),
+      columns.map((column) => cell(column, person)),
+      hasTrend && el("td", { class: "trend" }, sparkline(person)),
+    );
+  const head = el(
+    "tr",
+    {},
+    hasTrend && el("th", { class: "tick" }, el("span", { class: "unseen" }, "Compare")),
+    columns.map(header),
+    hasTrend && el("th", { class: "trend" }, `By ${unit()}`),
+  );
+  const table = () => [
+    ["entity_id", ...allColumns.map(({ key }) => key.replace(/^field\./, ""))],
+    ...rows.map((person) => [person.id, ...allColumns.map(({ value }) => value(person))]),
+  ];
+  return card(
+    { title: counted(rows.length, ...nouns()), tools: csvButton(nouns()[1], table) },
+    el("div", { class: "scrolling listing" }, el("table", {}, el("thead", {}, head), el("tbody", {}, shown.map(row)))),
+    pager,
+  );
+}

@@ -1,0 +1,99 @@
+// Finds people by any name that they go by: exact names first, then all the words, then their starts and misspellings.
+
+const PLAIN = { ø: "o", ł: "l", đ: "d", ð: "d", ı: "i", æ: "ae", œ: "oe", þ: "th", ß: "ss" }; // Unicode does not decompose these
+const UNSPACED = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Script=Thai}]/u;
+const [WHOLE, START, MISSPELT] = [0, 1, 3]; // what each way of matching a word costs
+
+const wordsOf = (text) =>
+  text
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/[øłđðıæœþß]/g, (letter) => PLAIN[letter])
+    .replace(/[^\p{L}\p{N}\s.\-‐–]/gu, "")
+    .split(/[\s.\-‐–]+/)
+    .filter(Boolean);
+
+// Every alias and shown name, and for each word the names that have it.
+function nameIndex() {
+  return (corpus.index ??= ask("aliases").then(({ ids, aliases, mentions, folded }) => {
+    const [names, byWord, written] = [[], new Map(), new Uint8Array(people.length)];
+    function add(name) {
+      for (const word of name.key.split(" ")) byWord.get(word)?.push(name) ?? byWord.set(word, [name]);
+    }
+    ids.forEach((id, at) => {
+      const name = { person: peopleById.get(id), alias: aliases[at], uses: mentions[at], key: folded[at] };
+      if (!name.person) return;
+      names.push(name);
+      add(name);
+      // The database spells every script in Latin letters.
+      if (/[^\0-\u024f]/.test(name.alias)) add({ ...name, key: wordsOf(name.alias).join(" ") });
+      if (name.alias === name.person.name) written[name.person.index] = 1;
+    });
+    for (const person of people) {
+      if (!written[person.index]) add({ person, alias: person.name, uses: 0, key: wordsOf(person.name).join(" ") });
+    }
+    return { names, byWord };
+  }));
+}
+
+// Whether `most` insertions, deletions, replacements or swaps turn one word into the other.
+function isNear(one, other, most, at = 0, to = 0) {
+  if (Math.abs(one.length - at - other.length + to) > most) return false;
+  while (at < one.length && one[at] === other[to]) [at, to] = [at + 1, to + 1];
+  if (at >= one.length || to >= other.length) return Math.max(one.length - at, other.length - to) <= most;
+  if (!most) return false;
+  const isSwap = one[at] === other[to + 1] && one[at + 1] === other[to];
+  return (
+    isNear(one, other, most - 1, at + 1, to + 1) ||
+    isNear(one, other, most - 1, at + 1, to) ||
+    isNear(one, other, most - 1, at, to + 1) ||
+    (isSwap && isNear(one, other, most - 1, at + 2, to + 2))
+  );
+}
+
+// For each person with a word like this one: its least cost, and the names that have it.
+function bearersOf(word, byWord) {
+  const slips = word.length < 4 ? 0 : word.length < 8 ? 1 : 2;
+  const [found, isUnspaced] = [new Map(), UNSPACED.test(word)];
+  for (const [other, names] of byWord) {
+    const begins = isUnspaced ? other.includes(word) : other.startsWith(word);
+    if (!begins && !(slips && isNear(word, other, slips))) continue;
+    const cost = other === word ? WHOLE : begins ? START : MISSPELT;
+    for (const name of names) {
+      const best = found.get(name.person);
+      if (!best || cost < best.cost) found.set(name.person, { cost, names: [name] });
+      else if (cost === best.cost) best.names.push(name);
+    }
+  }
+  return found;
+}
+
+// Each match has the `person`, and the `alias` that matched best.
+async function findPeople(query) {
+  const id = query.match(/^\s*#(\d+)\s*$/)?.[1];
+  if (id) return [peopleById.get(Number(id))].filter(Boolean).map((person) => ({ person, alias: person.name }));
+  const [words, { byWord }] = [wordsOf(query), await nameIndex()];
+  const [key, { mentions }] = [words.join(" "), totals()];
+  const bearers = words.map((word) => bearersOf(word, byWord)).sort((one, other) => one.size - other.size);
+  const matches = [];
+  for (const person of bearers[0]?.keys() ?? []) {
+    const found = bearers.map((each) => each.get(person));
+    if (found.includes(undefined)) continue;
+    const merit = (name) =>
+      4 * (name.key === key) + 2 * found.every((each) => each.names.includes(name)) + (name.alias === person.name);
+    const best = found[0].names.reduce((one, other) =>
+      (merit(other) - merit(one) || other.uses - one.uses) > 0 ? other : one,
+    );
+    const isExact = best.key === key;
+    // Whoever is most often called so comes first: a stray row shown as "Obama" must not hide Barack Obama.
+    const uses =
+      isExact && best.alias !== person.name
+        ? sum(found[0].names.map((name) => name.uses * (name.key === key)))
+        : mentions[person.index];
+    matches.push({ person, alias: best.alias, cost: isExact ? -1 : sum(found.map((each) => each.cost)), uses });
+  }
+  const isSpelledRight = matches.some((match) => match.cost <= WHOLE);
+  return matches
+    .filter((match) => !isSpelledRight || match.cost < MISSPELT)
+    .sort((one, other) => one.cost - other.cost || other.uses - one.uses);
+}
