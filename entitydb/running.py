@@ -25,7 +25,7 @@ def run(
     documents: Documents | str | Path,
     *,
     out: str | Path | None = None,
-    **options: str | int | bool | Path | None,
+    **options: str | int | bool | Path | list[str] | None,
 ) -> Frames:
     """Find the people in texts, records, a data frame, or the file or folder at a path.
 
@@ -41,7 +41,7 @@ def run(
             source = Path(scratch, "documents.jsonl")
             with source.open("w", encoding="utf-8") as file:
                 file.writelines(json.dumps(record, default=str) + "\n" for record in _records(documents))
-        _run_command([str(source), f"--out={folder}", *_flags(options)])
+        _run_command([str(source), f"--out={folder}", *_flags(options)], error_file=Path(scratch, "error.json"))
         for note in json.loads((folder / "run.json").read_bytes())["notes"]:
             logging.getLogger("entitydb").warning(note)
         return to_frames(folder)
@@ -74,21 +74,25 @@ def _keyed(documents: Documents) -> Iterable[tuple[Any, Any]]:
 
 def _flags(options: Mapping[str, object]) -> Iterator[str]:
     for name, value in options.items():
+        if isinstance(value, list | tuple):
+            value = ",".join(value)
         if value is not None and value is not False:
             yield "--" + name.replace("_", "-") + ("" if value is True else f"={value}")
 
 
-def _run_command(arguments: list[str]) -> None:
+def _run_command(arguments: list[str], *, error_file: Path) -> None:
     # -P keeps the working folder off the path, and our own packages go before anything on PYTHONPATH.
     search_path = os.pathsep.join(filter(None, [str(Path(__file__).parents[1]), os.environ.get("PYTHONPATH")]))
     child = subprocess.run(
-        [sys.executable, "-P", "-m", "tasks.cli", "run", *arguments],
-        env=os.environ | {"PYTHONPATH": search_path, "PYTHONIOENCODING": "utf-8"},
+        [sys.executable, "-P", "-m", "tasks.cli", f"--error-file={error_file}", "run", *arguments],
+        env=os.environ | {"PYTHONPATH": search_path},
         stdout=subprocess.DEVNULL,
-        stderr=subprocess.PIPE,
-        encoding="utf-8",
-        errors="replace",
+        stderr=subprocess.DEVNULL,
     )
     if child.returncode:
-        message = f"\n{child.stderr}".rpartition("\nError: ")[2].strip()
-        raise EntityDBError(message or f"The pipeline was stopped, with exit status {child.returncode}.")
+        stopped = {"message": f"The pipeline was stopped, with exit status {child.returncode}.", "traceback": ""}
+        failure = json.loads(error_file.read_bytes()) if error_file.exists() else stopped
+        error = EntityDBError(failure["message"])
+        if failure["traceback"]:
+            error.add_note(failure["traceback"])
+        raise error

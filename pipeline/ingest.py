@@ -1,13 +1,17 @@
-"""Puts what the readers found into the form that the stages share."""
+"""The files in which stages hand on documents and mentions. A line of mentions is an array, in `Mention`'s order."""
 
+import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 
 from corpora.document import Document, save_documents
 from entitydb.mention import Mention
-from pipeline.mention_files import save_mentions
 from pipeline.progress import progress
+
+DOCUMENTS = "documents.jsonl"
+MENTIONS = "mentions.jsonl"
 
 
 def ingest_documents(documents: Iterable[Document], folder: Path) -> dict[str, int]:
@@ -22,13 +26,26 @@ def ingest_documents(documents: Iterable[Document], folder: Path) -> dict[str, i
             spans = document.mentions and tuple(span._replace(entity=None) for span in document.mentions)
             yield document._replace(mentions=spans)
 
-    save_documents(unlabelled(), folder / "documents.jsonl")
+    save_documents(unlabelled(), folder / DOCUMENTS)
     return dict(counts)
 
 
 def ingest_mentions(rows: Iterable[tuple[str, int, int, str, str | None]], folder: Path) -> dict[str, int]:
     """Write `mentions.jsonl`, beside a `documents.jsonl` that is empty because a list of mentions has no text."""
     mentions = [Mention(*row) for row in rows]
-    save_mentions(mentions, folder / "mentions.jsonl")
-    save_documents((), folder / "documents.jsonl")
+    save_mentions(mentions, folder / MENTIONS)
+    save_documents((), folder / DOCUMENTS)
     return {"documents": len({mention.doc_id for mention in mentions}), "mentions": len(mentions)}
+
+
+def save_mentions(mentions: Iterable[Mention], path: Path) -> None:
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(json.dumps(mention) + "\n" for mention in mentions)
+
+
+def load_mentions(path: Path) -> Iterator[Mention]:
+    """Stream what `save_mentions` wrote."""
+    with path.open("rb") as file:
+        # One call of the parser for many lines is four times as fast as a call for each.
+        while lines := list(islice(file, 4096)):
+            yield from map(Mention._make, json.loads(b"[" + b",".join(lines) + b"]"))

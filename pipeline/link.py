@@ -13,15 +13,13 @@ from entitydb.linking import link
 from entitydb.table import Link, Table
 from pipeline.extract.extraction import extract
 from pipeline.publish.spreadsheet import write_csv, write_rows
-from pipeline.terminal import printable
+from pipeline.terminal import prepare_streams, printable
 
 HEADER = ("doc_id", "start", "end", "text", "entity_id", "probability", "entity_name", "date")
 NOBODY = "nobody known"
 
 
-def link_documents(
-    folder: Path, documents: Iterable[Document], out: Path | None, *, tagger: str, entity_type: str = "PER"
-) -> None:
+def link_documents(folder: Path, documents: Iterable[Document], out: Path | None, *, tagger: str) -> None:
     """Write one CSV row for each name, to `out` or else to standard output."""
     if out is not None:
         _check_destination(out)
@@ -30,9 +28,10 @@ def link_documents(
     known = sorted(
         {old.mention.text for old in table.links if old.entity_id is not None and old.mention.level == "NAM"}
     )
-    mentions = extract(documents, tagger=tagger, entity_type=entity_type, known=known)
+    mentions = extract(documents, tagger=tagger, entity_type=table.entity_type, known=known)
     links = link(table, mentions, texts=[(document.id, document.text) for document in documents])
     if out is None:
+        prepare_streams(newline="")  # CSV has line ends of its own, which Windows would double
         write_rows(sys.stdout, ([_printable_cell(cell) for cell in row] for row in _rows(table, links)))
     else:
         with TemporaryDirectory(dir=out.parent, prefix=".linking-") as scratch:

@@ -15,7 +15,7 @@ def prune(
     """Every mention, with `pruned` set to "long" or "rare" where it applies, and the count of each outcome."""
     written = Counter(mention.text for mention in mentions())
     strings: Counter[tuple[str, ...]] = Counter()
-    for text, count in written.items():
+    for text, count in Counter(mention.text for mention in mentions() if not mention.repeated).items():
         strings[tuple(text.split())] += count
 
     def reason(tokens: tuple[str, ...]) -> str:

@@ -1,10 +1,10 @@
-"""Luigi tasks and the command line."""
+"""The stages as Luigi tasks, and in `cli` the command line."""
 
 import sys
 
 # `luigi --module tasks` needs the stages registered. The `entitydb` command answers sooner without Luigi.
 if "luigi" in sys.modules:
     from tasks import evaluate as evaluate
-    from tasks.luigi_defaults import configure, names_a_scheduler
+    from tasks.scheduling import configure, names_a_scheduler
 
     configure(central=names_a_scheduler())

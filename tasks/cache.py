@@ -1,5 +1,6 @@
 """A run's cache: `stages/STAGE/KEY/` for each artifact, and `unfinished/` for work in progress."""
 
+import errno
 import json
 import math
 import shutil
@@ -9,12 +10,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from filelock import AcquireReturnProxy, BaseFileLock, FileLock, Timeout
+from filelock import AcquireReturnProxy, FileLock, SoftFileLock, Timeout
 
+from entitydb.digests import file_digest
 from entitydb.errors import EntityDBError
-from tasks.digests import file_digest
 
 MANIFEST = "manifest.json"
+TABLE = "table.sqlite"
 
 
 def read_json(path: Path) -> Any:
@@ -25,19 +27,29 @@ def read_json(path: Path) -> Any:
         return None
 
 
-def write_json(value: object, path: Path) -> None:
-    path.write_text(json.dumps(value, indent=2) + "\n", encoding="utf-8", newline="\n")
+def write_json(value: object, path: Path, *, indent: int | None = 2) -> None:
+    path.write_text(json.dumps(value, indent=indent) + "\n", encoding="utf-8", newline="\n")
 
 
 def folder_lock(cache: Path, *, wait: bool) -> AcquireReturnProxy:
     """Hold the output folder until this is dropped or left as a context. A killed process lets go by itself."""
     cache.mkdir(parents=True, exist_ok=True)
     try:
-        return FileLock(cache / "lock").acquire(blocking=wait)
+        return _acquire(cache / "lock", wait=wait)
     except Timeout:
         raise EntityDBError(
             f"Another run is using {cache.parent}. Wait for it to end, or give another --out."
         ) from None
+
+
+def _acquire(path: Path, *, wait: bool) -> AcquireReturnProxy:
+    try:
+        return FileLock(path).acquire(blocking=wait)
+    except OSError as error:
+        if error.errno not in (errno.ENOLCK, errno.ENOTSUP, errno.EOPNOTSUPP):
+            raise
+    # Some network drives have no locks. There, the lock is a file that names its holder.
+    return SoftFileLock(path.with_name(f"{path.name}.held")).acquire(blocking=wait)
 
 
 def unfinished(cache: Path) -> Path:
@@ -81,8 +93,8 @@ class Artifact:
         """A damaged or missing file makes the artifact absent, so that its stage runs again."""
         return self.manifest.get("files") == _digests(self.path)
 
-    def lock(self) -> BaseFileLock:
-        return FileLock(unfinished(self.cache) / f"{self.path.name}.lock")
+    def lock(self) -> AcquireReturnProxy:
+        return _acquire(unfinished(self.cache) / f"{self.path.name}.lock", wait=True)
 
     def install(self, folder: Path, manifest: dict[str, Any]) -> None:
         write_json(manifest | {"files": _digests(folder)}, folder / MANIFEST)
@@ -101,7 +113,7 @@ def trim(cache: Path, *, in_use: Iterable[str], spare: int) -> None:
     ]
     kept = set(in_use)
     for artifacts in stages:
-        whole = [artifact for artifact in artifacts if artifact.manifest.get("stages")]
+        whole = [each for each in artifacts if each.manifest.get("stages") and not each.path.parent.match("*Shard")]
         whole.sort(key=lambda artifact: -artifact.manifest["finished"])
         kept.update(artifact.name for artifact in whole[:spare])
     kept.update([shard for name in kept for shard in Artifact(cache, name).manifest.get("shards", ())])

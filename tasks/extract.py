@@ -1,56 +1,69 @@
 """Extract: the names in the documents. The tagger's work is shared out in shards, and kept for the next run."""
 
-import json
 import uuid
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import luigi
 
+from entitydb.digests import code_digest, library_versions, value_digest
 from pipeline.extract.choice import FALLBACK_NOTE, model_name, stanza_or_fallback
-from tasks.cache import Artifact, read_json, unfinished
-from tasks.digests import code_digest, value_digest
+from pipeline.headers import Searched
+from pipeline.ingest import MENTIONS, save_mentions
+from pipeline.progress import progress
+from tasks.cache import Artifact, read_json, unfinished, write_json
+from tasks.cached_task import CachedTask, Summary, is_shared
 from tasks.ingest import Ingest
-from tasks.stage import Shard, Stage, Summary
+from tasks.stage import Stage
 
 if TYPE_CHECKING:
-    from tqdm import tqdm
-
     from pipeline.extract.extraction import Search
 
 SHARD_SIZE = 1000  # texts: a few seconds of work, which is the most that a killed run loses
+Question = tuple[str, str]  # the model's language, and a text
 
 
-class ExtractShard(Shard):
-    """Tags the texts that Extract left under the digest `texts`, and writes `answers.json`."""
+class _ByText(dict):  # until the search asks in pairs
+    def __init__(self, answers):
+        self.answers = answers
+
+    def __missing__(self, text):
+        return self.answers["", text]
+
+
+class ExtractShard(CachedTask):
+    """Tags the texts that Extract left under the digest `texts`, and writes each one's tags to `answers.json`."""
 
     tagger = luigi.Parameter()
+    language = luigi.Parameter()
     texts = luigi.Parameter()
-    round_number = luigi.IntParameter(significant=False)
-    round_size = luigi.IntParameter(significant=False, description="The texts in all shards of the round.")
+
+    code = ("pipeline/extract/taggers", "pipeline/models")
+    libraries = ("numpy", "onnx", "onnxruntime", "safetensors", "sentencepiece", "tokenizers")
 
     @property
     def question_file(self) -> Path:
         return unfinished(self.settings.cache) / f"texts-{self.texts}.json"
 
     def parameters(self) -> dict[str, Any]:
-        return {"model": model_name(self.tagger), "texts": self.texts}
+        return {"model": model_name(self.tagger), "language": self.language, "texts": self.texts}
 
     def build(self, folder: Path) -> Summary:
         from pipeline.extract.taggers import answer, load_tagger
 
-        texts = read_json(self.question_file)
-        tagger = load_tagger(self.tagger, threads=self.settings.workers)
-        bar = _round_bar(self.round_number, self.round_size)
-        _save(answer(tagger, texts), folder / "answers.json")
-        bar.update(len(texts))
-        return {"texts": len(texts)}
+        tagger = load_tagger(self.tagger, threads=self.settings.workers, language=self.language)
+        write_json(answer(tagger, read_json(self.question_file)), folder / "answers.json", indent=None)
+        return {}
 
 
 class Extract(Stage):
     """Writes `mentions.jsonl`, and the tagger's answers, which spare a later run the texts that it shares."""
+
+    code = (*ExtractShard.code, "pipeline/extract", "pipeline/headers.py", "entitydb/names", "entitydb/mending.py")
+    libraries = (*ExtractShard.libraries, "anyascii", "ftfy", "nicknames", "rapidfuzz", "regex")
 
     def requires(self) -> Ingest:
         return self.task(Ingest)
@@ -62,19 +75,18 @@ class Extract(Stage):
             return stanza_or_fallback(settings.cache / "tagger-fallback.txt")
         return settings.tagger
 
+    def parameters(self) -> dict[str, Any]:
+        fell_back = self.tagger != self.settings.tagger
+        return {"model": model_name(self.tagger), "fell back": fell_back, "type": self.settings.entity_type}
+
     def check(self) -> None:
         if self.tagger != self.settings.tagger:
             self.note(FALLBACK_NOTE)
 
-    def parameters(self) -> dict[str, Any]:
-        return {
-            "tagger": self.tagger,
-            "wanted": self.settings.tagger,
-            "model": model_name(self.tagger),
-            "type": self.settings.entity_type,
-        }
+    def describe(self) -> dict[str, Any]:
+        return {"tagger": self.settings.portable_tagger(self.tagger)}
 
-    def shard_rounds(self) -> Iterator[Sequence[Shard]]:
+    def shard_rounds(self) -> Iterator[Sequence[CachedTask]]:
         # Luigi starts over after each round. The search goes on from where it stood.
         yield from list(self._asked)
         for shards in self._rounds:
@@ -83,72 +95,70 @@ class Extract(Stage):
 
     def build(self, folder: Path) -> Summary:
         from pipeline.extract.extraction import mentions
-        from pipeline.mention_files import save_mentions
 
-        save_mentions(mentions(self._search), folder / "mentions.jsonl")
-        _save(dict(sorted(self._answers.items())), folder / self._answers_name)
-        model = model_name(self.tagger)
-        return {"tagger": self.tagger, "model": model, "texts tagged": len(self._answers), **self._search.counts}
+        save_mentions(self._searched.in_documents(mentions(self._search)), folder / MENTIONS)
+        write_json(sorted(self._answers.items()), folder / self._answers_name, indent=None)
+        for line in getattr(self._search, "notes", ()):
+            self.note(line)
+        tagger = {"tagger": Path(self.tagger).name, "model": self.settings.without_paths(model_name(self.tagger))}
+        return tagger | {"texts tagged": len(self._answers), **self._search.counts}
+
+    @cached_property
+    def _searched(self) -> Searched:
+        return Searched(self.requires().documents, participants=self.settings.entity_type == "PER")
 
     @cached_property
     def _search(self) -> "Search":
+        from pipeline.extract import extraction
         from pipeline.extract.extraction import start_search
 
-        documents = self.requires().documents
-        return start_search(documents, self._answers, tagger=self.tagger, entity_type=self.settings.entity_type)
+        documents = self._searched.documents
+        return start_search(
+            documents,
+            self._answers if hasattr(extraction, "ask") else _ByText(self._answers),
+            tagger=self.tagger,
+            entity_type=self.settings.entity_type,
+        )
 
     @cached_property
     def _rounds(self) -> Iterator[list[ExtractShard]]:
         earlier = self._earlier_answers()
-        for number, texts in enumerate(self._search.rounds(), 1):
-            self._answers.update((text, earlier[text]) for text in texts if text in earlier)
-            # Texts of one length make the fullest batches.
-            new = sorted({text for text in texts if text not in self._answers}, key=lambda text: (len(text), text))
-            shards = [
-                self._shard(new[first : first + SHARD_SIZE], number, len(new))
-                for first in range(0, len(new), SHARD_SIZE)
-            ]
-            yield shards
-            _round_bar(number, len(new)).close()
+        for number, questions in enumerate(self._search.rounds(), 1):
+            questions = [("", each) if isinstance(each, str) else each for each in questions]
+            self._answers.update((question, earlier[question]) for question in questions if question in earlier)
+            shards = list(self._shards({question for question in questions if question not in self._answers}))
+            # A central scheduler gets the whole round at once, to share it out.
+            parts = [shards] if is_shared() else [[shard] for shard in shards]
+            yield from progress(parts, unit="shards", description=f"Extract, round {number}")
             for shard in shards:
-                self._answers.update(read_json(shard.folder / "answers.json"))
+                answers = read_json(shard.folder / "answers.json")
+                self._answers.update(((shard.language, text), tags) for text, tags in answers.items())
 
     @cached_property
     def _asked(self) -> list[list[ExtractShard]]:
         return []
 
     @cached_property
-    def _answers(self) -> dict[str, Any]:
+    def _answers(self) -> dict[Question, Any]:
         return {}
 
     @cached_property
     def _answers_name(self) -> str:
-        return f"answers-{value_digest([model_name(self.tagger), code_digest('pipeline.extract.taggers')])}.json"
+        made_by = model_name(self.tagger), code_digest(*ExtractShard.code), library_versions(*ExtractShard.libraries)
+        return f"answers-{value_digest(made_by)}.json"
 
-    def _earlier_answers(self) -> dict[str, Any]:
+    def _earlier_answers(self) -> dict[Question, Any]:
         """Those of the newest whole result from the same model. A rerun by request tags everything again."""
-        cache = self.settings.cache
         files = [] if self.rerun else list(self.folder.parent.glob(f"*/{self._answers_name}"))
-        whole = [file for file in files if Artifact(cache, f"{self.name}/{file.parent.name}").exists()]
-        return (read_json(max(whole, key=lambda file: file.stat().st_mtime_ns)) or {}) if whole else {}
+        whole = [file for file in files if Artifact(self.settings.cache, f"{self.name}/{file.parent.name}").exists()]
+        answers = read_json(max(whole, key=lambda file: file.stat().st_mtime_ns)) if whole else ()
+        return {(language, text): tags for (language, text), tags in answers}
 
-    def _shard(self, texts: list[str], number: int, size: int) -> ExtractShard:
-        shard = self.task(
-            ExtractShard, tagger=self.tagger, texts=value_digest(texts), round_number=number, round_size=size
-        )
-        partial = shard.question_file.with_name(uuid.uuid4().hex)
-        _save(texts, partial)
-        partial.replace(shard.question_file)
-        return shard
-
-
-def _save(value: object, path: Path) -> None:
-    path.write_text(json.dumps(value), encoding="utf-8")
-
-
-@lru_cache(maxsize=1)
-def _round_bar(number: int, total: int) -> "tqdm":
-    """One bar for all the shards of a round that this process runs."""
-    from pipeline.progress import progress
-
-    return progress(total=total, unit="texts", description=f"Extract, round {number}")
+    def _shards(self, questions: set[Question]) -> Iterator[ExtractShard]:
+        for language, group in groupby(sorted(questions), key=lambda question: question[0]):
+            texts = sorted((text for _, text in group), key=len)  # texts of one length make the fullest batches
+            for part in (texts[first : first + SHARD_SIZE] for first in range(0, len(texts), SHARD_SIZE)):
+                shard = self.shard(ExtractShard, tagger=self.tagger, language=language, texts=value_digest(part))
+                write_json(part, draft := shard.question_file.with_name(uuid.uuid4().hex), indent=None)
+                draft.replace(shard.question_file)
+                yield shard

@@ -1,5 +1,6 @@
 """Ingest: the user's files, as documents or as a list of mentions."""
 
+import shutil
 from collections.abc import Iterator
 from functools import cached_property, partial
 from pathlib import Path
@@ -8,58 +9,53 @@ from typing import Any
 from corpora.document import Document, load_documents
 from corpora.gold import GoldList
 from corpora.readers import input_files, read_documents, read_gold, read_mentions
-from entitydb.errors import EntityDBError
-from pipeline.ingest import ingest_documents, ingest_mentions
-from tasks.digests import file_digest
+from pipeline.corrections_file import DECISIONS
+from pipeline.ingest import DOCUMENTS, ingest_documents, ingest_mentions
+from tasks.cached_task import Summary
 from tasks.output_folder import results_under
-from tasks.stage import Stage, Summary
+from tasks.stage import Stage
 
 
 class Ingest(Stage):
     """Writes `documents.jsonl`. For a list of mentions that is empty, and `mentions.jsonl` holds the list."""
 
-    @cached_property
-    def files(self) -> dict[Path, str]:
-        """Each input file's digest."""
-        return self._read_digests()
+    code = ("corpora/*.py", "corpora/readers", "entitydb/mending.py")
+    libraries = ("beautifulsoup4", "dateparser", "feedparser", "ftfy", "lxml", "markdown-it-py", "py3langid", "pyarrow")
+    libraries += ("pypdfium2", "python-calamine", "python-dateutil", "pyyaml", "striprtf", "trafilatura")
 
     def documents(self) -> Iterator[Document]:
         """No mention of theirs has an `entity`, so that no later stage can see the answer."""
-        return load_documents(self.folder / "documents.jsonl")
+        return load_documents(self.folder / DOCUMENTS)
+
+    def sources(self) -> dict[Path, str]:
+        return dict.fromkeys(input_files(self.settings.input, exclude=self._excluded), "input")
 
     def parameters(self) -> dict[str, Any]:
         settings = self.settings
         root = settings.input if settings.input.is_dir() else settings.input.parent
         return {
-            "files": [(path.relative_to(root).as_posix(), digest) for path, digest in self.files.items()],
-            "labelled": [file_digest(path) for path in self._labelled],
+            "files": [path.relative_to(root).as_posix() for path in self.read],
+            "labelled": [path.name for path in self._labelled],
             "reading": settings.reading,
             "mentions": settings.input_is_mentions,
+            "reads scans": bool(shutil.which("tesseract")),
         }
 
     def build(self, folder: Path) -> Summary:
-        settings = self.settings
-        if settings.input_is_mentions:
-            summary = ingest_mentions(read_mentions(settings.input, options=settings.reading), folder)
-        else:
-            summary = ingest_documents(self._read_documents(), folder)
-        if self._read_digests() != self.files:
-            raise EntityDBError(f"{settings.input} changed while it was being read. Run again once it is saved.")
-        return summary
+        if self.settings.input_is_mentions:
+            return ingest_mentions(read_mentions(self.settings.input, options=self.settings.reading), folder)
+        return ingest_documents(self._read_documents(), folder)
 
     def _read_documents(self) -> Iterator[Document]:
         """Labelled documents that lie in the input folder are input too, unless they are copies of others there."""
         read = partial(read_documents, options=self.settings.reading, note=self.note)
         ids = set()
-        if len(self._labelled) < len(self.files) or not self._labelled:
+        if len(self._labelled) < len(self.read) or not self._labelled:
             for document in read(self.settings.input, exclude=[*self._excluded, *self._labelled]):
                 ids.add(document.id)
                 yield document
         for path in self._labelled:
             yield from (document for document in read(path) if document.id not in ids)
-
-    def _read_digests(self) -> dict[Path, str]:
-        return {path: file_digest(path) for path in input_files(self.settings.input, exclude=self._excluded)}
 
     @cached_property
     def _labelled(self) -> list[Path]:
@@ -67,8 +63,8 @@ class Ingest(Stage):
         inside = [path for path in self.settings.gold if folder in path.resolve().parents and path.is_file()]
         return [path for path in inside if not isinstance(read_gold(path), GoldList)]
 
-    @cached_property
+    @property
     def _excluded(self) -> list[Path]:
         """A folder of input may also hold prototypes, corrections and our own results."""
         side_files = [path for path in self.settings.side_files if path not in self._labelled]
-        return [*side_files, *results_under(self.settings.input)]
+        return [*side_files, self.settings.out / DECISIONS, *results_under(self.settings.input)]

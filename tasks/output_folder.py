@@ -3,18 +3,23 @@
 import os
 import shutil
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from entitydb.database import load
+from entitydb.database.replacing import SIDE_FILES, check_writable, copy_database, has_pending_changes, replace_database
+from entitydb.database.schema import FILE_NAME as DATABASE
+from entitydb.digests import file_digest
 from entitydb.errors import EntityDBError
-from tasks.cache import read_json, scratch_folder, write_json
-from tasks.digests import file_digest
+from entitydb.table import Table
+from pipeline.corrections_file import DECISIONS
+from tasks.cache import Artifact, read_json, scratch_folder, write_json
 from tasks.settings import CACHE
 
 RUN_RECORD = "run.json"
 TRACK_RECORD = "track.json"
 RECORDS = (RUN_RECORD, TRACK_RECORD)
-DATABASE = "entities.sqlite"
 SET_ASIDE = "edited-results"
 RECORD_FORMAT = {"generator": "entitydb", "format": 1}
 
@@ -40,9 +45,8 @@ class OutputFolder:
 
     def record_of(self, name: str) -> Record:
         """The record that lists this file as it now is, or an empty one."""
-        path = self.path / name
-        digest = path.is_file() and file_digest(path)
-        return next((record for record in self._records() if record["outputs"].get(name) == digest), {})
+        digest = self.digest(name)
+        return next((record for record in self._records() if digest and record["outputs"].get(name) == digest), {})
 
     def is_whole(self) -> bool:
         record = self.record
@@ -52,14 +56,51 @@ class OutputFolder:
         """The cached artifacts from which the files here were made."""
         folders = [OutputFolder(self.path, record) for record in RECORDS]
         records = [record for folder in folders for record in folder._records()]
-        return {stage["artifact"] for record in records for stage in record["stages"].values()}
+        return {stage["artifact"] for record in records for stage in record["stages"].values()} - {""}
+
+    def next_id(self) -> int:
+        """No id below this may go to a new person, whatever has become of the database."""
+        return max((record.get("next_id", 0) for record in self._records()), default=0)
+
+    def made_by(self, stage: str) -> str:
+        """The stage's artifact from which the database came."""
+        return (self.record_of(DATABASE) or self.record).get("stages", {}).get(stage, {}).get("artifact", "")
+
+    def last_table(self) -> Table | None:
+        """The table whose ids the next must keep: the published one or, if that was deleted, its copy in the cache."""
+        path, cached = self.path / DATABASE, Artifact(self.cache, self.made_by("Publish"))
+        if path.exists():
+            check_writable(path)
+            try:
+                table = load(path)
+            except EntityDBError as error:
+                raise EntityDBError(
+                    f"{path} holds the ids of earlier runs, but cannot be read. Restore it, or move it away. "
+                    f"The fault: {error.__cause__ or error}"
+                ) from error
+        elif not cached.name:
+            return None
+        elif cached.exists():
+            table = load(cached.path / DATABASE)
+        elif self.next_id():
+            table = Table((), [], [], next_id=1)
+        else:
+            raise EntityDBError(f"{path} held the ids of earlier runs, and is gone. Restore it, or give another --out.")
+        return replace(table, next_id=max(table.next_id, self.next_id()))
+
+    def find(self, path: str) -> Path | None:
+        """A file by the path that the record gives for it."""
+        return next((base / path for base in (self.path, Path.cwd()) if (base / path).exists()), None)
+
+    def is_settled(self) -> bool:
+        """False for the mixed set that a kill leaves while files are being replaced."""
+        announced = _read_record(self._announced_path)
+        return not announced or announced | {"outputs": {}} == self.record | {"outputs": {}}
 
     def check_database(self) -> None:
-        """Refuse the mixed set that a kill leaves while files are being replaced. The database is replaced first."""
-        if self._records() and (self.path / DATABASE).exists() and not (self.record and self._is_settled()):
+        if (self.path / DATABASE).exists() and not self.is_settled():
             raise EntityDBError(
-                f"The files in {self.path} are not all from one finished run, or {DATABASE} was changed. "
-                "Repeat the run to complete them."
+                f"The files in {self.path} are not all from one finished run. Repeat the run to complete them."
             )
 
     def check_room(self, names: Iterable[str], *, inputs: Collection[Path]) -> None:
@@ -69,7 +110,7 @@ class OutputFolder:
         ours = self._own_names()
         for name in (*names, self.record_path.name):
             path = self.path / name
-            if path.exists() and any(path.samefile(source) for source in inputs if source.exists()):
+            if path.exists() and any(map(path.samefile, inputs)):
                 raise EntityDBError(f"{path} is an input, and a result would replace it. Give another --out.")
             if os.path.lexists(path) and (name not in ours or path.is_dir()):
                 raise EntityDBError(
@@ -81,31 +122,53 @@ class OutputFolder:
         self.check_room(files, inputs=())
         record = RECORD_FORMAT | record | {"outputs": {name: file_digest(path) for name, path in files.items()}}
         stale = self._own_names() - {*files, self.record_path.name}
+        new = [name for name in files if self.digest(name) != record["outputs"][name] or self._is_edited(name)]
         with scratch_folder(self.cache) as scratch:
-            # All is copied before anything is replaced, so that a full disk leaves the last set whole.
-            for name, path in files.items():
-                shutil.copyfile(path, scratch / name)
-            write_json(record, scratch / "record")
+            # All is copied and checked before anything is replaced, so that a failure leaves the last set whole.
+            for name in new:
+                shutil.copyfile(files[name], scratch / name)
             write_json(record, scratch / "announced")
-            edited = [name for name in (*files, *stale) if (self.path / name).is_file() and not self.record_of(name)]
-            kept = [self._set_aside(name) for name in edited]
+            for name in (*new, *stale, self.record_path.name):
+                self._check_replaceable(self.path / name)
+            kept = [self._set_aside(name, scratch) for name in (*new, *stale) if self._is_edited(name)]
+            (scratch / "announced").replace(self._announced_path)
             for name in stale:
                 (self.path / name).unlink(missing_ok=True)
-            (scratch / "announced").replace(self._announced_path)
-            for name in sorted(files, key=lambda name: name != DATABASE):
-                (scratch / name).replace(self.path / name)
+            if DATABASE in new:
+                replace_database(scratch / DATABASE, self.path / DATABASE)
+                if (scratch / DATABASE).exists():  # changed in place, so its bytes are its own
+                    record["outputs"][DATABASE] = self.digest(DATABASE)
+            for name in new:
+                if name != DATABASE:
+                    (scratch / name).replace(self.path / name)
+            write_json(record, scratch / "record")
             (scratch / "record").replace(self.record_path)
         return kept
 
-    def _is_settled(self) -> bool:
-        return self.record_of(DATABASE) == self.record and all(record == self.record for record in self._records())
+    def digest(self, name: str) -> str | None:
+        return file_digest(self.path / name) if (self.path / name).is_file() else None
 
-    def _set_aside(self, name: str) -> Path:
-        path = self.path / name
-        kept = self.path / SET_ASIDE / f"{path.stem}-{file_digest(path)[:8]}{path.suffix}"
+    def _is_edited(self, name: str) -> bool:
+        return (self.path / name).is_file() and (has_pending_changes(self.path / name) or not self.record_of(name))
+
+    def _check_replaceable(self, path: Path) -> None:
+        if path.name == DATABASE:
+            check_writable(path)
+        elif path.exists():
+            try:
+                path.replace(path)  # does nothing, unless Windows holds the file for another program
+            except PermissionError as error:
+                raise EntityDBError(
+                    f"{path} is open in another program, such as Excel, or is protected. Close it and try again: "
+                    "the work done so far is kept."
+                ) from error
+
+    def _set_aside(self, name: str, scratch: Path) -> Path:
+        path, copy = self.path / name, scratch / "edited"
+        (copy_database if has_pending_changes(path) else shutil.copy2)(path, copy)
+        kept = self.path / SET_ASIDE / f"{path.stem}-{file_digest(copy)[:8]}{path.suffix}"
         kept.parent.mkdir(exist_ok=True)
-        shutil.copy2(path, kept)
-        return kept
+        return copy.replace(kept)
 
     def _records(self) -> list[Record]:
         return [record for record in (self.record, _read_record(self._announced_path)) if record]
@@ -118,7 +181,8 @@ def results_under(root: Path) -> list[Path]:
     """What runs have written at any depth of a folder, and what is therefore no input."""
     homes = {path.parent for path in root.rglob("*") if path.name in (CACHE, *RECORDS)}
     folders = [OutputFolder(home, record) for home in homes for record in RECORDS]
-    return [folder.path / name for folder in folders if folder._records() for name in (SET_ASIDE, *folder._own_names())]
+    names = (DECISIONS, SET_ASIDE, *(DATABASE + ending for ending in SIDE_FILES))
+    return [each.path / name for each in folders if each._records() for name in (*names, *each._own_names())]
 
 
 def _read_record(path: Path) -> Record:

@@ -1,23 +1,43 @@
-"""Prune: which names shape the table."""
+"""Prune: which names shape the table, and which stand in repeated text."""
 
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from pipeline.mention_files import load_mentions, save_mentions
+from pipeline.ingest import MENTIONS, load_mentions, save_mentions
 from pipeline.prune import MAX_TOKENS, MIN_COUNT, prune
+from tasks.cache import write_json
+from tasks.cached_task import Summary
 from tasks.extract import Extract
 from tasks.ingest import Ingest
-from tasks.stage import Stage, Summary
+from tasks.stage import Stage
+
+COPIES = "copies.json"
 
 
 class Prune(Stage):
-    """Writes `mentions.jsonl`, which holds the pruned names too, each with the reason."""
+    """Writes `mentions.jsonl`, which holds every name with its flags, and the documents that are copies."""
 
-    def requires(self) -> Stage:
-        return self.task(Ingest) if self.settings.input_is_mentions else self.task(Extract)
+    code = ("pipeline/prune.py", "pipeline/repeats.py")
+
+    def requires(self) -> list[Stage]:
+        return [self.task(Ingest), *([] if self.settings.input_is_mentions else [self.task(Extract)])]
 
     def parameters(self) -> dict[str, Any]:
+        return self._limits() | {"count repeats": self.settings.count_repeats}
+
+    def build(self, folder: Path) -> Summary:
+        from pipeline.repeats import find_repeats
+
+        found = list(load_mentions(self.requires()[-1].folder / MENTIONS))
+        repeats = find_repeats(self.task(Ingest).documents(), found, count_all=self.settings.count_repeats)
+        if note := repeats.note():
+            self.note(note)
+        mentions, counts = prune(lambda: repeats.mentions, **self._limits())
+        save_mentions(mentions, folder / MENTIONS)
+        write_json(repeats.copies, folder / COPIES, indent=None)
+        return counts
+
+    def _limits(self) -> dict[str, int]:
         settings = self.settings
         # The paper's models link no pruned name, and a user who lists mentions has already chosen them.
         keeps_all = settings.input_is_mentions and settings.model != "default"
@@ -25,9 +45,3 @@ class Prune(Stage):
             "min_count": settings.min_count or (1 if keeps_all else MIN_COUNT),
             "max_tokens": settings.max_tokens or MAX_TOKENS,
         }
-
-    def build(self, folder: Path) -> Summary:
-        found = partial(load_mentions, self.requires().folder / "mentions.jsonl")
-        mentions, counts = prune(found, **self.parameters())
-        save_mentions(mentions, folder / "mentions.jsonl")
-        return counts

@@ -1,44 +1,30 @@
 """Publish: the database and the files drawn from it."""
 
 from pathlib import Path
-from typing import Any
 
-from tasks.ingest import Ingest
-from tasks.output_folder import DATABASE
-from tasks.sample import Sample
-from tasks.stage import Stage, Summary
+from entitydb.database.texts import FILE_NAME as TEXTS
+from pipeline.publish.files import FILES, publish
+from tasks.cache import TABLE
+from tasks.cached_task import Summary
+from tasks.correct import Correct
+from tasks.index import Index
+from tasks.stage import Stage
 from tasks.track import Track
-
-TABLE_FILES = ("entities.csv", "mentions.csv", "aliases.csv", "counts.csv", "network.gexf", DATABASE)
 
 
 class Publish(Stage):
     """The files reach the output folder only when the run ends, so that a later failure leaves the last set whole."""
 
-    delivers = TABLE_FILES
+    code = ("entitydb/database", "entitydb/names", "entitydb/*.py", "pipeline/publish/*.py", "pipeline/track/*.py")
+    code += ("corpora/cells.py",)
+    libraries = ("anyascii", "ftfy")
+    delivers = (*FILES, TEXTS)
 
     def requires(self) -> list[Stage]:
-        return [self.task(Ingest), self.task(Sample), *([self.task(Track)] if self.settings.track else [])]
+        return [self.task(Correct), self.task(Index), *([self.task(Track)] if self.settings.track else [])]
 
     def build(self, folder: Path) -> Summary:
-        from pipeline.publish.files import publish
-
-        table = self.task(Sample).table()
-        names = len(table.links)
-        if self.settings.track:
-            from pipeline.track.joining import join_chains
-
-            table = join_chains(table, self.task(Track).documents(), entity_type=self.settings.entity_type)
-        epochs = self.settings.epochs
-        publish(table, self.task(Ingest).documents, folder, period=epochs if isinstance(epochs, str) else None)
-        return {"rows": len(table.entities), "names": names, "descriptions and pronouns": len(table.links) - names}
-
-    def describe(self) -> dict[str, Any]:
-        sample = self.task(Sample)
-        extract = sample.output().manifest["stages"].get("Extract")
-        return {
-            "tagger": extract and extract["summary"]["tagger"],
-            "model": self.settings.model,
-            "diagnostics": sample.diagnostics(),
-            "corrections": [correction._asdict() for correction in sample.corrections()],
-        }
+        index, tracked = self.task(Index), self.task(Track).folder if self.settings.track else None
+        return publish(
+            self.task(Correct).table(), folder, like=index.folder / TABLE, texts=index.texts, tracked=tracked
+        )

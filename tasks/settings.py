@@ -10,12 +10,13 @@ from typing import Any
 from corpora.options import ReadOptions
 from entitydb.errors import EntityDBError
 from entitydb.fitting import MODELS
+from pipeline.extract.choice import DEFAULT_TAGGER
 
 CACHE = ".entitydb-cache"
-TAGGERS = ("stanza", "spacy", "transformer", "given")
 ENTITY_TYPES = ("PER", "ORG", "LOC")
 # A cluster or a container may allow a process fewer cores than the machine has.
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+_HOME = Path(os.path.expanduser("~"))  # noqa: PTH111, since Path.home raises for a user who has none
 _PATHS = ("input", "out", "prototypes", "corrections", "weights")
 
 
@@ -28,12 +29,13 @@ class Settings:
     input_is_mentions: bool = False
     reading: ReadOptions = ReadOptions()  # noqa: RUF009 (a tuple)
 
-    tagger: str = "transformer"
+    tagger: str = DEFAULT_TAGGER
     tagger_may_fall_back: bool = False
     entity_type: str = "PER"
 
     min_count: int | None = None
     max_tokens: int | None = None
+    count_repeats: bool = False
     epochs: int | str = 5
 
     model: str = "default"
@@ -48,12 +50,13 @@ class Settings:
     weights: Path | None = None
     decoder: str | None = None
 
+    report_columns: tuple[str, ...] = ()
     gold: tuple[Path, ...] = ()
     notes: tuple[str, ...] = ()
     workers: int = CORES
 
     def __post_init__(self) -> None:
-        for name, choices in (("tagger", TAGGERS), ("model", MODELS), ("entity_type", ENTITY_TYPES)):
+        for name, choices in (("model", MODELS), ("entity_type", ENTITY_TYPES)):
             if (value := getattr(self, name)) not in choices:
                 raise EntityDBError(f"There is no {name} called {value!r}. Choose one of {', '.join(choices)}.")
 
@@ -65,23 +68,48 @@ class Settings:
         given.update((name, Path(given[name]).absolute()) for name in _PATHS if name in given)
         gold = given.pop("gold", ())
         gold = tuple(Path(path).absolute() for path in ([gold] if isinstance(gold, str) else gold))
-        return cls(**given, reading=reading, gold=gold)
+        columns = given.pop("report_columns", ())
+        columns = tuple(map(str.strip, columns.split(",")) if isinstance(columns, str) else columns)
+        return cls(**given, reading=reading, gold=gold, report_columns=columns)
 
     def as_json(self) -> dict[str, Any]:
         """The settings that shape a result. Files are left out, because a result depends only on their content."""
         left_out = {*_PATHS, "gold", "notes", "workers", "reading", "tagger_may_fall_back"}
         chosen = {name: value for name, value in vars(self).items() if name not in left_out} | self.reading._asdict()
+        chosen |= {"tagger": self.portable_tagger(self.tagger), "report_columns": list(self.report_columns) or None}
         return {name: value for name, value in chosen.items() if value is not None and value is not False}
+
+    def portable(self, path: Path) -> str:
+        """The path from the output folder or else the working folder, or just its name if it lies far from both."""
+        path, home = path.parent.resolve() / path.name, _HOME.resolve()
+        for base in (self.out.resolve(), Path.cwd().resolve()):
+            common = next((folder for folder in path.parents if base.is_relative_to(folder)), None)
+            # A way through the root, or into the home folder, would spell out the whole path.
+            if common and common.name and not (path.is_relative_to(home) and common in home.parents):
+                return Path(os.path.relpath(path, base)).as_posix()
+        root = self.input.resolve().parent
+        return path.relative_to(root).as_posix() if self.input.resolve() in path.parents else path.name
+
+    def portable_tagger(self, tagger: str) -> str:
+        """A folder keeps a slash, which tells it from a tagger of the same name."""
+        return f"{self.portable(Path(tagger))}/" if Path(tagger).is_absolute() else tagger
+
+    def without_paths(self, line: str) -> str:
+        """A message without the folders in which the user's files lie."""
+        folders = {path.parent for path in (self.input, self.out, Path(self.tagger), *self.side_files)}
+        for folder in sorted({*folders, _HOME}, key=lambda folder: -len(folder.parts)):
+            if folder.is_absolute() and folder.name:
+                line = line.replace(f"{folder}{os.sep}", "")
+        return line
 
     @property
     def cache(self) -> Path:
         return self.out / CACHE
 
     @property
-    def side_files(self) -> dict[Path, str]:
-        """The user's files other than the input, each with its role."""
-        roles = {self.prototypes: "prototypes", self.corrections: "corrections"} | dict.fromkeys(self.gold, "gold")
-        return {path: role for path, role in roles.items() if path}
+    def side_files(self) -> list[Path]:
+        """The user's files other than the input."""
+        return [path for path in (self.prototypes, self.corrections, *self.gold) if path]
 
 
 @cache

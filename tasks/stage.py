@@ -1,183 +1,138 @@
-"""The cached stage, on which every task is built."""
+"""A stage: a cached task with which a run may end. The last stage claims the output folder, and fills it."""
 
-import os
-import platform
-import sys
-import time
+import math
+import shutil
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import luigi
 from luigi.task import flatten
 
-from pipeline.terminal import printable
-from tasks.cache import Artifact, scratch_folder
-from tasks.digests import code_digest, value_digest
-from tasks.failures import EXPECTED, explain
-from tasks.output_folder import RUN_RECORD
-from tasks.run import LAUNCHED, Run
-from tasks.settings import Settings, resolve_settings
+from pipeline.terminal import EXPECTED, printable
+from tasks.cache import clear_unfinished, folder_lock, trim, unfinished
+from tasks.cached_task import CachedTask, Task, is_shared
+from tasks.closing import delivery_lines, result_lines, stage_lines
+from tasks.output_folder import RUN_RECORD, OutputFolder, Record
 
-Summary = dict[str, Any]
-StageType = TypeVar("StageType", bound="Stage")
+SPARE_ARTIFACTS = 2
+"""How many results of each stage outlive their run, so that going back to a recent setting is free."""
+
+held_folders: dict[Path, object] = {}
+"""The locks of this process, which let go when they are dropped. They lie apart from tasks, which Luigi may pickle."""
 
 
-class Stage(luigi.Task):
-    """A task whose result is one folder, keyed by its parameters, its code and the keys of what it requires.
+class Stage(CachedTask):
+    """A subclass gives `requires`, `build`, and what its key covers."""
 
-    A subclass gives `requires`, `parameters` and `build`. It imports heavy libraries only inside `build`.
-    """
-
-    corpus = luigi.Parameter(default="sample", description="A named corpus.")
-    options = luigi.Parameter(
-        default="{}", significant=False, description='Settings as JSON, such as {"model": "paper"}.'
-    )
-    rerun = luigi.BoolParameter(significant=False, description="Run this stage again, even if it is cached.")
     is_last = luigi.BoolParameter(default=True, description="Internal: whether the run ends with this stage.")
-    # A central scheduler gives a task only to workers that asked for it, and shards are known only to one that runs
-    # their stage. So each worker has stages of its own, and shares just the shards, which the output folder owns.
-    owner = luigi.Parameter(default=f"{platform.node()}:{os.getpid()}", description="Internal: whose task this is.")
 
-    record = RUN_RECORD
+    record_name = RUN_RECORD
 
     @property
     def delivers(self) -> tuple[str, ...]:
-        """The files that go to the output folder, with `record`, when a run ends with this stage."""
+        """The files that may go to the output folder, with the record, when a run ends with this stage."""
         return ()
-
-    def parameters(self) -> dict[str, Any]:
-        """The settings, and the digests of files and models, on which the result depends. Plain JSON, no paths."""
-        return {}
 
     def check(self) -> None:
         """Refuse a bad file now, and not after an hour of earlier stages."""
 
-    def shard_rounds(self) -> Iterator[Sequence["Shard"]]:
-        """Rounds of tasks that `build` needs. Each is done before the next is asked for, and Luigi may start over."""
-        return iter(())
-
-    def build(self, folder: Path) -> Summary:
-        """Write the result into an empty folder, and say what was kept and dropped."""
-        raise NotImplementedError
-
-    def deliveries(self) -> dict[str, Path]:
-        """Where in the cache each file of `delivers` lies."""
-        return {name: self.folder / name for name in self.delivers}
-
     def describe(self) -> dict[str, Any]:
-        """What the record of a run that ends here holds, besides its inputs, settings, stages and outputs."""
+        """What this stage adds to the record of a run."""
         return {}
 
-    def note(self, line: str) -> None:
-        """Tell the user now, and again on each run that reuses this result."""
-        if line not in self._notes:
-            self._notes.append(line)
-            print(printable(line), file=sys.stderr, flush=True)
-
-    def task(self, kind: type[StageType], **parameters: Any) -> StageType:
-        """Another task of the same run."""
-        owner = str(self.settings.out) if issubclass(kind, Shard) else self.owner
-        return self.clone(kind, is_last=False, rerun=False, owner=owner, **parameters)
-
-    @property
-    def settings(self) -> Settings:
-        return resolve_settings(self.corpus, self.options)
-
-    @property
-    def name(self) -> str:
-        return self.task_family
-
-    @property
-    def folder(self) -> Path:
-        return self.output().path
+    def task(self, kind: type[Task], **parameters: Any) -> Task:
+        return super().task(kind, **parameters | ({"is_last": False} if issubclass(kind, Stage) else {}))
 
     @cached_property
-    def key(self) -> str:
-        required = [stage.key for stage in flatten(self.requires())]
-        return value_digest([self.parameters(), code_digest(type(self).__module__), required])
+    def stages(self) -> list["Stage"]:
+        """The stages up to this one, in order."""
+        return [*dict.fromkeys(stage for required in flatten(self.requires()) for stage in required.stages), self]
 
-    def output(self) -> Artifact:
-        return Artifact(self.settings.cache, f"{self.name}/{self.key}")
+    @property
+    def results(self) -> OutputFolder:
+        return OutputFolder(self.settings.out, self.record_name)
+
+    def record(self, stages: dict[str, Any]) -> Record:
+        """The record of a run in which `stages` have finished."""
+        settings = self.settings
+        return {
+            "name": settings.input.resolve().name,
+            "inputs": self._inputs(),
+            "settings": settings.as_json(),
+            **{key: value for stage in self.stages for key, value in stage.describe().items()},
+            "notes": [*settings.notes, *(note for stage in stages.values() for note in stage["notes"])],
+            "stages": {
+                name: {key: stage[key] for key in ("seconds", "summary", "artifact")} for name, stage in stages.items()
+            },
+        }
+
+    def deps(self) -> list[luigi.Task]:
+        """A run that is refused schedules nothing but its last stage, which then fails with the reason."""
+        return [] if self.is_last and self._refusal else super().deps()
 
     def complete(self) -> bool:
-        try:
-            run = self._run if self.is_last else None
-            if not self.output().exists():
-                self.check()
-                return False
-            return run is None or run.is_delivered()
-        except EXPECTED as error:
-            # Luigi would print a traceback, and go on scheduling.
-            raise SystemExit(explain(error)) from error
+        return super().complete() and (not self.is_last or self._is_delivered())
 
-    def run(self) -> Iterator[Sequence["Shard"]]:
-        if not self.output().exists():
-            yield from self._make()
+    def make(self) -> Iterator[Sequence[CachedTask]]:
+        if self.is_last and self._refusal:
+            raise self._refusal
+        yield from super().make()
         if self.is_last:
-            self._run.finish()
+            self.print_summary(self._finish())
 
-    def _make(self) -> Iterator[Sequence["Shard"]]:
-        started = self._first_started
-        shards: list[Shard] = []
-        for shard_round in self.shard_rounds():
-            shards += shard_round
-            yield shard_round
-        with self.output().lock(), scratch_folder(self.settings.cache) as folder:
-            if not self.output().exists():  # or another worker made it meanwhile
-                summary = self.build(folder)
-                self.output().install(folder, self._manifest(summary, shards, started))
-
-    def history(self) -> dict[str, Any]:
-        """What each earlier stage did, in order."""
-        manifests = [stage.output().manifest["stages"] for stage in flatten(self.requires())]
-        stages = {name: stage for manifest in manifests for name, stage in manifest.items()}
-        return dict(sorted(stages.items(), key=lambda item: item[1]["depth"]))
-
-    def _manifest(self, summary: Summary, shards: list["Shard"], started: float) -> dict[str, Any]:
-        # Shards left by an earlier run took none of this run's time.
-        starts = [start for shard in shards if (start := shard.output().manifest["started"]) > LAUNCHED]
-        finished = time.time()
-        history = self.history()
-        history[self.name] = {
-            "seconds": round(finished - min([started, *starts]), 3),
-            "summary": summary,
-            "notes": self._notes,
-            "artifact": self.output().name,
-            "finished": finished,
-            "depth": len(history),
-        }
-        return {"finished": finished, "shards": [shard.output().name for shard in shards], "stages": history}
+    def print_summary(self, remarks: Sequence[str] = ()) -> None:
+        stages = self.output().manifest["stages"]
+        lines = [
+            *stage_lines(self.settings, stages, since=self.launched),
+            *result_lines(self.results if self.delivers else self.folder, stages, remarks=remarks),
+        ]
+        print("\n".join(map(printable, lines)), flush=True)
 
     @cached_property
-    def _run(self) -> Run:
-        return Run(self)
+    def _refusal(self) -> BaseException | None:
+        """Claims the folder and checks the stages. Luigi first asks in its main process, which outlives the others."""
+        try:
+            cache = self.settings.cache
+            inputs = [path for stage in self.stages for path in stage.read]
+            if self.delivers:
+                self.results.check_room(self.delivers, inputs=inputs)
+            if not is_shared():
+                held_folders[cache] = folder_lock(cache, wait=False)
+                for scratch in unfinished(cache).glob("*/"):
+                    shutil.rmtree(scratch)
+            for stage in self.stages:
+                if not stage.is_cached():
+                    stage.check()
+        except EXPECTED as error:
+            return error
+        return None
 
-    @cached_property
-    def _first_started(self) -> float:
-        return time.time()
+    def _inputs(self) -> list[dict[str, str]]:
+        files = [(path, role, digest) for stage in self.stages for path, (role, digest, _) in stage.read.items()]
+        return [{"role": role, "path": self.settings.portable(path), "sha256": digest} for path, role, digest in files]
 
-    @cached_property
-    def _notes(self) -> list[str]:
-        return []
+    def _is_delivered(self) -> bool:
+        record = self.results.record
+        made_from = record.get("stages", {}).get(self.name, {}).get("artifact")
+        return not self.delivers or (
+            made_from == self.output().name and record["inputs"] == self._inputs() and self.results.is_whole()
+        )
 
-
-class Shard(Stage):
-    """A part of a stage's work. What it requires is no part of its key, so that a changed corpus can reuse it.
-
-    `parameters` must therefore cover the content that it works on.
-    """
-
-    @cached_property
-    def key(self) -> str:
-        return value_digest([self.parameters(), code_digest(type(self).__module__)])
-
-    def _manifest(self, summary: Summary, shards: list["Shard"], started: float) -> dict[str, Any]:
-        return {"started": started, "summary": summary}
-
-
-@Stage.event_handler(luigi.Event.DEPENDENCY_PRESENT)
-def _finish_cached_run(stage: Stage) -> None:
-    if stage.is_last:
-        stage._run.finish()
+    def _finish(self) -> list[str]:
+        """Replace the results, trim the cache, and return what the user should know of that."""
+        cache, results, stages = self.settings.cache, self.results, self.output().manifest["stages"]
+        remarks: list[str] = []
+        with folder_lock(cache, wait=True) if is_shared() else nullcontext():
+            if not self._is_delivered():
+                earlier = results.record
+                paths = (stage.folder / name for name in self.delivers for stage in self.stages)
+                set_aside = results.deliver({path.name: path for path in paths if path.exists()}, self.record(stages))
+                remarks = list(delivery_lines(earlier, results.record, set_aside=set_aside))
+                clear_unfinished(cache, before=self.launched if is_shared() else math.inf)
+            in_use = results.artifacts() | {stage["artifact"] for stage in stages.values()}
+            trim(cache, in_use=in_use, spare=SPARE_ARTIFACTS)
+        held_folders.pop(cache, None)
+        return remarks

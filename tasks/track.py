@@ -10,54 +10,54 @@ from typing import Any
 
 import luigi
 
-from corpora.document import load_documents
+from corpora.document import Document, load_documents
+from corpora.errors import some
+from entitydb.digests import file_digest
 from entitydb.errors import EntityDBError
-from pipeline.models.spacy_model import best_installed
+from pipeline import ingest
+from pipeline.extract.choice import model_name
+from pipeline.models.spacy_model import require_model
 from pipeline.progress import progress
 from pipeline.track.options import DECODERS, PARSER, SHIPPED_WEIGHTS, weights_file
-from pipeline.track.tracked import DOCUMENTS, FILES, Tracked, load_tracked, save_tracked
-from tasks.digests import file_digest
+from pipeline.track.tracked import DOCUMENTS, FILES, save_tracked
+from tasks.cached_task import CachedTask, Summary
 from tasks.ingest import Ingest
 from tasks.output_folder import TRACK_RECORD
 from tasks.settings import Settings
-from tasks.stage import Shard, Stage, Summary
+from tasks.stage import Stage
 
 _SHARD_BYTES = 500_000  # on average: about a minute's work, which is all that an interruption loses
 _LEVELS = {"NAM": "names", "NOM": "descriptions", "PRO": "pronouns"}
 
 
-def _parameters(settings: Settings) -> dict[str, Any]:
-    return {
-        "given mentions": settings.given_mentions,
-        "decoder": settings.decoder or DECODERS[0],
-        "weights": file_digest(weights_file(settings.weights or SHIPPED_WEIGHTS)),
-    }
+class TrackShard(CachedTask):
+    """Tracks the documents in some bytes of Ingest's file, which lies at `path` in the cache."""
 
-
-class TrackShard(Shard):
-    """Tracks the documents in some bytes of Ingest's file."""
-
+    path = luigi.Parameter(significant=False)
     start = luigi.IntParameter()
     size = luigi.IntParameter()
     digest = luigi.Parameter()
     place = luigi.Parameter(significant=False, description="Which part of the whole this is, for the progress bar.")
 
+    code = ("pipeline/track", "pipeline/models", "pipeline/extract/taggers", "entitydb/names", "entitydb/mending.py")
+    libraries = (PARSER, "anyascii", "numba", "numpy", "onnxruntime", "safetensors", "scipy", "spacy", "tokenizers")
+
     def parameters(self) -> dict[str, Any]:
         return _parameters(self.settings) | {"documents": self.digest}
 
-    def build(self, folder: Path) -> Summary:
-        import torch
+    def sources(self) -> dict[Path, str]:
+        return {weights_file(self.settings.weights): "weights"} if self.settings.weights else {}
 
+    def build(self, folder: Path) -> Summary:
         from pipeline.track.tracker import track
 
-        torch.set_num_threads(1)  # the cores are the transformer's, and sums must not depend on their number
         settings, path = self.settings, folder / DOCUMENTS
-        with (self.task(Ingest).folder / "documents.jsonl").open("rb") as file:
+        with (settings.cache / self.path).open("rb") as file:
             file.seek(self.start)
             path.write_bytes(file.read(self.size))
-        documents = progress(list(load_documents(path)), unit="documents", description=f"Tracking, part {self.place}")
+        documents = list(filter(_is_english, load_documents(path)))
         tracked = track(
-            documents,
+            progress(documents, unit="documents", description=f"Tracking, part {self.place}"),
             given_mentions=settings.given_mentions,
             weights=settings.weights or SHIPPED_WEIGHTS,
             decoder=settings.decoder or DECODERS[0],
@@ -68,11 +68,9 @@ class TrackShard(Shard):
 
 
 class Track(Stage):
+    code, libraries = TrackShard.code, TrackShard.libraries
     delivers = (DOCUMENTS,)
-    record = TRACK_RECORD
-
-    def documents(self) -> Iterator[Tracked]:
-        return load_tracked(self.folder)
+    record_name = TRACK_RECORD
 
     def requires(self) -> Ingest:
         return self.task(Ingest)
@@ -81,16 +79,20 @@ class Track(Stage):
         return _parameters(self.settings)
 
     def check(self) -> None:
-        best_installed([PARSER])
+        require_model(PARSER)
         if self.settings.decoder not in (None, *DECODERS):
             raise EntityDBError(f"There is no decoder {self.settings.decoder}. Choose {' or '.join(DECODERS)}.")
 
-    def shard_rounds(self) -> Iterator[Sequence[Shard]]:
-        if self.settings.given_mentions and all(document.mentions is None for document in self.requires().documents()):
+    def shard_rounds(self) -> Iterator[Sequence[CachedTask]]:
+        documents, path = self.requires().documents, self.settings.input
+        if self.settings.given_mentions and all(document.mentions is None for document in documents()):
             raise EntityDBError(
-                f"No document in {self.settings.input} has `mentions`. Give labelled documents, or leave out "
-                "--given-mentions."
+                f"No document in {path} has `mentions`. Give labelled documents, or leave out --given-mentions."
             )
+        if not any(map(_is_english, documents())):
+            raise EntityDBError(f"Tracking reads only English, and {path} has none. If it has, give --language en.")
+        if others := [document.id for document in documents() if not _is_english(document)]:
+            self.note(f"Not tracked, as not in English: {some(others, most=3)}.")
         yield self._shards
 
     def build(self, folder: Path) -> Summary:
@@ -106,11 +108,25 @@ class Track(Stage):
 
     @cached_property
     def _shards(self) -> list[TrackShard]:
-        parts = list(_parts(self.requires().folder / "documents.jsonl"))
+        path = self.requires().folder / ingest.DOCUMENTS
+        parts, inside = list(_parts(path)), path.relative_to(self.settings.cache).as_posix()
         return [
-            self.task(TrackShard, start=start, size=size, digest=digest, place=f"{number} of {len(parts)}")
-            for number, (start, size, digest) in enumerate(parts, start=1)
+            self.shard(TrackShard, path=inside, start=start, size=size, digest=digest, place=f"{at} of {len(parts)}")
+            for at, (start, size, digest) in enumerate(parts, start=1)
         ]
+
+
+def _parameters(settings: Settings) -> dict[str, Any]:
+    return {
+        "given mentions": settings.given_mentions,
+        "decoder": settings.decoder or DECODERS[0],
+        "weights": file_digest(weights_file(settings.weights or SHIPPED_WEIGHTS)),
+        "encoder": model_name("transformer"),
+    }
+
+
+def _is_english(document: Document) -> bool:
+    return document.language in ("en", None)
 
 
 def _parts(path: Path) -> Iterator[tuple[int, int, str]]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from entitydb.database.loading import check_unlocked, connect
 from entitydb.database.schema import FORMAT_VERSION, own_columns, quoted
 
-_SIDE_FILES = ("-wal", "-shm", "-journal")
+SIDE_FILES = ("-wal", "-shm", "-journal")
 _DEFINITIONS = "SELECT type, name, tbl_name, sql FROM {}.sqlite_master WHERE sql IS NOT NULL ORDER BY rowid"
 
 
@@ -62,7 +62,7 @@ def _is_shared(path: Path, draft: Path) -> bool:
     except sqlite3.DatabaseError as error:
         check_unlocked(path, error)
     # The file is missing or damaged, and SQLite would take what it left behind for the new one's.
-    for ending in _SIDE_FILES:
+    for ending in SIDE_FILES:
         path.with_name(path.name + ending).unlink(missing_ok=True)
     return False
 

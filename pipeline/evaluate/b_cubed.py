@@ -20,7 +20,7 @@ def score_links(links: Iterable[Link], labelled: Iterable[Document], *, entity_t
     """Over the names of this type that carry an identity: by mention, by person, and for those in several documents."""
     by_document = defaultdict(list)
     for link in links:
-        if link.mention.level == "NAM":
+        if link.mention.level == "NAM" and link.mention.origin == "text":
             by_document[link.mention.doc_id].append(link)
     answers = [
         Answer(document.id, span.entity, _entity_over(span, by_document[document.id]))

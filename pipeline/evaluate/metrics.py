@@ -1,15 +1,51 @@
-"""Gathers the scores that go into metrics.json."""
+"""The scores that go into metrics.json, and the few lines of them that end a run."""
 
-from collections.abc import Iterable, Sequence, Set
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from corpora.document import Document
 from corpora.gold import GoldList
+from corpora.options import Note, unheard
+from corpora.readers import read_gold
+from entitydb.errors import EntityDBError
 from entitydb.table import Table
-from pipeline.evaluate.absence import absent_people
 from pipeline.evaluate.b_cubed import score_links
-from pipeline.evaluate.matching import precision_and_recall, tokens
-from pipeline.evaluate.single_link import precision_at, single_link_curve
+from pipeline.publish.files import FIGURE, METRICS
+
+
+def read_golds(paths: Sequence[Path]) -> tuple[GoldList | None, list[Document] | None]:
+    """The gold list and the labelled documents among the files."""
+    golds = [read_gold(path) for path in paths]
+    if len({type(gold) for gold in golds}) < len(golds):
+        raise EntityDBError("--gold was given two files of one kind. Give one gold list, one labelled file, or both.")
+    gold_list = next((gold for gold in golds if isinstance(gold, GoldList)), None)
+    return gold_list, next((gold for gold in golds if isinstance(gold, list)), None)
+
+
+def score(
+    table: Table, paths: Sequence[Path], folder: Path, *, texts: Mapping[str, str] | None, note: Note = unheard
+) -> list[str]:
+    """Write the scores against the gold files and, for a gold list, the figure. Returns their `headlines`."""
+    gold_list, labelled = read_golds(paths)
+    read = {*(link.mention.doc_id for link in table.links), *(texts or ())}
+    if absent := [document.id for document in labelled or () if document.id not in read]:
+        # The names of a document that was never read count as missed, which looks like a poor score.
+        if len(absent) == len(labelled or ()):
+            raise EntityDBError(
+                f"No labelled document of --gold is in the input: none there has an id such as {absent[0]!r}. "
+                "Give labels of this input, or name its ids with --id-column. Finished stages are kept."
+            )
+        if texts is not None:
+            note(f"Labelled documents not in the input, whose names count as missed: {len(absent):,}.")
+    metrics = evaluate(table, gold_list=gold_list, labelled=labelled, texts=None if texts is None else texts.values())
+    (folder / METRICS).write_text(json.dumps(metrics, indent=2) + "\n", encoding="utf-8", newline="\n")
+    if gold_list:
+        from pipeline.evaluate.gold_list import draw_figure
+
+        draw_figure(metrics, folder / FIGURE)
+    return headlines(metrics)
 
 
 def evaluate(
@@ -17,36 +53,43 @@ def evaluate(
     *,
     gold_list: GoldList | None = None,
     labelled: Iterable[Document] | None = None,
-    documents: Iterable[Document] | None = None,
-    entity_type: str = "PER",
+    texts: Iterable[str] | None = None,
 ) -> dict[str, Any]:
-    """B-cubed against `labelled`, and under "gold_list" the paper's scores for the people named in `documents`."""
+    """B-cubed against `labelled`, and under "gold_list" the paper's scores for the people named in `texts`."""
     metrics: dict[str, Any] = {"model": table.diagnostics.get("model", "default")}
     if labelled is not None:
-        metrics |= score_links(table.links, labelled, entity_type=entity_type)
+        metrics |= score_links(table.links, labelled, entity_type=table.entity_type)
     if gold_list is not None:
-        metrics["gold_list"] = _score_rows(table, gold_list, documents)
+        from pipeline.evaluate.gold_list import score_rows
+
+        metrics["gold_list"] = score_rows(table, gold_list, texts)
     return metrics
 
 
-def _score_rows(table: Table, gold_list: GoldList, documents: Iterable[Document] | None) -> dict[str, Any]:
-    absent = [] if documents is None else absent_people(gold_list.people, (document.text for document in documents))
-    reference = [tokens(person.tokens) for person in gold_list.people if person not in absent]
-    # The baseline sees only the names that were not pruned, so rows made of pruned names alone are set aside.
-    kept = [link for link in table.links if not link.mention.pruned and link.mention.level == "NAM"]
-    curve = single_link_curve((" ".join(link.mention.text.split()) for link in kept), reference)
+def headlines(metrics: dict[str, Any]) -> list[str]:
+    lines = _gold_list_lines(metrics["gold_list"]) if "gold_list" in metrics else []
+    if metrics.get("b3"):
+        b3 = metrics["b3"]
+        lines.append(
+            f"B-cubed on {metrics['mentions']:,} labelled names: F1 {b3['f1']:.3f} "
+            f"(precision {b3['precision']:.3f}, recall {b3['recall']:.3f})."
+        )
+    elif "b3" in metrics:
+        lines.append("No B-cubed: the labelled documents have no names of this type with an entity.")
+    return lines
 
-    def scores(rows: Sequence[Set[str]]) -> dict[str, Any]:
-        point = precision_and_recall([row for row in rows if row], reference)
-        to_beat = precision_at(curve, point["recall"])
-        return point | {"baseline_precision": to_beat, "beyond_baseline": point["precision"] > to_beat}
 
-    linked = {link.entity_id for link in kept}
-    rows = [tokens(entity.fields.values()) for entity in table.entities if entity.entity_id in linked]
-    return scores(rows) | {
-        "empty_rows": rows.count(frozenset()),
-        "people": len(reference),
-        "absent": [person.name for person in absent],
-        "chains": [scores([tokens(row) for row in run["rows"]]) for run in table.diagnostics.get("by_chain", [])],
-        "baseline": curve,
-    }
+def _gold_list_lines(scores: dict[str, Any]) -> list[str]:
+    if not scores["people"]:
+        return ["No score against the gold list: the text names none of its people."]
+    side = "beyond" if scores["beyond_baseline"] else "not beyond"
+    reach = f"precision {scores['baseline_precision']:.3f} at" if scores["baseline_precision"] else "never reaches"
+    lines = [
+        f"Gold list of {scores['people']}: precision {scores['precision']:.3f}, recall {scores['recall']:.3f}, "
+        f"{side} the single-link baseline ({reach} that recall)."
+    ]
+    if scores["empty_rows"]:
+        lines.append(f"That scores {scores['rows']:,} rows. Another {scores['empty_rows']:,} have no agreed word.")
+    if scores["absent"]:
+        lines.append(f"Left out of the score, as the text never names them: {', '.join(scores['absent'])}.")
+    return lines

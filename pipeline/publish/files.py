@@ -1,32 +1,92 @@
-"""The database, and the flat files that are drawn from it."""
+"""The result files: the database, the exports that are drawn from it, and the report."""
 
-from collections.abc import Callable, Iterable
+import json
+import re
+import sqlite3
+from collections.abc import Mapping
+from html import escape
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
-from corpora.document import Document
-from entitydb.database import opened, save
-from entitydb.database.listings import list_aliases, list_counts, list_entities, list_mentions
+from entitydb.database import listings, opened
+from entitydb.database.saving import complete
 from entitydb.database.schema import FILE_NAME
 from entitydb.table import Table
-from pipeline.publish.network import write_network
 from pipeline.publish.spreadsheet import write_csv
 
-LISTINGS = {
-    "entities.csv": list_entities,
-    "mentions.csv": list_mentions,
-    "aliases.csv": list_aliases,
-    "counts.csv": list_counts,
+METRICS, FIGURE, NETWORK, REPORT = "metrics.json", "figure2.png", "network.gexf", "report.html"
+_LISTINGS = {
+    "entities.csv": listings.list_entities,
+    "mentions.csv": listings.list_mentions,
+    "aliases.csv": listings.list_aliases,
+    "counts.csv": listings.list_counts,
+    "header_mentions.csv": listings.list_header_mentions,
+    "correspondence.csv": listings.list_correspondence,
 }
+_ONLY_WITH_ROWS = ("header_mentions.csv", "correspondence.csv")
+FILES = (*_LISTINGS, NETWORK, FILE_NAME)
+
+_NOT_XML = re.compile("[\0-\x1f\ufffe\uffff]")
+_OPENING = """<?xml version="1.0" encoding="UTF-8"?>
+<gexf xmlns="http://www.gexf.net/1.2draft" version="1.2">
+<graph mode="static" defaultedgetype="undirected">
+<attributes class="node">
+<attribute id="0" title="mentions" type="integer"/>
+<attribute id="1" title="documents" type="integer"/>
+</attributes>
+<nodes>
+"""
 
 
 def publish(
-    table: Table, documents: Callable[[], Iterable[Document]], folder: Path, *, period: str | None = None
-) -> None:
-    """Write every output that follows from the table and the texts alone. `period` is as for `save`."""
-    save(table, folder / FILE_NAME, documents=documents(), period=period)
+    table: Table, folder: Path, *, like: Path, texts: Mapping[str, str], tracked: Path | None = None
+) -> dict[str, int]:
+    """Write `FILES`, and count what they hold. `like` and `texts` go to `complete`. `tracked` is Track's folder."""
+    names = len(table.links)
+    if tracked:
+        from pipeline.track.joining import join_chains
+        from pipeline.track.tracked import load_tracked
+
+        table = join_chains(table, load_tracked(tracked), entity_type=table.entity_type)
+    complete(table, folder / FILE_NAME, like=like, texts=texts)
+    write_exports(folder)
+    return {"rows": len(table.entities), "names": names, "descriptions and pronouns": len(table.links) - names}
+
+
+def write_exports(folder: Path) -> None:
     with opened(folder) as database:
-        for name, listing in LISTINGS.items():
+        for name, listing in _LISTINGS.items():
             rows = listing(database)
-            write_csv(folder / name, chain([[column[0] for column in rows.description]], rows))
-        write_network(database, folder / "network.gexf")
+            if (first := rows.fetchmany(1)) or name not in _ONLY_WITH_ROWS:
+                write_csv(folder / name, chain([[column[0] for column in rows.description]], first, rows))
+        _write_network(database, folder / NETWORK)
+
+
+def report(database: Path, folder: Path, *, record: dict[str, Any], scores: Path) -> None:
+    """Write the report of the run with this record, with any scores that lie in the folder `scores`."""
+    from pipeline.publish.report import write_report
+
+    others = [(file["role"], Path(file["path"]).name) for file in record["inputs"] if file["role"] != "input"]
+    inputs = [{"role": role, "file": name} for role, name in [("input", record["name"]), *others]]
+    metrics = json.loads((scores / METRICS).read_bytes()) if (scores / METRICS).exists() else None
+    figure = scores / FIGURE if (scores / FIGURE).exists() else None
+    write_report(database, folder / REPORT, run=record | {"inputs": inputs}, metrics=metrics, figure=figure)
+
+
+def _write_network(database: sqlite3.Connection, path: Path) -> None:
+    """GEXF, which Gephi opens. It is streamed, because a graph library would hold millions of edges in memory."""
+    nodes = database.execute("SELECT entity_id, name, mentions, documents FROM entities ORDER BY entity_id")
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        file.write(_OPENING)
+        file.writelines(
+            f'<node id="{entity_id}" label="{escape(_NOT_XML.sub(" ", name))}"><attvalues>'
+            f'<attvalue for="0" value="{mentions}"/><attvalue for="1" value="{documents}"/></attvalues></node>\n'
+            for entity_id, name, mentions, documents in nodes
+        )
+        file.write("</nodes>\n<edges>\n")
+        file.writelines(
+            f'<edge id="{number}" source="{first}" target="{second}" weight="{documents}"/>\n'
+            for number, (first, second, documents) in enumerate(listings.list_co_mentions(database))
+        )
+        file.write("</edges>\n</graph>\n</gexf>\n")

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 SCRIPTS = Path(sys.executable).parent
+STAGES = ["Ingest", "Extract", "Prune", "Bucket", "Sample", "Index", "Correct", "Publish", "Report", "Evaluate"]
 TABLES = ("entities.csv", "mentions.csv", "entities.sqlite")
 
 _SERVER = multiprocessing.get_context("forkserver")
@@ -59,6 +60,10 @@ def rows(path):
 
 def record(out):
     return json.loads((out / "run.json").read_text())
+
+
+def ids(out):
+    return {row["name"]: row["entity_id"] for row in rows(out / "entities.csv")}
 
 
 def contents(out, names=None):

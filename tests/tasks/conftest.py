@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from tests.tasks.command import run
@@ -14,8 +16,14 @@ def out(tmp_path):
     return tmp_path / "people"
 
 
+@pytest.fixture(scope="session")
+def first_run(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("first")
+    assert run(write(folder / "articles.jsonl", articles()), folder / "people").ran
+    return folder / "people"
+
+
 @pytest.fixture
-def finished(corpus, out):
-    """An output folder after one run on `corpus`."""
-    assert run(corpus, out).ran
-    return out
+def finished(first_run, corpus, out):
+    """An output folder after one run on `corpus`. A folder holds no path of its own, so a copy will do."""
+    return shutil.copytree(first_run, out)

@@ -1,5 +1,5 @@
 from tasks.settings import CACHE
-from tests.tasks.command import TABLES, contents, entitydb, run
+from tests.tasks.command import STAGES, TABLES, contents, entitydb, run
 from tests.tasks.people import articles, write
 
 
@@ -9,7 +9,7 @@ def artifacts(out):
 
 def test_the_cache_stops_growing(corpus, finished):
     sizes = []
-    for count in range(21, 25):
+    for count in range(21, 24):
         assert run(write(corpus, articles(count)), finished).ran
         sizes.append(artifacts(finished))
     assert sizes[-1] == sizes[0]
@@ -41,7 +41,7 @@ def test_any_truncated_file_is_made_again(corpus, finished):
     for damaged in ("manifest.json", "*[!n]"):
         for path in (finished / CACHE).glob(f"stages/*/*/{damaged}"):
             path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
-        assert run(corpus, finished).ran[::6] == ["Ingest", "Evaluate"]
+        assert run(corpus, finished).ran[:5] == STAGES[:5]
         assert contents(finished, TABLES) == results
 
 

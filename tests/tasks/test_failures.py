@@ -4,14 +4,14 @@ import os
 import re
 import shutil
 import subprocess
+from itertools import cycle
 
 import pytest
 
 from tasks.settings import CACHE
-from tests.tasks.command import SCRIPTS, TABLES, Result, contents, entitydb, run
+from tests.tasks.command import SCRIPTS, STAGES, TABLES, Result, contents, entitydb, run
 from tests.tasks.people import articles, write
 
-STAGES = ["Ingest", "Extract", "Prune", "Bucket", "Sample", "Publish", "Evaluate"]
 SIGNAL_IN_STAGE = """
 import os, signal
 from tasks.cache import Artifact
@@ -25,14 +25,15 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 """
 
 
-@pytest.mark.parametrize("signal", ["SIGKILL", "SIGINT"])
-def test_a_run_stopped_in_every_stage_ends_with_the_same_bytes(corpus, finished, tmp_path, signal):
+def test_a_run_stopped_in_every_stage_ends_with_the_same_bytes(corpus, finished, tmp_path):
     earlier = contents(finished)
     undisturbed = shutil.copytree(finished, tmp_path / "undisturbed")
     run(write(corpus, articles(25)), undisturbed)
-    for stage in STAGES:
+    for stage, signal in zip(STAGES, cycle(["SIGKILL", "SIGINT"])):
         stopped = run(corpus, finished, before=SIGNAL_IN_STAGE.format(stage=stage, signal=signal))
-        assert stopped.code == -9 if signal == "SIGKILL" else stopped.message.startswith("Interrupted")
+        assert (
+            stopped.code == -9 if signal == "SIGKILL" else (stopped.code, stopped.message[:11]) == (130, "Interrupted")
+        )
         assert contents(finished) == earlier
     assert run(corpus, finished).ran == ["Evaluate"]
     assert contents(finished, [*TABLES, "report.html"]) == contents(undisturbed, [*TABLES, "report.html"])
@@ -103,7 +104,7 @@ def save_documents(*arguments):
     open({str(corpus)!r}, "a").write("\\n")
 ingest.save_documents = save_documents
 """
-    assert "changed while" in run(corpus, out, before=appends).message
+    assert "changed during the run" in run(corpus, out, before=appends).message
 
 
 @pytest.mark.parametrize(

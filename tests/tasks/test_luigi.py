@@ -1,6 +1,7 @@
 """The stages under Luigi's own command, with and without a central scheduler."""
 
 import json
+import shutil
 import socket
 import subprocess
 import sys
@@ -10,6 +11,8 @@ import pytest
 import requests
 from requests.adapters import HTTPAdapter, Retry
 
+from tasks.cache import folder_lock
+from tasks.settings import CACHE
 from tests.tasks.command import SCRIPTS, TABLES, Result, contents, entitydb, record, run
 from tests.tasks.people import articles, write
 
@@ -65,8 +68,18 @@ def test_wrong_usage(tmp_path, arguments, options, cause):
     assert cause in luigi("Evaluate", *arguments, cwd=tmp_path, **options).message
 
 
-def test_a_misspelt_stage(tmp_path):
-    assert "Prune" in luigi("prune", cwd=tmp_path).message
+def test_spawned_workers_hold_the_folder_and_give_the_same_bytes(corpus, finished, tmp_path):
+    """Windows and macOS start each task in a new interpreter, to which Luigi pickles it."""
+    script = "import multiprocessing, luigi.cmdline as c; multiprocessing.set_start_method('spawn'); c.luigi_run()"
+    options = json.dumps({"input": str(corpus), "out": str(finished), "tagger": "given"})
+    command = [sys.executable, "-c", script, "--module", "tasks", "Publish", "--options", options, "--workers", "2"]
+    results = contents(finished, TABLES)
+    (finished / "entities.csv").unlink()
+    with folder_lock(finished / CACHE, wait=False):
+        assert "Another run is using" in subprocess.run(command, capture_output=True, text=True).stderr
+    shutil.rmtree(finished / CACHE / "stages" / "Publish")
+    assert subprocess.run(command, capture_output=True).returncode == 0
+    assert contents(finished, TABLES) == results
 
 
 @pytest.fixture
@@ -105,6 +118,20 @@ def test_two_workers_of_which_one_is_killed(luigid, corpus, tmp_path, out):
         assert "Orla Vennick" in survivor.stdout.read()
     assert entitydb("run", corpus, "--out", tmp_path / "alone").ran
     assert record(out)["outputs"] == record(tmp_path / "alone")["outputs"]
+
+
+def test_a_worker_whose_shard_fails_says_why_and_leaves(luigid, corpus, out):
+    fails = """
+from tasks import extract
+extract.SHARD_SIZE = 4
+def build(self, folder):
+    print("failing")
+    raise MemoryError
+extract.ExtractShard.build = build
+"""
+    failed = entitydb("run", corpus, "--out", out, "--scheduler", luigid, before=fails)
+    assert "not enough memory" in failed.message
+    assert failed.stdout.count("failing") == 1
 
 
 def test_a_scheduler_that_is_not_there(corpus, out):

@@ -1,17 +1,20 @@
+import os
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 
 from tasks.cache import folder_lock
 from tasks.settings import CACHE
-from tests.tasks.command import TABLES, contents, entitydb, record, rows, run
-from tests.tasks.people import articles, write, write_mentions
+from tests.tasks.command import TABLES, contents, entitydb, ids, record, rows, run
+from tests.tasks.people import PEOPLE, articles, write, write_mentions
 
 KILL_WHILE_REPLACING = """
 import os, pathlib, signal
 original = pathlib.Path.replace
 def replace(self, target):
-    if pathlib.Path(target).parent.name == "people" and pathlib.Path(target).name == {name!r}:
+    if pathlib.Path(target).parent.name == "people" and pathlib.Path(target).name == {name!r} and self != target:
         os.kill(os.getpid(), signal.SIGKILL)
     return original(self, target)
 pathlib.Path.replace = replace
@@ -50,12 +53,12 @@ def test_results_in_the_input_folder_are_not_read_as_input(corpus, inside):
     folder = corpus.parent
     assert run(folder, folder / inside).ran
     assert run(folder, folder / inside).ran == []
-    assert [file["path"] for file in record(folder / inside)["inputs"]] == [str(corpus)]
+    assert [file["path"] for file in record(folder / inside)["inputs"]] == [os.path.relpath(corpus, folder / inside)]
 
 
 def test_the_results_of_other_runs_are_not_read_as_input(corpus, finished, tmp_path):
     assert run(tmp_path, tmp_path / "second").ran
-    assert [file["path"] for file in record(tmp_path / "second")["inputs"]] == [str(corpus)]
+    assert [file["path"] for file in record(tmp_path / "second")["inputs"]] == ["../articles.jsonl"]
 
 
 def test_an_edited_result_is_kept_and_a_deleted_one_comes_back(corpus, finished):
@@ -112,3 +115,80 @@ def deliver(*arguments):
 OutputFolder.deliver = deliver
 """
     assert "Another run is using" in run(corpus, out, before=intruder).stderr
+
+
+NEWCOMERS = articles(people=[("Abel", "Ashgrove"), *PEOPLE[1:]])
+
+
+@pytest.mark.parametrize("keeps_cache", [True, False])
+def test_deleting_the_database_gives_no_id_to_another_person(corpus, finished, keeps_cache):
+    first = ids(finished)
+    (finished / "entities.sqlite").unlink()
+    if not keeps_cache:
+        shutil.rmtree(finished / CACHE)
+    again = run(write(corpus, NEWCOMERS), finished)
+    kept = {name: entity_id for name, entity_id in ids(finished).items() if entity_id in first.values()}
+    assert kept == ({name: first[name] for name in first if name != "Orla Vennick"} if keeps_cache else {})
+    assert ("everybody has a new id" in again.stderr) != keeps_cache
+
+
+def test_a_database_that_is_open_in_wal_mode_keeps_the_users_tables(corpus, finished):
+    with closing(sqlite3.connect(finished / "entities.sqlite")) as user:
+        user.executescript("PRAGMA journal_mode = WAL; CREATE TABLE notes AS SELECT 'mine'")
+        assert "Orla Vennick" in entitydb("show", finished, "Vennick").stdout
+        assert run(write(corpus, NEWCOMERS), finished).ran
+        assert user.execute("SELECT count(*) FROM entities, notes WHERE name = 'Abel Ashgrove'").fetchone() == (1,)
+        assert user.execute("PRAGMA integrity_check").fetchone() == ("ok",)
+    results = contents(finished)
+    assert run(corpus, finished).ran == []
+    assert contents(finished) == results
+    assert len(list((finished / "edited-results").iterdir())) == 1
+
+
+def test_a_locked_database_stops_a_run_before_it_starts(corpus, finished):
+    impatient = "import functools, sqlite3; sqlite3.connect = functools.partial(sqlite3.connect, timeout=0)"
+    with closing(sqlite3.connect(finished / "entities.sqlite")) as user:
+        user.executescript("BEGIN; CREATE TABLE unsaved (note)")
+        assert "locked by another program" in run(corpus, finished, "--seed", 1, before=impatient).message
+    assert len(list((finished / CACHE / "stages" / "Sample").iterdir())) == 1
+
+
+def test_a_file_that_excel_holds_leaves_the_last_results_whole(corpus, finished):
+    held = """
+import pathlib
+original = pathlib.Path.replace
+def replace(self, target):
+    if target.match("people/counts.csv"):
+        raise PermissionError(13, "The process cannot access the file")
+    return original(self, target)
+pathlib.Path.replace = replace
+"""
+    earlier = contents(finished)
+    assert "counts.csv is open in another program" in run(write(corpus, NEWCOMERS), finished, before=held).message
+    assert contents(finished) == earlier
+    assert entitydb("show", finished, "Vennick").code == 0
+    assert run(corpus, finished).ran == []
+    assert "Abel Ashgrove" in ids(finished)
+
+
+def test_a_network_drive_without_locks(corpus, finished):
+    lockless = """
+import errno, fcntl
+def flock(*arguments):
+    raise OSError(errno.ENOLCK, "No locks available")
+fcntl.flock = flock
+"""
+    for seed in (1, 0):
+        assert run(corpus, finished, "--seed", seed, before=lockless).code == 0
+
+
+def test_no_result_spells_out_a_folder(tmp_path):
+    home = tmp_path / "home-of-orla"
+    (home / "texts").mkdir(parents=True)
+    write(home / "texts" / "articles.jsonl", articles())
+    (home / "texts" / "other.csv").write_text("one,two\n1,2\n")
+    (home / "fixes.csv").write_text("action,name,other\nrename,Nobody Known,Somebody\n")
+    moves_home = f"import pathlib, tasks.settings; tasks.settings._HOME = pathlib.Path({str(home)!r})"
+    assert run(home / "texts", tmp_path / "out", "--corrections", home / "fixes.csv", before=moves_home).ran
+    assert "other.csv" in str(record(tmp_path / "out")["notes"])
+    assert not [name for name, content in contents(tmp_path / "out").items() if home.name.encode() in content]

@@ -5,18 +5,13 @@ import shutil
 import pytest
 
 from tasks.settings import CACHE
-from tests.tasks.command import TABLES, contents, record, rows, run
+from tests.tasks.command import STAGES, TABLES, contents, ids, record, rows, run
 from tests.tasks.people import PEOPLE, articles, write
-
-STAGES = ["Ingest", "Extract", "Prune", "Bucket", "Sample", "Publish", "Evaluate"]
 
 
 def starting_at(stage):
-    return STAGES[STAGES.index(stage) :]
-
-
-def ids(out):
-    return {row["name"]: row["entity_id"] for row in rows(out / "entities.csv")}
+    """Index needs no table."""
+    return [name for name in STAGES[STAGES.index(stage) :] if (name, stage) != ("Index", "Sample")]
 
 
 def test_an_unchanged_rerun_runs_nothing_and_still_shows_the_people(corpus, out):
@@ -53,28 +48,82 @@ def test_a_moved_input_is_recorded_but_not_read_again(corpus, finished, tmp_path
     (tmp_path / "elsewhere").mkdir()
     moved = corpus.rename(tmp_path / "elsewhere" / corpus.name)
     assert run(moved, finished).ran == []
-    assert record(finished)["inputs"][0]["path"] == str(moved)
+    assert record(finished)["inputs"][0]["path"] == "../elsewhere/articles.jsonl"
 
 
 def test_changed_code(corpus, finished):
     edited = """
-from tasks import digests
+from entitydb import digests
 original = digests.file_digest
 digests.file_digest = lambda path: "edited" if path.match("pipeline/epochs.py") else original(path)
 """
     assert run(corpus, finished, before=edited).ran == starting_at("Bucket")
 
 
-def test_changed_corrections_rerun_no_tagging(corpus, finished, tmp_path):
+def test_changed_corrections_rerun_no_sampling(corpus, finished, tmp_path):
     corrections = tmp_path / "corrections.csv"
     for shown in ("Mayor Orla", "The Mayor"):
         corrections.write_text(f"action,name,other,doc_id,start\nrename,Orla Vennick,{shown},,\n")
-        assert run(corpus, finished, "--corrections", corrections).ran == starting_at("Sample")
+        rerun = run(corpus, finished, "--corrections", corrections)
+        assert rerun.ran == starting_at("Correct")
+        assert shown in rerun.stdout.partition("Changed since the last results:")[2]
         assert shown in ids(finished)
 
 
+def test_an_upgraded_library(corpus, finished):
+    upgraded = """
+from importlib import metadata
+original = metadata.version
+metadata.version = lambda name: "99" if name == "numba" else original(name)
+"""
+    assert run(corpus, finished, before=upgraded).ran == starting_at("Sample")
+
+
+EDITS_WHILE_SAMPLING = """
+import pathlib, tasks.sample
+original = tasks.sample.Sample.build
+def build(*arguments):
+    path = pathlib.Path({path!r})
+    path.write_text(path.read_text().replace("First", "Second"))
+    return original(*arguments)
+tasks.sample.Sample.build = build
+"""
+
+
+def test_corrections_that_are_edited_during_a_run_apply_as_they_were_at_its_start(corpus, finished, tmp_path):
+    (path := tmp_path / "fixes.csv").write_text("action,name,other\nrename,Orla Vennick,First\n")
+    options = "--corrections", path, "--seed", 1
+    assert run(corpus, finished, *options, before=EDITS_WHILE_SAMPLING.format(path=str(path))).ran
+    assert "First" in ids(finished)
+    assert run(corpus, finished, *options).ran == starting_at("Correct")
+    assert "Second" in ids(finished)
+
+
+def test_prototypes_that_are_edited_during_a_run_leave_nothing_in_the_cache(corpus, finished, tmp_path):
+    (path := tmp_path / "rows.csv").write_text(first := "First,last\nOrla,Vennick\n")
+    edits = EDITS_WHILE_SAMPLING.format(path=str(path))
+    assert "changed during the run" in run(corpus, finished, "--prototypes", path, before=edits).message
+    path.write_text(first)
+    assert run(corpus, finished, "--prototypes", path).ran == starting_at("Sample")
+    assert "First" in rows(finished / "entities.csv")[0]
+
+
+def test_a_failure_to_converge_is_told_on_every_run(corpus, finished):
+    unsettled = """
+import tasks.sample
+original = tasks.sample.fit
+def fit(*arguments, **options):
+    table = original(*arguments, **options)
+    table.diagnostics["converged"] = False
+    return table
+tasks.sample.fit = fit
+"""
+    assert "had not converged" in run(corpus, finished, "--seed", 1, before=unsettled).stderr
+    assert "had not converged" in run(corpus, finished, "--seed", 1).stdout
+
+
 def test_scores_come_and_go_with_the_gold(corpus, finished):
-    assert run(corpus, finished, "--gold", corpus).ran == ["Evaluate"]
+    assert run(corpus, finished, "--gold", corpus).ran == ["Score", "Report", "Evaluate"]
     assert (finished / "metrics.json").exists()
     assert run(corpus, finished).ran == []
     assert not (finished / "metrics.json").exists()
@@ -84,7 +133,7 @@ def test_a_run_that_drops_the_last_runs_corrections_says_so(corpus, out, tmp_pat
     corrections = tmp_path / "fixes.csv"
     corrections.write_text("action,name,other\nrename,Orla Vennick,The Mayor\n")
     assert "no longer apply" not in run(corpus, out, "--corrections", corrections).stdout
-    assert f"run again with --corrections {corrections}" in run(corpus, out).stdout
+    assert "give fixes.csv to --corrections again" in run(corpus, out).stdout
 
 
 @pytest.mark.parametrize("others", [[], articles(), articles(prefix="other")], ids=["alone", "copied", "beside others"])
@@ -107,11 +156,11 @@ def test_labels_of_documents_that_were_not_read(corpus, out, tmp_path):
 def test_a_failed_stage_leaves_the_results_and_keeps_the_stages_before_it(corpus, finished):
     first = contents(finished)
     write(corpus, articles(25))
-    failed = run(corpus, finished, before="import pipeline.publish; pipeline.publish.write_report = None")
+    failed = run(corpus, finished, before="import tasks.evaluate; tasks.evaluate.report = None")
     assert failed.code == 1
     assert "TypeError" in failed.stderr
     assert contents(finished) == first
-    assert run(corpus, finished).ran == ["Evaluate"]
+    assert run(corpus, finished).ran == ["Report", "Evaluate"]
 
 
 def test_ids_survive_clearing_the_cache_and_are_never_reused(corpus, finished):
@@ -130,7 +179,7 @@ def test_going_back_to_an_earlier_input_does_not_free_the_ids_given_since(corpus
     run(corpus, finished)
     taken = ids(finished)["Abel Ashgrove"]
     write(corpus, articles())
-    assert run(corpus, finished).ran == starting_at("Sample")
+    assert run(corpus, finished).ran == starting_at("Correct")
     write(corpus, articles(people=[*PEOPLE, ("Wren", "Tolliver")]))
     run(corpus, finished)
     assert ids(finished)["Wren Tolliver"] != taken

@@ -3,13 +3,11 @@ from dataclasses import replace
 
 import pytest
 
-from corpora.document import Document
 from corpora.gold import GoldList, GoldPerson
 from entitydb.mention import Mention
 from entitydb.table import Entity, Link, Table
-from pipeline.evaluate import draw_figure, evaluate
-from pipeline.evaluate.absence import absent_people
-from pipeline.evaluate.headlines import headlines
+from pipeline.evaluate.gold_list import absent_people, draw_figure
+from pipeline.evaluate.metrics import evaluate, headlines
 
 
 def person(name):
@@ -17,7 +15,7 @@ def person(name):
 
 
 GOLD = GoldList((person("Ann Lee"), person("Bo van Dam"), person("Ann Quill")))
-DOCUMENTS = [Document("d", "Ann Lee met Bo van Dam, Ann Dam and Zed.")]
+TEXTS = ["Ann Lee met Bo van Dam, Ann Dam and Zed."]
 TABLE = Table(
     columns=("given", "surname"),
     entities=[
@@ -35,7 +33,7 @@ TABLE = Table(
 
 
 def test_absent_people_and_rows_of_pruned_names_are_left_out():
-    metrics = json.loads(json.dumps(evaluate(TABLE, gold_list=GOLD, documents=iter(DOCUMENTS))))
+    metrics = json.loads(json.dumps(evaluate(TABLE, gold_list=GOLD, texts=iter(TEXTS))))
     scores = metrics["gold_list"]
     assert [scores[key] for key in ("precision", "recall", "rows", "people", "absent")] == [1, 1, 2, 2, ["Ann Quill"]]
     assert scores["baseline"] == [{"precision": 0.6667, "recall": 0.75, "rows": 3, "distance": 0}]
@@ -68,7 +66,7 @@ def test_a_person_is_present_by_surname(name, text, absent):
 
 
 def test_nothing_to_score_is_said_plainly():
-    metrics = evaluate(Table((), [], [], 1), gold_list=GOLD, labelled=[], documents=[])
+    metrics = evaluate(Table((), [], [], 1), gold_list=GOLD, labelled=[], texts=[])
     assert [line.split(":")[0] for line in headlines(metrics)] == ["No score against the gold list", "No B-cubed"]
 
 

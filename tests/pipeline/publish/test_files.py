@@ -6,9 +6,9 @@ from pathlib import Path
 
 import networkx
 
-from entitydb.database import load
+from entitydb.database import load, save
 from entitydb.table import Entity, Table
-from pipeline.publish import publish
+from pipeline.publish.files import write_exports
 from tests.small_table import small_table
 
 
@@ -18,7 +18,8 @@ def rows(path):
 
 
 def published(folder, table, documents):
-    publish(table, lambda: documents, folder)
+    save(table, folder / "entities.sqlite", documents=documents)
+    write_exports(folder)
     return folder
 
 
@@ -90,13 +91,16 @@ def test_an_empty_table_gives_headers_alone(tmp_path):
 def test_another_process_writes_the_same_bytes_without_heavy_libraries(tmp_path):
     script = """
 import pathlib, sys
-from pipeline.publish import publish, write_report
+from entitydb.database import save
+from pipeline.publish.files import publish, report
 from tests.small_table import small_table
 table, documents = small_table()
 folder = pathlib.Path(sys.argv[1])
 folder.mkdir()
-publish(table, lambda: documents, folder)
-write_report(folder, folder / "report.html", run={"stages": {"Sample": {"seconds": id(table)}}})
+save(table, folder / "like", documents=documents)
+publish(table, folder, like=folder / "like", texts={})
+record = {"name": "in", "inputs": [], "stages": {"Sample": {"seconds": id(table)}}}
+report(folder, folder, record=record, scores=folder)
 assert not {"pandas", "numpy", "numba", "matplotlib"} & set(sys.modules)
 """
     contents = []
@@ -105,4 +109,4 @@ assert not {"pandas", "numpy", "numba", "matplotlib"} & set(sys.modules)
         subprocess.run([sys.executable, "-c", script, tmp_path / seed], env=os.environ | environment, check=True)
         contents.append({path.name: path.read_bytes() for path in (tmp_path / seed).iterdir()})
     assert contents[0] == contents[1]
-    assert len(contents[0]) == 7
+    assert len(contents[0]) == 8

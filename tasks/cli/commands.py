@@ -1,35 +1,43 @@
 """What each command does. Each imports what it needs, so that the quick ones stay quick."""
 
-import json
 import sys
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from corpora.options import ReadOptions
 from entitydb.errors import EntityDBError
+from pipeline.extract.choice import DEFAULT_TAGGER
 from pipeline.terminal import printable
 from tasks.cache import clear_unfinished, folder_lock, trim
 from tasks.output_folder import OutputFolder, results_under
 
-if TYPE_CHECKING:
-    from tasks.stage import Stage
 
-
-def run(**options: Any) -> int:
+def run(**options: Any) -> None:
     from tasks.evaluate import Evaluate
+    from tasks.scheduling import build
 
     if not options.get("track") and (options.get("weights") or options.get("decoder")):
         raise EntityDBError("--weights and --decoder only affect tracking. Add --track, or leave them out.")
-    return _build(Evaluate, **options)
+    build(Evaluate, **options)
 
 
 fit = run
 
 
-def track(**options: Any) -> int:
+def track(**options: Any) -> None:
+    from tasks.scheduling import build
     from tasks.track import Track
 
-    return _build(Track, **options)
+    build(Track, **options)
+
+
+def open(folder: Path, port: int, browser: bool) -> None:
+    from pipeline.app.server import serve
+
+    from tasks.refresh import refresh
+
+    serve(folder, port=port, browser=browser, refresh=partial(refresh, folder))
 
 
 def show(folder: Path, name: list[str]) -> None:
@@ -46,9 +54,8 @@ def link(folder: Path, input: Path, out: Path | None, tagger: str | None, **read
     results = OutputFolder(folder)
     results.check_database()
     documents = read_documents(input, options=ReadOptions(**reading), note=_note, exclude=results_under(input))
-    entity_type = results.record.get("settings", {}).get("entity_type", "PER")
-    tagger = tagger or results.record.get("tagger") or "transformer"
-    link_documents(folder, documents, out, tagger=tagger, entity_type=entity_type)
+    own = results.record.get("tagger") or DEFAULT_TAGGER
+    link_documents(folder, documents, out, tagger=tagger or str(("/" in own and results.find(own)) or own))
 
 
 def draft_gold(folder: Path, out: Path, people: int) -> None:
@@ -75,36 +82,6 @@ def cache(action: str, folder: Path, all: bool) -> None:
         clear_unfinished(results.cache)
         after = _megabytes(results.cache)
     print(f"Cleared {before - after:,.1f} MB. The cache now holds {after:,.1f} MB, and the results are untouched.")
-
-
-def _build(last: "type[Stage]", *, scheduler: str | None, **options: Any) -> int:
-    """Luigi gets one process, in which a model loads once. The stages spread their own work over the cores."""
-    import luigi
-
-    from tasks.luigi_defaults import configure
-
-    config = luigi.configuration.get_config()
-    if scheduler:
-        _check_scheduler(scheduler)
-    else:
-        config.clear()  # a luigi.cfg in the working folder belongs to some other pipeline
-    configure(central=bool(scheduler))
-    config.set("core", "local_scheduler", str(not scheduler))
-    stage = last.from_str_params({"options": json.dumps(options)})
-    succeeded = luigi.build([stage], workers=1, scheduler_url=scheduler or "")
-    return 0 if succeeded and stage.complete() else 1
-
-
-def _check_scheduler(url: str) -> None:
-    """Luigi would spend a minute on retries, and end with a traceback."""
-    import requests
-
-    try:
-        requests.get(f"{url.rstrip('/')}/api/worker_list", timeout=10).raise_for_status()
-    except requests.RequestException as error:
-        raise EntityDBError(
-            f"No scheduler answers at {url}. Start luigid, and give its address in the form http://HOST:8082."
-        ) from error
 
 
 def _note(line: str) -> None:

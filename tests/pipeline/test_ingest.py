@@ -2,7 +2,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from entitydb.mention import Mention
-from pipeline.mention_files import load_mentions, save_mentions
+from pipeline.ingest import load_mentions, save_mentions
 
 
 @settings(derandomize=True, deadline=None, max_examples=25)

@@ -7,25 +7,36 @@ from typing import NoReturn
 
 from corpora.options import DATE_ORDERS
 from entitydb.database.periods import UNITS
+from entitydb.errors import EntityDBError
 from entitydb.fitting import MODELS
+from pipeline.extract.choice import DEFAULT_TAGGER
 from pipeline.prune import MAX_TOKENS, MIN_COUNT
 from pipeline.track.options import DECODERS
-from tasks.settings import ENTITY_TYPES, TAGGERS
+from tasks.settings import ENTITY_TYPES
+
+_NAMED = ("multilingual", "transformer", "stanza", "spacy", "given")
+_TAGGERS = f"what finds the names: {', '.join(_NAMED)}, or a model's folder or hub name"
+
+
+class UsageError(EntityDBError):
+    pass
 
 
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        self.exit(2, f"Error: {message}. See `{self.prog} --help`.\n")
+        raise UsageError(f"{message}. See `{self.prog} --help`.")
 
 
 def build_parser() -> Parser:
     parser = Parser(prog="entitydb", description="Turns dated text into a database of the people in it.")
     parser.add_argument("--version", action="store_true", help="print the version")
+    parser.add_argument("--error-file", type=Path, help=argparse.SUPPRESS)  # where `entitydb.run` finds a failure
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     for name, purpose, add_options in (
         ("run", "find the people in a file or folder of documents", _run),
         ("fit", "build the table from a list of mentions", _fit),
         ("track", "find and chain the names, descriptions and pronouns in each document", _track),
+        ("open", "browse a finished table and its texts, and correct it", _open),
         ("show", "print a person, found by any alias", _show),
         ("link", "link new text to a finished table, without changing it", _link),
         ("draft-gold", "draft a gold list from the most frequent people", _draft_gold),
@@ -38,8 +49,10 @@ def build_parser() -> Parser:
 
 def _run(parser: Parser) -> None:
     _staged(parser, "INPUT", "a file or a folder of documents")
-    parser.add_argument("--tagger", choices=TAGGERS, help="what finds the names (default: transformer)")
+    parser.add_argument("--tagger", metavar="NAME", type=_tagger, help=f"{_TAGGERS} (default: {DEFAULT_TAGGER})")
     parser.add_argument("--track", action="store_true", help="also count pronouns and descriptions")
+    parser.add_argument("--count-repeats", action="store_true", help="also count the text that a source repeats")
+    parser.add_argument("--report-columns", metavar="A,B", help="your columns that report.html may show, besides url")
     _fitting(parser)
     _tracking(parser)
     _reading(parser)
@@ -59,6 +72,12 @@ def _track(parser: Parser) -> None:
     _reading(parser)
 
 
+def _open(parser: Parser) -> None:
+    _finished(parser)
+    parser.add_argument("--port", metavar="N", type=_whole(0), default=0, help="on 127.0.0.1 (default: 0, a free one)")
+    parser.add_argument("--no-browser", dest="browser", action="store_false", help="only print the address")
+
+
 def _show(parser: Parser) -> None:
     _finished(parser)
     parser.add_argument("name", metavar="NAME", nargs="+", help="any name that the person goes by")
@@ -68,7 +87,7 @@ def _link(parser: Parser) -> None:
     _finished(parser)
     parser.add_argument("input", metavar="INPUT", type=Path, help="a file or a folder of new documents")
     parser.add_argument("--out", metavar="FILE", type=Path, help="a new CSV file (default: standard output)")
-    parser.add_argument("--tagger", choices=TAGGERS, help="what finds the names (default: the table's own)")
+    parser.add_argument("--tagger", metavar="NAME", type=_tagger, help=f"{_TAGGERS} (default: the table's own)")
     _reading(parser)
 
 
@@ -131,6 +150,8 @@ def _reading(parser: Parser, *, columns: tuple[str, ...] = ("text", "date", "id"
     add = parser.add_argument_group("reading, where the file itself leaves doubt").add_argument
     for column in columns:
         add(f"--{column}-column", metavar="NAME", help=f"the column that holds the {column}")
+    if "text" in columns:
+        add("--language", metavar="CODE", type=str.lower, help="that of all the texts, such as de (default: detected)")
     add("--date-order", choices=DATE_ORDERS, help="how to read a date such as 03/04/2008")
     add("--encoding", metavar="NAME", help="an encoding other than UTF-8, UTF-16 or Windows-1252")
 
@@ -139,6 +160,12 @@ def _absolute(text: str) -> str:
     if not text:  # an unset shell variable, which would otherwise mean the working folder
         raise argparse.ArgumentTypeError("the path is empty. Write . for the working folder")
     return str(Path(text).expanduser().absolute())
+
+
+def _tagger(text: str) -> str:
+    """A folder is told from a tagger of the same name by a slash, as in ./spacy."""
+    is_folder = Path(text).expanduser().is_dir() and text not in _NAMED
+    return _absolute(text) if is_folder else text
 
 
 def _whole(least: int) -> Callable[[str], int]:

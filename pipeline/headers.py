@@ -1,0 +1,89 @@
+"""The names in a document's headers: in its headline, and those of its senders, recipients, bylines and speakers."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, lru_cache
+
+from corpora.document import Document, Participant
+from entitydb.mending import mend
+from entitydb.mention import Mention
+
+_GAP = "\n\n"
+_NAMED_ADDRESS = re.compile(r"([^\W\d_]{2,}(?:[._]+[^\W\d_])*)[._]+([^\W\d_]{2,}(?:-[^\W\d_]+)?)@")
+
+
+class Searched:
+    """The documents as the search for names sees them, and the way back from what it finds.
+
+    A headline follows its text, so that it is read with the text's evidence and moves no offset. An exact copy is
+    left out, so that it costs nothing and adds no evidence.
+    """
+
+    def __init__(self, documents: Callable[[], Iterable[Document]], *, participants: bool) -> None:
+        self._documents, self._with_participants = documents, participants
+
+    def documents(self) -> Iterator[Document]:
+        for document in self._documents():
+            if document.id not in self._originals:
+                has_own_title = document.title and not _opens_with(document.text, document.title)
+                yield document._replace(text=f"{document.text}{_GAP}{document.title}") if has_own_title else document
+
+    def in_documents(self, found: Iterable[Mention]) -> Iterator[Mention]:
+        """Every document's participants, the names in its headline, and those in its text."""
+        by_document = defaultdict(list)
+        for mention in found:
+            by_document[mention.doc_id].append(mention)
+        for document in self._documents():
+            own = by_document.get(self._originals.get(document.id, document.id), [])
+            if document.id in self._originals:
+                own = [mention._replace(doc_id=document.id, date=document.date) for mention in own]
+            if self._with_participants:
+                yield from (mention for each in document.participants for mention in _named(each, document))
+            shift = len(document.text) + len(_GAP)
+            for mention in own:
+                if mention.start >= shift:
+                    yield mention._replace(start=mention.start - shift, end=mention.end - shift, origin="title")
+            yield from (mention for mention in own if mention.end <= len(document.text))
+
+    @cached_property
+    def _originals(self) -> dict[str, str]:
+        """The id of each exact copy, with that of the first document like it."""
+        firsts: dict[int, str] = {}
+        pairs = (
+            (each.id, firsts.setdefault(hash((each.text, each.title, each.language, each.mentions)), each.id))
+            for each in self._documents()
+        )
+        return {doc_id: first for doc_id, first in pairs if doc_id != first}
+
+
+def _opens_with(text: str, title: str) -> bool:
+    return " ".join(mend(text[: 3 * len(title) + 200]).text.split()).lstrip("# ").startswith(" ".join(title.split()))
+
+
+def _named(participant: Participant, document: Document) -> Iterator[Mention]:
+    """An address with no name gives an empty mention, which may yet be linked by that address."""
+    name, language = participant.name or _name_in(participant.address), document.language or ""
+    spans = _people(name, language) if name else [(0, 0)]
+    for start, end in spans:
+        handle = participant.address if len(spans) == 1 else ""
+        yield Mention(
+            document.id, start, end, name[start:end], document.date,
+            language=language, origin=participant.role, handle=handle,
+        )  # fmt: skip
+
+
+def _name_in(address: str) -> str:
+    """The name that an address such as orla.vennick@example.org spells out."""
+    match = _NAMED_ADDRESS.match(address)
+    return re.sub("[._]+", " ", " ".join(match.groups())).title() if match else ""
+
+
+@lru_cache(maxsize=1 << 16)
+def _people(name: str, language: str) -> list[tuple[int, int]]:
+    try:
+        from pipeline.extract.participants import people_named
+    except ImportError:  # until it lands
+        return [(0, len(name))]
+
+    return people_named(name, language)

@@ -1,0 +1,176 @@
+"""A Luigi task whose result is a folder in the cache, named for all that it depends on."""
+
+import os
+import platform
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+import luigi
+from luigi.task import flatten
+
+from entitydb.digests import code_digest, file_digest, file_version, library_versions, value_digest
+from entitydb.errors import EntityDBError
+from pipeline.terminal import EXPECTED, Interrupted, printable
+from tasks.cache import Artifact, scratch_folder
+from tasks.settings import Settings, resolve_settings
+
+Summary = dict[str, Any]
+Task = TypeVar("Task", bound="CachedTask")
+
+THIS_PROCESS = f"{platform.node()}:{os.getpid()}"
+# What stages hand to each other, and read it with.
+COMMON_CODE = ("corpora/document.py", "entitydb/mention.py", "pipeline/ingest.py")
+
+
+class CachedTask(luigi.Task):
+    """The key covers `parameters`, `sources`, `code`, `libraries`, and the keys of the required tasks.
+
+    A subclass imports heavy libraries only inside `build`.
+    """
+
+    corpus = luigi.Parameter(default="sample", description="A named corpus.")
+    options = luigi.Parameter(
+        default="{}", significant=False, description='Settings as JSON, such as {"model": "paper"}.'
+    )
+    rerun = luigi.BoolParameter(significant=False, description="Run this stage again, even if it is cached.")
+    launched = luigi.FloatParameter(default=time.time(), significant=False, description="Internal: the run's start.")
+    # A central scheduler gives a task only to workers that asked for it, and shards are known only to one that runs
+    # their stage. So each worker has stages of its own, and shares just the shards, which the output folder owns.
+    owner = luigi.Parameter(default=THIS_PROCESS, description="Internal: whose task this is.")
+
+    code: tuple[str, ...] = ()
+    """The project's files and folders that shape the result, besides the task's own module."""
+    libraries: tuple[str, ...] = ()
+
+    def parameters(self) -> dict[str, Any]:
+        """The settings and models on which the result depends. Plain JSON, with no paths."""
+        return {}
+
+    def sources(self) -> dict[Path, str]:
+        """The user's files that `build` reads, each with its role."""
+        return {}
+
+    def shard_rounds(self) -> Iterator[Sequence["CachedTask"]]:
+        """Rounds of tasks that `build` needs. Each is done before the next is asked for, and Luigi may start over."""
+        return iter(())
+
+    def build(self, folder: Path) -> Summary:
+        """Write the result into an empty folder, and say what was kept and dropped."""
+        raise NotImplementedError
+
+    def note(self, line: str) -> None:
+        """Tell the user now, and again on each run that reuses this result."""
+        if (line := self.settings.without_paths(line)) not in self._notes:
+            self._notes.append(line)
+            print(printable(line), file=sys.stderr, flush=True)
+
+    def task(self, kind: type[Task], **parameters: Any) -> Task:
+        """Another stage of the same run."""
+        shared = {name: getattr(self, name) for name in ("corpus", "options", "launched", "owner")}
+        return kind(**shared | parameters)
+
+    def shard(self, kind: type[Task], **parameters: Any) -> Task:
+        """A part of this task's work. It requires nothing, so its `parameters` must cover what it works on."""
+        return self.task(kind, owner=str(self.settings.out), rerun=self.rerun, **parameters)
+
+    @property
+    def settings(self) -> Settings:
+        return resolve_settings(self.corpus, self.options)
+
+    @property
+    def name(self) -> str:
+        return self.task_family
+
+    @property
+    def folder(self) -> Path:
+        return self.output().path
+
+    @cached_property
+    def key(self) -> str:
+        module = type(self).__module__.replace(".", "/") + ".py"
+        made_by = code_digest(module, *COMMON_CODE, *self.code), library_versions(*self.libraries)
+        required = [task.key for task in flatten(self.requires())]
+        return value_digest([self.parameters(), [digest for _, digest, _ in self.read.values()], made_by, required])
+
+    @cached_property
+    def read(self) -> dict[Path, tuple[str, str, object]]:
+        """Each source's role, digest and version, as they were when the key was made."""
+        return {path: (role, *_state(path)) for path, role in self.sources().items()}
+
+    def output(self) -> Artifact:
+        return Artifact(self.settings.cache, f"{self.name}/{self.key}")
+
+    def is_cached(self) -> bool:
+        artifact = self.output()
+        return artifact.exists() and not (self.rerun and artifact.manifest["finished"] < self.launched)
+
+    def complete(self) -> bool:
+        try:
+            return self.is_cached()
+        except EXPECTED:  # `run` meets it again, and fails with it
+            return False
+
+    def run(self) -> Iterator[Sequence["CachedTask"]]:
+        try:
+            yield from self.make()
+        except KeyboardInterrupt as error:
+            raise Interrupted from error
+
+    def make(self) -> Iterator[Sequence["CachedTask"]]:
+        """Shards go to the scheduler only if it has other workers. Here, they share a model that is loaded once."""
+        if self.is_cached():
+            return
+        started, shards = self._first_started, []
+        for shard_round in self.shard_rounds():
+            shards += shard_round
+            if is_shared():
+                yield shard_round
+            for shard in shard_round:
+                yield from shard.make()
+        with self.output().lock(), scratch_folder(self.settings.cache) as folder:
+            if not self.is_cached():  # or another worker made it meanwhile
+                summary = self.build(folder)
+                self.check_sources()
+                self.output().install(folder, self._manifest(summary, shards, started))
+
+    def check_sources(self) -> None:
+        """A result made from a newer file must not be kept under the key of the older one."""
+        for path in {*self.sources(), *self.read}:
+            if path not in self.read or not path.exists() or _state(path) != self.read[path][1:]:
+                raise EntityDBError(f"{path} changed during the run. Run again: finished stages are kept.")
+
+    def history(self) -> dict[str, Any]:
+        """What each earlier stage did, in order."""
+        manifests = [task.output().manifest["stages"] for task in flatten(self.requires())]
+        return {name: stage for manifest in manifests for name, stage in manifest.items()}
+
+    def _manifest(self, summary: Summary, shards: Sequence["CachedTask"], started: float) -> dict[str, Any]:
+        finished = time.time()
+        own = {"seconds": round(finished - started, 3), "summary": summary, "notes": self._notes}
+        stages = self.history() | {self.name: own | {"artifact": self.output().name, "finished": finished}}
+        return {"finished": finished, "shards": [shard.output().name for shard in shards], "stages": stages}
+
+    @cached_property
+    def _first_started(self) -> float:
+        return time.time()
+
+    @cached_property
+    def _notes(self) -> list[str]:
+        return []
+
+
+def is_shared() -> bool:
+    """Whether other workers may use the output folder, under a central scheduler."""
+    return not luigi.interface.core().local_scheduler
+
+
+def _state(path: Path) -> tuple[str, object]:
+    """A file that may not be read has no digest. Whatever reads it says so."""
+    try:
+        return file_digest(path), file_version(path)
+    except PermissionError:
+        return "", None

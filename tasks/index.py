@@ -1,0 +1,48 @@
+"""Index: all that the results need of the documents, stored once, so that a correction need not read them again."""
+
+from pathlib import Path
+
+from corpora.errors import some
+from entitydb.database import opened, save
+from entitydb.database.documents import Copy
+from entitydb.database.texts import FILE_NAME as TEXTS
+from entitydb.database.texts import Texts, save_texts
+from entitydb.table import Link, Table
+from tasks.bucket import Bucket
+from tasks.cache import TABLE, read_json
+from tasks.cached_task import Summary
+from tasks.ingest import Ingest
+from tasks.prune import COPIES, Prune
+from tasks.stage import Stage
+
+
+class Index(Stage):
+    """Writes `texts.sqlite`, and a database with the documents and snippets in which nothing is linked yet."""
+
+    code = ("entitydb/database", "entitydb/mending.py")
+    libraries = ("ftfy",)
+
+    def requires(self) -> list[Stage]:
+        return [self.task(Ingest), self.task(Prune), self.task(Bucket)]
+
+    def build(self, folder: Path) -> Summary:
+        documents, epochs, path = self.task(Ingest).documents, self.settings.epochs, folder / TABLE
+        unlinked = Table((), [], [Link(mention, None, 0.0) for mention in self.task(Bucket).mentions()], next_id=1)
+        copies = {doc_id: Copy(*copy) for doc_id, copy in read_json(self.task(Prune).folder / COPIES).items()}
+        period = epochs if isinstance(epochs, str) else None
+        save(unlinked, path, documents=documents(), copies=copies, period=period, summaries=False)
+        if not self.settings.input_is_mentions:
+            save_texts(documents(), folder / TEXTS)
+        with opened(path) as database:
+            stray = dict(database.execute("SELECT doc_id, date FROM documents WHERE stray_date ORDER BY date"))
+            (periods,) = database.execute("SELECT count(*) FROM periods").fetchone()
+        if stray:
+            self.note(
+                f"Dated far from all the rest ({some(sorted({*stray.values()}), most=3)}), and so in no period and "
+                f"nobody's first or last appearance: {some([*stray], most=3)}."
+            )
+        return {"periods": periods}
+
+    @property
+    def texts(self) -> Texts:
+        return Texts(self.folder / TEXTS)

@@ -1,0 +1,85 @@
+"""Bringing a folder's results up to date with its decisions: the stages from Correct on, without Luigi or the input."""
+
+import threading
+from functools import lru_cache
+from pathlib import Path
+
+from entitydb.corrections import Correction, correct
+from entitydb.database import load
+from entitydb.database.texts import FILE_NAME as TEXTS
+from entitydb.database.texts import Texts
+from entitydb.digests import file_digest
+from entitydb.errors import EntityDBError
+from entitydb.table import Table
+from pipeline.corrections_file import DECISIONS, read_decisions
+from pipeline.evaluate.metrics import score
+from pipeline.publish.files import publish, report
+from pipeline.terminal import EXPECTED, explain
+from tasks.cache import TABLE, Artifact, folder_lock, scratch_folder
+from tasks.output_folder import DATABASE, OutputFolder, Record
+
+_one_at_a_time = threading.Lock()
+
+
+def refresh(out: Path) -> list[str]:
+    """Apply `decisions.csv` to every result, and return what changed. After an error the results are as they were."""
+    results = OutputFolder(out)
+    try:
+        with _one_at_a_time:
+            if _is_current(results):
+                return []
+            with folder_lock(results.cache, wait=False), scratch_folder(results.cache) as folder:
+                return _refresh(results, folder)
+    except EXPECTED as error:
+        raise EntityDBError(explain(error)) from error
+
+
+def _is_current(results: OutputFolder) -> bool:
+    decisions = [line._asdict() for line in read_decisions(results.path)]
+    return results.record.get("decisions", []) == decisions and results.is_settled()
+
+
+def _refresh(results: OutputFolder, folder: Path) -> list[str]:
+    record, decisions = results.record, read_decisions(results.path)
+    stages, index = record.get("stages", {}), _cached(results, "Index")
+    lines, texts = [*(Correction(**line) for line in record["corrections"]), *decisions], Texts(index / TEXTS)
+    previous = results.last_table()
+    table, unmatched, changes = correct(_fitted(_cached(results, "Sample")), lines, previous=previous, texts=texts)
+    tracked = _cached(results, "Track") if "Track" in stages else None
+    stages["Publish"]["summary"] = publish(table, folder, like=index / TABLE, texts=texts, tracked=tracked)
+    # The scores are made again if the gold files are still where they were, and are otherwise removed.
+    gold = [path for file in record["inputs"] if file["role"] == "gold" and (path := results.find(file["path"]))]
+    scores = {"scores": score(table, gold, folder, texts=texts or None)} if gold else {}
+    for name in stages.keys() & {"Score", "Evaluate"}:
+        stages[name]["summary"] = scores
+    stages["Correct"]["summary"] = {"corrections": len(lines), "rows": len(table.entities)}
+    for name in stages.keys() & {"Correct", "Report", "Evaluate"}:
+        stages[name]["artifact"] = ""  # the next run must not take these results for its own
+    notes = [note for note in record["notes"] if note not in record["unmatched"]]
+    record |= {"inputs": _inputs(results, record), "decisions": [line._asdict() for line in decisions]}
+    record |= {"notes": notes + unmatched, "unmatched": unmatched, "changes": changes, "next_id": table.next_id}
+    report(folder / DATABASE, folder, record=record, scores=folder)
+    files = {path.name: path for path in (*folder.iterdir(), texts.path) if path.exists()}
+    results.deliver({name: files[name] for name in [*record["outputs"], *sorted(files)] if name in files}, record)
+    return changes
+
+
+def _cached(results: OutputFolder, stage: str) -> Path:
+    artifact = Artifact(results.cache, results.record.get("stages", {}).get(stage, {}).get("artifact", ""))
+    if not (artifact.name and artifact.exists()):
+        raise EntityDBError(
+            f"The cache of {results.path} lacks what a decision is applied to. Repeat the run that made the folder: "
+            f"it keeps the ids, and applies {DECISIONS}."
+        )
+    return artifact.path
+
+
+@lru_cache(maxsize=1)
+def _fitted(folder: Path) -> Table:
+    return load(folder / TABLE)
+
+
+def _inputs(results: OutputFolder, record: Record) -> list[dict[str, str]]:
+    path = results.path / DECISIONS
+    decisions = [{"role": "decisions", "path": DECISIONS, "sha256": file_digest(path)}] if path.is_file() else []
+    return [*(file for file in record["inputs"] if file["role"] != "decisions"), *decisions]
