@@ -37,9 +37,11 @@ class Language:
 
     def __init__(self, code: str, data: dict[str, Any]) -> None:
         self.code, self._data = code, data
+        self._lists: dict[tuple[str, ...], frozenset[str]] = {}
         self.name: str = data.get("name", code)
         self.capitals: str = data.get("capitals", "names")
         self.spaces: bool = data.get("spaces", True)
+        self.unspaced: str = data["unspaced"]
         self.surname_first: bool = data.get("surname_first", False)
         self.titles_follow: bool = data.get("titles_follow", False)
         self.capitalised_titles: bool = data.get("capitalised_titles", False)
@@ -68,7 +70,9 @@ class Language:
 
     def words(self, *path: str) -> frozenset[str]:
         """Every form of the words of one of the file's lists, such as `words("titles", "office")`."""
-        return frozenset(form for form, _ in self._forms(*path))
+        if path not in self._lists:
+            self._lists[path] = frozenset(form for form, _ in self._forms(*path))
+        return self._lists[path]
 
     def keys(self, *path: str) -> frozenset[str]:
         return frozenset(map(fold, self.words(*path)))

@@ -18,11 +18,11 @@ Span = tuple[int, int]
 _LETTER = rf"(?:[^\W\d_]|{MARK})"
 _WORD = rf"{CAPITAL}{_LETTER}*(?:['-]{_LETTER}+)*"
 _SPACE = r"(?: {1,3}(?![ \n])| {0,3}\n[ >]{0,8}(?![ \n]))"  # a tab, a wide gap or a blank line ends a name
-_QUOTED = rf"""["']{_WORD}\.?(?: {_LETTER}+\.?){{0,2}}["']"""
-NICKNAME = re.compile(rf"{_QUOTED}(?={_SPACE}{CAPITAL})")
+_NICKNAME = re.compile(rf"""["'](?<=[ \n].){_WORD}\.?(?: {_LETTER}+\.?){{0,2}}["'](?={_SPACE}{CAPITAL})""")
+_CAPITALISED_BEFORE = re.compile(rf"({_WORD})\.?{_SPACE}\Z")
 
 _JOINT = re.compile(
-    rf"(?P<stop>\.)?(?P<space>{_SPACE})?(?P<nickname>{_QUOTED}{_SPACE})?"
+    rf"(?P<stop>\.)?(?P<space>{_SPACE})?(?P<nickname>_+{_SPACE})?"
     rf"(?P<particles>(?:-?{SMALL}{{1,5}}(?:{_SPACE}|['-]|\. ?)){{1,2}})?"
 )
 _FIELD_START = re.compile(r"""(?:^|[\n\t;:("]|[\d)]\.? |\w{3}\. |  ) *\Z""")
@@ -36,6 +36,7 @@ _GIVEN_AFTER = re.compile(
 _LAST_WORD = re.compile(rf"(?:(?<![\w-])|(?<={SMALL})(?={CAPITAL}))({_LETTER}+(?:-{_LETTER}+)*)(\.?{_SPACE}|[.'-])\Z")
 _NEXT = re.compile(rf"(?P<ending>['-]{SMALL}+\b)|(?P<stop>\.)|(?P<comma>,)?{_SPACE}(?P<word>{CAPITAL}\w*)")
 _BRACKETED = re.compile(rf" \({_WORD}\) {_WORD}")
+_FIRST_WORD = re.compile(r"\w+")
 _NEXT_CAPITAL = re.compile(rf" {CAPITAL}")
 _REACH = 30  # characters before a name that may hold its title
 _LONGEST_SYLLABLE = 5
@@ -57,6 +58,17 @@ class Joint(IntEnum):
 
 
 _SIMPLE_JOINTS = {" ": Joint.SPACE, "": Joint.GLUED, "-": Joint.HYPHEN, "'": Joint.BOUND, "·": Joint.BOUND}
+
+
+def without_nicknames(text: str, language: Language) -> str:
+    """The text with underscores over each quoted nickname, so that the words around it are neighbours."""
+
+    def hidden(nickname: re.Match[str]) -> str:
+        before = _CAPITALISED_BEFORE.search(text, max(0, nickname.start() - _REACH), nickname.start())
+        inside = before and before[1].lower() not in language.function_words and not is_title(before[1], language)
+        return "_" * len(nickname[0]) if inside else nickname[0]
+
+    return _NICKNAME.sub(hidden, text)
 
 
 def joint(between: str, language: Language) -> Joint:
@@ -96,7 +108,9 @@ def inverted_names(text: str, language: Language) -> Iterator[tuple[int, int, in
         if given[1].lower() in language.function_words and len(given[1]) > 1:
             continue
         before = _SURNAME_BEFORE.search(text, max(0, comma - 40), comma)
-        if before and _FIELD_START.search(text, max(0, before.start() - 8), before.start()):
+        if not before or not all(fold(word) in language.particles for word in before[0].split() if word.islower()):
+            continue
+        if _FIELD_START.search(text, max(0, before.start() - 8), before.start()):
             yield before.start(), comma, given.end()
 
 
@@ -134,13 +148,20 @@ def _trimmed(name: str, start: int, language: Language) -> Span:
 def _start_of(text: str, start: int, language: Language) -> int:
     if not language.spaces and (titles := title_pattern(language).split(text[max(0, start - 6) : start]))[1:]:
         return start if titles[-1] else start - len(titles[-2])
-    uncased, titled = text[start : start + 1].islower(), False
+    # A particle belongs to a surname. Before a given name or a title it is a preposition.
+    first = _FIRST_WORD.match(text, start)
+    uncased, titled = text[start : start + 1].islower(), bool(first) and _opens_name(first[0], language)
     while True:
         before = text[start - _REACH : start] if start > _REACH else text[:start]
         length, titled = _attached(before[before.rstrip().rfind(" ") + 1 :], language, uncased, titled)
         if not length:
             return start
         start -= length
+
+
+@lru_cache(maxsize=1 << 16)
+def _opens_name(word: str, language: Language) -> bool:
+    return len(word) == 1 or language.is_given_name(fold(word)) or is_title(word, language)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -153,7 +174,7 @@ def _attached(before: str, language: Language, uncased: bool, titled: bool) -> t
         return _attached(word.rpartition("-")[2] + found[2], language, uncased, titled)
     if stop and fold(word.rpartition("-")[2]) not in language.abbreviations:
         return 0, titled
-    if key in language.particles and not titled:
+    if key in language.particles and not (titled and found[2] != "-"):
         # Alone before a surname, a particle that is also an everyday word is that word.
         doubtful = word.lower() in language.function_words or language.is_given_name(key) or "\n" in found[2]
         return len(found[0]) * (not doubtful or found[2] in "-'"), False

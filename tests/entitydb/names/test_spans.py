@@ -19,6 +19,7 @@ ENGLISH = language("en")
         ("It is a [Vennick-like] plan.", "Vennick"),
         ("Then Mr. al-[Dareth] left.", "Mr. al-Dareth"),
         ("Then bin [Tavesh] left.", "bin Tavesh"),
+        ("A book de [Corin Halvorne].", "Corin Halvorne"),
         ("Then St. [Aubrey] left.", "St. Aubrey"),
         ("Then [Park Ji]-won left.", "Park Ji-won"),
         ("Then [Noam Ya]'alen left.", "Noam Ya'alen"),
@@ -45,7 +46,7 @@ def test_a_word_of_one_name_is_not_the_title_of_the_next():
 
 
 def test_what_may_stand_inside_a_name():
-    inside = {" van der ": Joint.PARTICLE, " af ": Joint.SMALL_WORD, ' "Big Ned" ': Joint.NICKNAME, " \n": Joint.LINE}
+    inside = {" van der ": Joint.PARTICLE, " af ": Joint.SMALL_WORD, " \n": Joint.LINE}
     assert {between: joint(between, ENGLISH) for between in inside} == inside
     assert {joint(between, ENGLISH) for between in ("\t", "\n\n", ", ", " and ", " greets ", "     ")} == {Joint.NONE}
 
