@@ -81,9 +81,6 @@ def _name_in(address: str) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def _people(name: str, language: str) -> list[tuple[int, int]]:
-    try:
-        from pipeline.extract.participants import people_named
-    except ImportError:  # until it lands
-        return [(0, len(name))]
+    from pipeline.extract.participants import people_named
 
     return people_named(name, language)

@@ -22,8 +22,15 @@ Summary = dict[str, Any]
 Task = TypeVar("Task", bound="CachedTask")
 
 THIS_PROCESS = f"{platform.node()}:{os.getpid()}"
-# What stages hand to each other, and read it with.
-COMMON_CODE = ("corpora/document.py", "entitydb/mention.py", "pipeline/ingest.py")
+# What stages hand to each other, and how a name in it is read.
+COMMON_CODE = (
+    "corpora/document.py",
+    "entitydb/mending.py",
+    "entitydb/mention.py",
+    "entitydb/names",
+    "pipeline/ingest.py",
+)
+COMMON_LIBRARIES = ("anyascii", "ftfy", "nicknames", "rapidfuzz", "regex")
 
 
 class CachedTask(luigi.Task):
@@ -92,7 +99,7 @@ class CachedTask(luigi.Task):
     @cached_property
     def key(self) -> str:
         module = type(self).__module__.replace(".", "/") + ".py"
-        made_by = code_digest(module, *COMMON_CODE, *self.code), library_versions(*self.libraries)
+        made_by = code_digest(module, *COMMON_CODE, *self.code), library_versions(*COMMON_LIBRARIES, *self.libraries)
         required = [task.key for task in flatten(self.requires())]
         return value_digest([self.parameters(), [digest for _, digest, _ in self.read.values()], made_by, required])
 

@@ -21,8 +21,7 @@ from tasks.stage import Stage
 class Correct(Stage):
     """The one stage that reads the last results."""
 
-    code = ("entitydb/corrections", "entitydb/database", "entitydb/names", "entitydb/*.py")
-    libraries = ("anyascii", "ftfy", "nicknames", "rapidfuzz", "regex")
+    code = ("entitydb/corrections", "pipeline/corrections_file.py", "pipeline/publish/spreadsheet.py")
 
     _made: Table | None = None
 

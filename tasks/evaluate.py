@@ -3,12 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-from pipeline.evaluate.metrics import read_golds, score
-from pipeline.publish.files import FIGURE, METRICS, REPORT, report
+from pipeline.evaluate.metrics import FIGURE, METRICS, read_golds, score
+from pipeline.publish.report import REPORT, report
 from tasks.cached_task import Summary
 from tasks.correct import Correct
 from tasks.index import Index
-from tasks.ingest import Ingest
 from tasks.output_folder import DATABASE
 from tasks.publish import Publish
 from tasks.stage import Stage
@@ -17,7 +16,7 @@ from tasks.stage import Stage
 class Score(Stage):
     """Writes `metrics.json` and, for a gold list, `figure2.png`."""
 
-    code = ("pipeline/evaluate", *Ingest.code, "entitydb/names")
+    code = ("pipeline/evaluate",)
     libraries = ("matplotlib", "numpy", "scipy")
 
     def requires(self) -> list[Stage]:
@@ -37,7 +36,7 @@ class Score(Stage):
 class Report(Stage):
     """Writes `report.html`."""
 
-    code = ("pipeline/app", "pipeline/publish", "entitydb/database")
+    code = ("pipeline/app", "pipeline/publish/report.py")
 
     def requires(self) -> list[Stage]:
         return [self.task(Publish), *([self.task(Score, rerun=self.rerun)] if self.settings.gold else [])]

@@ -42,7 +42,7 @@ class ExtractShard(CachedTask):
     texts = luigi.Parameter()
 
     code = ("pipeline/extract/taggers", "pipeline/models")
-    libraries = ("numpy", "onnx", "onnxruntime", "safetensors", "sentencepiece", "tokenizers")
+    libraries = ("ml-dtypes", "numpy", "onnx", "onnxruntime", "safetensors", "sentencepiece", "tokenizers")
 
     @property
     def question_file(self) -> Path:
@@ -62,8 +62,8 @@ class ExtractShard(CachedTask):
 class Extract(Stage):
     """Writes `mentions.jsonl`, and the tagger's answers, which spare a later run the texts that it shares."""
 
-    code = (*ExtractShard.code, "pipeline/extract", "pipeline/headers.py", "entitydb/names", "entitydb/mending.py")
-    libraries = (*ExtractShard.libraries, "anyascii", "ftfy", "nicknames", "rapidfuzz", "regex")
+    code = (*ExtractShard.code, "pipeline/extract", "pipeline/headers.py")
+    libraries = ExtractShard.libraries
 
     def requires(self) -> Ingest:
         return self.task(Ingest)

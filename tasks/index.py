@@ -19,8 +19,7 @@ from tasks.stage import Stage
 class Index(Stage):
     """Writes `texts.sqlite`, and a database with the documents and snippets in which nothing is linked yet."""
 
-    code = ("entitydb/database", "entitydb/mending.py")
-    libraries = ("ftfy",)
+    code = ("entitydb/database", "entitydb/table.py")
 
     def requires(self) -> list[Stage]:
         return [self.task(Ingest), self.task(Prune), self.task(Bucket)]

@@ -9,17 +9,16 @@ from typing import Any
 from corpora.document import Document, load_documents
 from corpora.gold import GoldList
 from corpora.readers import input_files, read_documents, read_gold, read_mentions
-from pipeline.corrections_file import DECISIONS
 from pipeline.ingest import DOCUMENTS, ingest_documents, ingest_mentions
 from tasks.cached_task import Summary
-from tasks.output_folder import results_under
+from tasks.output_folder import DECISIONS, results_under
 from tasks.stage import Stage
 
 
 class Ingest(Stage):
     """Writes `documents.jsonl`. For a list of mentions that is empty, and `mentions.jsonl` holds the list."""
 
-    code = ("corpora/*.py", "corpora/readers", "entitydb/mending.py")
+    code = ("corpora/*.py", "corpora/readers")
     libraries = ("beautifulsoup4", "dateparser", "feedparser", "ftfy", "lxml", "markdown-it-py", "py3langid", "pyarrow")
     libraries += ("pypdfium2", "python-calamine", "python-dateutil", "pyyaml", "striprtf", "trafilatura")
 

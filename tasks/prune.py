@@ -17,7 +17,8 @@ COPIES = "copies.json"
 class Prune(Stage):
     """Writes `mentions.jsonl`, which holds every name with its flags, and the documents that are copies."""
 
-    code = ("pipeline/prune.py", "pipeline/repeats.py")
+    code = ("pipeline/prune.py", "pipeline/repeats.py", "entitydb/database")
+    libraries = ("numpy",)
 
     def requires(self) -> list[Stage]:
         return [self.task(Ingest), *([] if self.settings.input_is_mentions else [self.task(Extract)])]

@@ -15,9 +15,7 @@ from tasks.track import Track
 class Publish(Stage):
     """The files reach the output folder only when the run ends, so that a later failure leaves the last set whole."""
 
-    code = ("entitydb/database", "entitydb/names", "entitydb/*.py", "pipeline/publish/*.py", "pipeline/track/*.py")
-    code += ("corpora/cells.py",)
-    libraries = ("anyascii", "ftfy")
+    code = ("pipeline/publish/files.py", "pipeline/publish/spreadsheet.py", "pipeline/track/*.py")
     delivers = (*FILES, TEXTS)
 
     def requires(self) -> list[Stage]:

@@ -13,7 +13,8 @@ from entitydb.errors import EntityDBError
 from entitydb.table import Table
 from pipeline.corrections_file import DECISIONS, read_decisions
 from pipeline.evaluate.metrics import score
-from pipeline.publish.files import publish, report
+from pipeline.publish.files import publish
+from pipeline.publish.report import report
 from pipeline.terminal import EXPECTED, explain
 from tasks.cache import TABLE, Artifact, folder_lock, scratch_folder
 from tasks.output_folder import DATABASE, OutputFolder, Record

@@ -18,7 +18,7 @@ from tasks.stage import Stage
 
 class Sample(Stage):
     code = ("entitydb",)
-    libraries = ("anyascii", "ftfy", "nicknames", "numba", "numpy", "rapidfuzz", "regex", "scipy")
+    libraries = ("numba", "numpy", "scipy")
 
     def requires(self) -> list[Stage]:
         return [self.task(Ingest), self.task(Bucket)]

@@ -21,6 +21,7 @@ from pipeline.progress import progress
 from pipeline.track.options import DECODERS, PARSER, SHIPPED_WEIGHTS, weights_file
 from pipeline.track.tracked import DOCUMENTS, FILES, save_tracked
 from tasks.cached_task import CachedTask, Summary
+from tasks.extract import ExtractShard
 from tasks.ingest import Ingest
 from tasks.output_folder import TRACK_RECORD
 from tasks.settings import Settings
@@ -39,8 +40,8 @@ class TrackShard(CachedTask):
     digest = luigi.Parameter()
     place = luigi.Parameter(significant=False, description="Which part of the whole this is, for the progress bar.")
 
-    code = ("pipeline/track", "pipeline/models", "pipeline/extract/taggers", "entitydb/names", "entitydb/mending.py")
-    libraries = (PARSER, "anyascii", "numba", "numpy", "onnxruntime", "safetensors", "scipy", "spacy", "tokenizers")
+    code = (*ExtractShard.code, "pipeline/extract/choice.py", "pipeline/track")
+    libraries = (*ExtractShard.libraries, PARSER, "numba", "scipy", "spacy")
 
     def parameters(self) -> dict[str, Any]:
         return _parameters(self.settings) | {"documents": self.digest}

@@ -12,7 +12,8 @@ from corpora.readers import read_gold
 from entitydb.errors import EntityDBError
 from entitydb.table import Table
 from pipeline.evaluate.b_cubed import score_links
-from pipeline.publish.files import FIGURE, METRICS
+
+METRICS, FIGURE = "metrics.json", "figure2.png"
 
 
 def read_golds(paths: Sequence[Path]) -> tuple[GoldList | None, list[Document] | None]:

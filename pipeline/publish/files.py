@@ -1,13 +1,11 @@
-"""The result files: the database, the exports that are drawn from it, and the report."""
+"""The database, and the exports that are drawn from it."""
 
-import json
 import re
 import sqlite3
 from collections.abc import Mapping
 from html import escape
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
 from entitydb.database import listings, opened
 from entitydb.database.saving import complete
@@ -15,7 +13,7 @@ from entitydb.database.schema import FILE_NAME
 from entitydb.table import Table
 from pipeline.publish.spreadsheet import write_csv
 
-METRICS, FIGURE, NETWORK, REPORT = "metrics.json", "figure2.png", "network.gexf", "report.html"
+NETWORK = "network.gexf"
 _LISTINGS = {
     "entities.csv": listings.list_entities,
     "mentions.csv": listings.list_mentions,
@@ -61,17 +59,6 @@ def write_exports(folder: Path) -> None:
             if (first := rows.fetchmany(1)) or name not in _ONLY_WITH_ROWS:
                 write_csv(folder / name, chain([[column[0] for column in rows.description]], first, rows))
         _write_network(database, folder / NETWORK)
-
-
-def report(database: Path, folder: Path, *, record: dict[str, Any], scores: Path) -> None:
-    """Write the report of the run with this record, with any scores that lie in the folder `scores`."""
-    from pipeline.publish.report import write_report
-
-    others = [(file["role"], Path(file["path"]).name) for file in record["inputs"] if file["role"] != "input"]
-    inputs = [{"role": role, "file": name} for role, name in [("input", record["name"]), *others]]
-    metrics = json.loads((scores / METRICS).read_bytes()) if (scores / METRICS).exists() else None
-    figure = scores / FIGURE if (scores / FIGURE).exists() else None
-    write_report(database, folder / REPORT, run=record | {"inputs": inputs}, metrics=metrics, figure=figure)
 
 
 def _write_network(database: sqlite3.Connection, path: Path) -> None:

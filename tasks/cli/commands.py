@@ -34,7 +34,6 @@ def track(**options: Any) -> None:
 
 def open(folder: Path, port: int, browser: bool) -> None:
     from pipeline.app.server import serve
-
     from tasks.refresh import refresh
 
     serve(folder, port=port, browser=browser, refresh=partial(refresh, folder))

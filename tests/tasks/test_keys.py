@@ -7,7 +7,7 @@ import grimp
 import pytest
 
 from entitydb.digests import ROOT, code_files, file_digest
-from tasks.cached_task import COMMON_CODE
+from tasks.cached_task import COMMON_CODE, COMMON_LIBRARIES
 from tasks.evaluate import Evaluate
 
 STAGES = {
@@ -27,13 +27,18 @@ def graph():
     )  # fmt: skip
 
 
+@pytest.fixture(scope="module")
+def distributions():
+    return packages_distributions()
+
+
 def covered(stages):
     files = code_files(*COMMON_CODE, *(pattern for stage in stages for pattern in stage.code))
     return {".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__") for path in files}
 
 
 @pytest.mark.parametrize("name", STAGES)
-def test_a_key_covers_all_that_its_stage_imports(graph, name):
+def test_a_key_covers_all_that_its_stage_imports(graph, distributions, name):
     stages = STAGES[name].stages
     reached, waiting = set(), {type(stages[-1]).__module__}
     while waiting:
@@ -44,9 +49,8 @@ def test_a_key_covers_all_that_its_stage_imports(graph, name):
     # Stages that share a module share its imports, which the last of them must cover.
     stages = [each for each in STAGES.values() if type(each).__module__ == type(stages[-1]).__module__][-1].stages
     assert ours - covered(stages) == set()
-    distributions = packages_distributions()
     external = {distributions.get(module, [module])[0] for module in reached - ours - sys.stdlib_module_names}
-    listed = {library for stage in stages for library in stage.libraries}
+    listed = {library for stage in stages for library in (*COMMON_LIBRARIES, *stage.libraries)}
     assert {library.lower().replace("_", "-") for library in external} - listed - IDLE_LIBRARIES == set()
 
 

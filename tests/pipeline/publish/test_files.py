@@ -92,14 +92,15 @@ def test_another_process_writes_the_same_bytes_without_heavy_libraries(tmp_path)
     script = """
 import pathlib, sys
 from entitydb.database import save
-from pipeline.publish.files import publish, report
+from pipeline.publish.files import publish
+from pipeline.publish.report import report
 from tests.small_table import small_table
 table, documents = small_table()
 folder = pathlib.Path(sys.argv[1])
 folder.mkdir()
 save(table, folder / "like", documents=documents)
 publish(table, folder, like=folder / "like", texts={})
-record = {"name": "in", "inputs": [], "stages": {"Sample": {"seconds": id(table)}}}
+record = {"name": "in", "settings": {}, "stages": {"Sample": {"seconds": id(table), "summary": {}}}}
 report(folder, folder, record=record, scores=folder)
 assert not {"pandas", "numpy", "numba", "matplotlib"} & set(sys.modules)
 """
