@@ -15,6 +15,7 @@ from filelock import AcquireReturnProxy, FileLock, SoftFileLock, Timeout
 from entitydb.digests import file_digest
 from entitydb.errors import EntityDBError
 
+CACHE = ".entitydb-cache"
 MANIFEST = "manifest.json"
 TABLE = "table.sqlite"
 

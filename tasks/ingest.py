@@ -11,7 +11,7 @@ from corpora.gold import GoldList
 from corpora.readers import input_files, read_documents, read_gold, read_mentions
 from pipeline.ingest import DOCUMENTS, ingest_documents, ingest_mentions
 from tasks.cached_task import Summary
-from tasks.output_folder import DECISIONS, results_under
+from tasks.output_folder import results_under
 from tasks.stage import Stage
 
 
@@ -66,4 +66,4 @@ class Ingest(Stage):
     def _excluded(self) -> list[Path]:
         """A folder of input may also hold prototypes, corrections and our own results."""
         side_files = [path for path in self.settings.side_files if path not in self._labelled]
-        return [*side_files, self.settings.out / DECISIONS, *results_under(self.settings.input)]
+        return [*side_files, *results_under(self.settings.input, out=self.settings.out)]

@@ -13,9 +13,7 @@ from entitydb.database.schema import FILE_NAME as DATABASE
 from entitydb.digests import file_digest
 from entitydb.errors import EntityDBError
 from entitydb.table import Table
-from pipeline.corrections_file import DECISIONS
-from tasks.cache import Artifact, read_json, scratch_folder, write_json
-from tasks.settings import CACHE
+from tasks.cache import CACHE, Artifact, read_json, scratch_folder, write_json
 
 RUN_RECORD = "run.json"
 TRACK_RECORD = "track.json"
@@ -177,12 +175,15 @@ class OutputFolder:
         return {name for record in self._records() for name in (self.record_path.name, *record["outputs"])}
 
 
-def results_under(root: Path) -> list[Path]:
+def results_under(root: Path, *, out: Path) -> list[Path]:
     """What runs have written at any depth of a folder, and what is therefore no input."""
+    from pipeline.corrections_file import DECISIONS
+
     homes = {path.parent for path in root.rglob("*") if path.name in (CACHE, *RECORDS)}
     folders = [OutputFolder(home, record) for home in homes for record in RECORDS]
     names = (DECISIONS, SET_ASIDE, *(DATABASE + ending for ending in SIDE_FILES))
-    return [each.path / name for each in folders if each._records() for name in (*names, *each._own_names())]
+    ours = [each.path / name for each in folders if each._records() for name in (*names, *each._own_names())]
+    return [*ours, out / DECISIONS]
 
 
 def _read_record(path: Path) -> Record:

@@ -11,8 +11,8 @@ from corpora.options import ReadOptions
 from entitydb.errors import EntityDBError
 from entitydb.fitting import MODELS
 from pipeline.extract.choice import DEFAULT_TAGGER
+from tasks.cache import CACHE
 
-CACHE = ".entitydb-cache"
 ENTITY_TYPES = ("PER", "ORG", "LOC")
 # A cluster or a container may allow a process fewer cores than the machine has.
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

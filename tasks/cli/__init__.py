@@ -13,7 +13,7 @@ from tasks.cli.arguments import Parser, UsageError, build_parser
 
 def main(argv: Sequence[str] | None = None) -> int:
     prepare_streams()
-    parser, options = build_parser(), Namespace(error_file=None)
+    parser, options = build_parser(sys.argv[1:] if argv is None else argv), Namespace(error_file=None)
     try:
         parser.parse_args(argv, options)
         return _dispatch(parser, **vars(options))

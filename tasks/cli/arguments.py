@@ -1,18 +1,13 @@
 """The grammar of the `entitydb` command. An option left out is None, and takes its default from `Settings`."""
 
 import argparse
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
 from corpora.options import DATE_ORDERS
-from entitydb.database.periods import UNITS
 from entitydb.errors import EntityDBError
-from entitydb.fitting import MODELS
-from pipeline.extract.choice import DEFAULT_TAGGER
-from pipeline.prune import MAX_TOKENS, MIN_COUNT
-from pipeline.track.options import DECODERS
-from tasks.settings import ENTITY_TYPES
 
 _NAMED = ("multilingual", "transformer", "stanza", "spacy", "given")
 _TAGGERS = f"what finds the names: {', '.join(_NAMED)}, or a model's folder or hub name"
@@ -27,7 +22,8 @@ class Parser(argparse.ArgumentParser):
         raise UsageError(f"{message}. See `{self.prog} --help`.")
 
 
-def build_parser() -> Parser:
+def build_parser(arguments: Collection[str] | None = None) -> Parser:
+    """Only a command that is among the `arguments` gets its options, whose defaults are slow to import."""
     parser = Parser(prog="entitydb", description="Turns dated text into a database of the people in it.")
     parser.add_argument("--version", action="store_true", help="print the version")
     parser.add_argument("--error-file", type=Path, help=argparse.SUPPRESS)  # where `entitydb.run` finds a failure
@@ -43,11 +39,15 @@ def build_parser() -> Parser:
         ("train-tracker", "train the weights of `track` on labelled documents", _train_tracker),
         ("cache", "clear what is stale from an output folder's cache", _cache),
     ):
-        add_options(commands.add_parser(name, help=purpose, description=f"{purpose[0].upper()}{purpose[1:]}."))
+        command = commands.add_parser(name, help=purpose, description=f"{purpose[0].upper()}{purpose[1:]}.")
+        if arguments is None or name in arguments:
+            add_options(command)
     return parser
 
 
 def _run(parser: Parser) -> None:
+    from pipeline.extract.choice import DEFAULT_TAGGER
+
     _staged(parser, "INPUT", "a file or a folder of documents")
     parser.add_argument("--tagger", metavar="NAME", type=_tagger, help=f"{_TAGGERS} (default: {DEFAULT_TAGGER})")
     parser.add_argument("--track", action="store_true", help="also count pronouns and descriptions")
@@ -120,6 +120,11 @@ def _staged(parser: Parser, input_name: str, input_help: str) -> None:
 
 
 def _fitting(parser: Parser) -> None:
+    from entitydb.database.periods import UNITS
+    from entitydb.fitting import MODELS
+    from pipeline.prune import MAX_TOKENS, MIN_COUNT
+    from tasks.settings import ENTITY_TYPES
+
     add = parser.add_argument_group("the table").add_argument
     add("--model", choices=MODELS, help="our model, or the paper's without or with epochs (default: default)")
     add("--type", dest="entity_type", choices=ENTITY_TYPES, type=str.upper, help="what the rows are (default: PER)")
@@ -132,7 +137,12 @@ def _fitting(parser: Parser) -> None:
         action="append",
         help="a gold list or labelled documents; repeat for both",
     )
-    add("--epochs", metavar="N|UNIT", type=_epochs, help=f"a number (default: 5), or one of {', '.join(UNITS)}")
+    add(
+        "--epochs",
+        metavar="N|UNIT",
+        type=partial(_epochs, UNITS),
+        help=f"a number (default: 5), or one of {', '.join(UNITS)}",
+    )
     add("--min-count", metavar="N", type=_whole(1), help=f"prune names seen fewer times (default: {MIN_COUNT})")
     add("--max-tokens", metavar="N", type=_whole(1), help=f"prune longer names (default: {MAX_TOKENS})")
     add("--sweeps", metavar="N", type=_whole(1), help="exactly this many (default: the model decides)")
@@ -141,6 +151,8 @@ def _fitting(parser: Parser) -> None:
 
 
 def _tracking(parser: Parser) -> None:
+    from pipeline.track.options import DECODERS
+
     add = parser.add_argument_group("tracking").add_argument
     add("--weights", metavar="DIR", type=_absolute, help="weights from train-tracker (default: the shipped ones)")
     add("--decoder", choices=DECODERS, help=f"how chains are formed (default: {DECODERS[0]})")
@@ -177,9 +189,9 @@ def _whole(least: int) -> Callable[[str], int]:
     return parse
 
 
-def _epochs(text: str) -> int | str:
-    if text.lower() in UNITS:
+def _epochs(units: Collection[str], text: str) -> int | str:
+    if text.lower() in units:
         return text.lower()
     if text.isdecimal():
         return _whole(1)(text)
-    raise argparse.ArgumentTypeError(f"give a number or one of {', '.join(UNITS)}, not {text!r}")
+    raise argparse.ArgumentTypeError(f"give a number or one of {', '.join(units)}, not {text!r}")

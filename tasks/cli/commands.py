@@ -7,7 +7,6 @@ from typing import Any
 
 from corpora.options import ReadOptions
 from entitydb.errors import EntityDBError
-from pipeline.extract.choice import DEFAULT_TAGGER
 from pipeline.terminal import printable
 from tasks.cache import clear_unfinished, folder_lock, trim
 from tasks.output_folder import OutputFolder, results_under
@@ -48,11 +47,14 @@ def show(folder: Path, name: list[str]) -> None:
 
 def link(folder: Path, input: Path, out: Path | None, tagger: str | None, **reading: str | None) -> None:
     from corpora.readers import read_documents
+    from pipeline.extract.choice import DEFAULT_TAGGER
     from pipeline.link import link_documents
 
     results = OutputFolder(folder)
     results.check_database()
-    documents = read_documents(input, options=ReadOptions(**reading), note=_note, exclude=results_under(input))
+    documents = read_documents(
+        input, options=ReadOptions(**reading), note=_note, exclude=results_under(input, out=folder)
+    )
     own = results.record.get("tagger") or DEFAULT_TAGGER
     link_documents(folder, documents, out, tagger=tagger or str(("/" in own and results.find(own)) or own))
 
