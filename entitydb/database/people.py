@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 from entitydb.database.schema import columns_of, own_columns, quoted, read_metadata
 
 GENDERS = ("woman", "man", "other")
-_SURE = 0.95  # below this probability a gender is left empty
+MEASURES = ("mentions", "named", "quoted", "quotations")  # the middle two count a person once in each document
+SURE = 0.95  # below this probability a gender is left empty
 _MOST_DISSENT = 0.35  # as it is where so much of the evidence is against it, since the row may be two people
 _SUREST = 0.999
 _RARITY_OF_OTHER = 1e-3  # its prior odds against each of the two others
@@ -120,7 +121,7 @@ def _gender(
     scores = weights | {"other": weights["other"] + (0 if stated else math.log(_RARITY_OF_OTHER))}
     best = max(scores, key=scores.__getitem__)
     probability = 1 / sum(math.exp(score - scores[best]) for score in scores.values())
-    if probability < _SURE or weights[best] < (1 - _MOST_DISSENT) * sum(weights.values()):
+    if probability < SURE or weights[best] < (1 - _MOST_DISSENT) * sum(weights.values()):
         return None, None, "too little" if sum(map(bool, weights.values())) < 2 else "conflicting"
     basis = [f"{count} {kind}{'s' * (count > 1)}" for (gender, kind), count in cues.most_common() if gender == best]
     basis += ["given name"] * any(gender == best for gender, _ in given)

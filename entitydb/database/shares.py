@@ -12,12 +12,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from entitydb.database.loading import opened
-from entitydb.database.people import roster_columns
+from entitydb.database.people import MEASURES, roster_columns
 from entitydb.database.schema import quoted
 from entitydb.errors import EntityDBError
 
-# `named` and `quoted` count a person once in each document.
-MEASURES = ("mentions", "named", "quoted", "quotations")
 STATISTICS = ("measure", "count", "total", "share", "low", "high", "documents", "versus_rest")
 _MOST_CELLS = 2_000_000
 _Z = 1.96
@@ -88,7 +86,7 @@ def shares(
         raise EntityDBError(f"That table would have {cells:,} rows, and the limit is {_MOST_CELLS:,}. Count by less.")
     headings = [f"{name}_" if name in STATISTICS else name for name in (*strata.headings, *people.headings)]
     for measure in measures if cells else ():
-        sums = _sums(_observations(database, measure, of_people), strata, people)
+        sums = _sums(_observations(database, measure, of_people), strata, people, pooled=not of_people)
         with np.errstate(all="ignore"):
             own, rest = _interval(sums), _interval(Sums(*(each.sum(axis=0) - each for each in sums)))
         columns = [
@@ -166,16 +164,18 @@ def _observations(
     return observed, doubts
 
 
-def _sums(observations: tuple[list[tuple], list[tuple]], strata: Groups, people: Groups) -> Sums:
+def _sums(observations: tuple[list[tuple], list[tuple]], strata: Groups, people: Groups, *, pooled: bool) -> Sums:
+    """If `pooled`, the groups of documents take the place of the groups of people, within one stratum."""
     observed, doubts = observations
-    shape = len(strata.values), len(people.values)
+    shape = (1, len(strata.values)) if pooled else (len(strata.values), len(people.values))
     number = {doc_id: at for at, doc_id in enumerate(strata.place)}
-    stratum_of = np.array(list(strata.place.values()))
-    kept = [
-        (number[d] * shape[1] + people.place[row], count)
-        for d, row, count in observed
-        if d in number and row in people.place
-    ]
+    stratum_of = np.array(list(strata.place.values())) * (not pooled)
+
+    def group_of(doc_id: str, row: int | None) -> int | None:
+        return strata.place[doc_id] if pooled and row is not None else people.place.get(row)
+
+    placed = ((number[doc_id], group_of(doc_id, row), count) for doc_id, row, count in observed if doc_id in number)
+    kept = [(document * shape[1] + group, count) for document, group, count in placed if group is not None]
     keys, weights = np.array(kept, np.int64).reshape(-1, 2).T
     pairs, inverse = np.unique(keys, return_inverse=True)
     y, (document, group) = np.bincount(inverse, weights), np.divmod(pairs, shape[1])
@@ -189,8 +189,8 @@ def _sums(observations: tuple[list[tuple], list[tuple]], strata: Groups, people:
 
     lost, gained = np.zeros(shape), np.zeros(shape)
     for doc_id, row, rival, doubt, to_rival in doubts:
-        if (stratum := strata.place.get(doc_id)) is not None:
-            own, other = people.place.get(row), people.place.get(rival)
+        if doc_id in number:
+            stratum, own, other = stratum_of[number[doc_id]], group_of(doc_id, row), group_of(doc_id, rival)
             if own is not None:
                 lost[stratum, own] += max(doubt - to_rival * (own == other), 0)
             if other is not None and other != own:
