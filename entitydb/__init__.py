@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from entitydb.corrections import Correction
     from entitydb.database import load, save
+    from entitydb.database.shares import counts
     from entitydb.errors import EntityDBError
     from entitydb.fitting import fit
     from entitydb.frames import Frames, to_frames
@@ -31,6 +32,7 @@ __all__ = [
     "Mention",
     "Prototypes",
     "Table",
+    "counts",
     "fit",
     "link",
     "load",
@@ -43,6 +45,7 @@ __all__ = [
 _MODULES = {
     "corrections": ("Correction",),
     "database": ("load", "save"),
+    "database.shares": ("counts",),
     "errors": ("EntityDBError",),
     "fitting": ("fit",),
     "frames": ("Frames", "to_frames"),

@@ -21,7 +21,7 @@ def show(folder: Path, name: str) -> str:
     with opened(folder) as database:
         best, *others = _find(database, name)
         lines = list(_describe(database, best))
-        rows = [(f"{other.name} #{other.entity_id}", _counted(other.mentions, "mention")) for other in others]
+        rows = [(_heading(database, other), _counted(other.mentions, "mention")) for other in others]
         lines += _section("Others by this name", rows)
     return "\n".join(map(printable, lines))
 
@@ -37,11 +37,12 @@ def _find(database: sqlite3.Connection, name: str) -> list[profile.Summary]:
 
 
 def _describe(database: sqlite3.Connection, person: profile.Summary) -> Iterator[str]:
-    yield f"{person.name} #{person.entity_id}"
+    yield _heading(database, person)
     dates = f", {person.first_date} to {person.last_date}" if person.first_date else ""
     yield f"{_counted(person.mentions, 'mention')} in {_counted(person.documents, 'document')}{dates}"
     if person.descriptions or person.pronouns:
         yield f"Also {_counted(person.descriptions, 'description')} and {_counted(person.pronouns, 'pronoun')}"
+    yield from _findings(database, person.entity_id)
     fields = zip(read_fields(database).values(), person.values, strict=True)
     yield from _section("Fields", [(field, value) for field, value in fields if value], limit=None)
     yield from _section("Aliases", profile.aliases(database, person.entity_id), limit=None)
@@ -57,6 +58,21 @@ def _describe(database: sqlite3.Connection, person: profile.Summary) -> Iterator
         for found in quotations:
             yield f"  {found.before}[{found.mention}]{found.after}"
             yield "    " + ", ".join(filter(None, [found.date, found.source, found.doc_id]))
+
+
+def _heading(database: sqlite3.Connection, person: profile.Summary) -> str:
+    (role,) = database.execute("SELECT role FROM entities WHERE entity_id = ?", [person.entity_id]).fetchone()
+    return f"{person.name} #{person.entity_id}" + (f", {role}" if role else "")
+
+
+def _findings(database: sqlite3.Connection, entity_id: int) -> Iterator[str]:
+    query = "SELECT quotations, gender, gender_basis, roster_id FROM entities WHERE entity_id = ?"
+    quotations, gender, basis, roster_id = database.execute(query, [entity_id]).fetchone()
+    yield from [f"Quoted {_counted(quotations, 'time')}"] * bool(quotations)
+    yield from [f"Gender: {gender} ({basis})"] * bool(gender)
+    yield from [f"In the roster as {roster_id}"] * bool(roster_id)
+    query = "SELECT min(role), count(DISTINCT doc_id) FROM roles WHERE entity_id = ? GROUP BY lower(role)"
+    yield from _section("Documents by role", database.execute(f"{query} ORDER BY 2 DESC, 1", [entity_id]).fetchall())
 
 
 def _timeline(database: sqlite3.Connection, entity_id: int) -> Iterator[str]:

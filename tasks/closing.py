@@ -69,7 +69,8 @@ def _top_rows(path: Path) -> Iterator[str]:
     yield ""
     yield f"  {'mentions':>9} {'documents':>10}  name" if rows else "No names were found."
     for row in rows:
-        yield f"  {int(row['mentions']):>9,} {int(row['documents']):>10,}  {restore(row['name'])}"
+        name = ", ".join(filter(None, map(restore, (row["name"], row["role"]))))
+        yield f"  {int(row['mentions']):>9,} {int(row['documents']):>10,}  {name}"
 
 
 def _shown(path: Path) -> str:

@@ -11,6 +11,7 @@ from entitydb.table import Link, Table
 from tasks.bucket import Bucket
 from tasks.cache import TABLE, read_json
 from tasks.cached_task import Summary
+from tasks.describe import Describe
 from tasks.ingest import Ingest
 from tasks.prune import COPIES, Prune
 from tasks.stage import Stage
@@ -22,14 +23,15 @@ class Index(Stage):
     code = ("entitydb/database", "entitydb/table.py")
 
     def requires(self) -> list[Stage]:
-        return [self.task(Ingest), self.task(Prune), self.task(Bucket)]
+        return [self.task(Ingest), self.task(Prune), self.task(Bucket), self.task(Describe)]
 
     def build(self, folder: Path) -> Summary:
         documents, epochs, path = self.task(Ingest).documents, self.settings.epochs, folder / TABLE
         unlinked = Table((), [], [Link(mention, None, 0.0) for mention in self.task(Bucket).mentions()], next_id=1)
         copies = {doc_id: Copy(*copy) for doc_id, copy in read_json(self.task(Prune).folder / COPIES).items()}
         period = epochs if isinstance(epochs, str) else None
-        save(unlinked, path, documents=documents(), copies=copies, period=period, summaries=False)
+        evidence = self.task(Describe).evidence()
+        save(unlinked, path, documents=documents(), copies=copies, evidence=evidence, period=period, summaries=False)
         if not self.settings.input_is_mentions:
             save_texts(documents(), folder / TEXTS)
         with opened(path) as database:

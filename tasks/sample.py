@@ -5,10 +5,13 @@ from typing import Any
 
 from corpora.readers import read_prototypes
 from entitydb.database import load, save
+from entitydb.errors import EntityDBError
 from entitydb.fitting import fit
 from entitydb.prototypes import Prototypes
+from entitydb.roster.index import Listed
 from entitydb.table import Table
 from pipeline.progress import reported_progress
+from pipeline.roster_file import read_roster
 from tasks.bucket import Bucket
 from tasks.cache import TABLE, read_json, unfinished, write_json
 from tasks.cached_task import Summary
@@ -17,7 +20,7 @@ from tasks.stage import Stage
 
 
 class Sample(Stage):
-    code = ("entitydb",)
+    code = ("entitydb", "pipeline/roster_file.py")
     libraries = ("numba", "numpy", "scipy")
 
     def requires(self) -> list[Stage]:
@@ -27,10 +30,11 @@ class Sample(Stage):
         return {name: getattr(self.settings, name) for name in ("model", "entity_type", "sweeps", "chains", "seed")}
 
     def sources(self) -> dict[Path, str]:
-        return {self.settings.prototypes: "prototypes"} if self.settings.prototypes else {}
+        return {path: role for role in ("prototypes", "roster") if (path := getattr(self.settings, role))}
 
     def check(self) -> None:
         self._prototypes()
+        self._roster()
 
     def describe(self) -> dict[str, Any]:
         return {"model": self.settings.model, "diagnostics": read_json(self.folder / "diagnostics.json")}
@@ -49,6 +53,12 @@ class Sample(Stage):
                 on_progress=on_progress,
                 **self.parameters(),
             )
+        if roster := self._roster():
+            from entitydb.roster.matching import with_roster
+
+            table = with_roster(table, roster)
+            named = len(table.parameters["roster"]["named"])
+            self.note(f"Of the roster's {len(roster):,} people, {named:,} are named. roster_counts.csv lists them all.")
         save(table, folder / TABLE, summaries=False)
         write_json(table.diagnostics, folder / "diagnostics.json")
         checkpoint.unlink(missing_ok=True)
@@ -62,6 +72,11 @@ class Sample(Stage):
 
     def table(self) -> Table:
         return load(self.folder / TABLE)
+
+    def _roster(self) -> list[Listed]:
+        if self.settings.roster and self.settings.entity_type != "PER":
+            raise EntityDBError("A roster lists people. Leave out --roster, or --type.")
+        return read_roster(self.settings.roster) if self.settings.roster else []
 
     def _prototypes(self) -> Prototypes | None:
         return Prototypes(*read_prototypes(self.settings.prototypes)) if self.settings.prototypes else None

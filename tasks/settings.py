@@ -17,7 +17,7 @@ ENTITY_TYPES = ("PER", "ORG", "LOC")
 # A cluster or a container may allow a process fewer cores than the machine has.
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 _HOME = Path(os.path.expanduser("~"))  # noqa: PTH111, since Path.home raises for a user who has none
-_PATHS = ("input", "out", "prototypes", "corrections", "weights")
+_PATHS = ("input", "out", "prototypes", "roster", "corrections", "weights")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,6 +40,7 @@ class Settings:
 
     model: str = "default"
     prototypes: Path | None = None
+    roster: Path | None = None
     corrections: Path | None = None
     sweeps: int | None = None
     chains: int | None = None
@@ -109,7 +110,7 @@ class Settings:
     @property
     def side_files(self) -> list[Path]:
         """The user's files other than the input."""
-        return [path for path in (self.prototypes, self.corrections, *self.gold) if path]
+        return [path for path in (self.prototypes, self.roster, self.corrections, *self.gold) if path]
 
 
 @cache

@@ -84,7 +84,7 @@ def copy_documents(database: sqlite3.Connection) -> None:
     headings: dict[str, str] = {}
     for (name,) in database.execute("SELECT name FROM other.document_columns ORDER BY position").fetchall():
         _heading(database, name, headings)
-    for table in ("documents", "periods", "pages"):
+    for table in ("documents", "periods", "pages", "evidence"):
         columns = ", ".join(map(quoted, columns_of(database, table)))
         database.execute(f"INSERT INTO main.{table} SELECT {columns} FROM other.{table}")
     database.execute("INSERT INTO main.metadata SELECT key, value FROM other.metadata WHERE key = 'period'")

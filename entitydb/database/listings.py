@@ -3,6 +3,8 @@
 import sqlite3
 
 from entitydb.database.loading import read_fields
+from entitydb.database.people import roster_columns
+from entitydb.database.schema import quoted
 
 PROMINENT_FIRST = "entities.mentions DESC, entities.documents DESC, entities.entity_id"
 
@@ -14,6 +16,9 @@ def list_entities(database: sqlite3.Connection) -> sqlite3.Cursor:
     if database.execute("SELECT max(authored + received) FROM entities").fetchone()[0]:
         columns += ["authored", "received"]
     columns.append("round(person_probability, 4) AS person_probability")
+    columns += ["role", "gender", "gender_probability", "gender_basis", "quotations"]
+    if has_roster(database):
+        columns += ["roster_id", *map(quoted, roster_columns(database))]
     return database.execute(f"SELECT {', '.join(columns)} FROM entities ORDER BY {PROMINENT_FIRST}")
 
 
@@ -44,6 +49,24 @@ def list_correspondence(database: sqlite3.Connection) -> sqlite3.Cursor:
     )
 
 
+def list_roles(database: sqlite3.Connection) -> sqlite3.Cursor:
+    return database.execute(
+        f"""SELECT entity_id, entities.name, roles.role, roles.organisation, roles.date, roles.doc_id, roles.passage
+        FROM roles JOIN entities USING (entity_id) ORDER BY {PROMINENT_FIRST}, roles.date, roles.mention_id"""
+    )
+
+
+def list_quotations(database: sqlite3.Connection) -> sqlite3.Cursor:
+    return database.execute(
+        f"""SELECT entity_id, entities.name, said.words, said.date, said.doc_id, said.counted FROM quotations AS said
+        JOIN entities USING (entity_id) ORDER BY {PROMINENT_FIRST}, said.date, said.mention_id"""
+    )
+
+
+def list_roster(database: sqlite3.Connection) -> sqlite3.Cursor:
+    return database.execute("SELECT * FROM roster ORDER BY mentions DESC, rowid")
+
+
 def list_aliases(database: sqlite3.Connection) -> sqlite3.Cursor:
     return database.execute(
         f"""SELECT entity_id, name, aliases.alias, aliases.mentions FROM aliases JOIN entities USING (entity_id)
@@ -60,6 +83,10 @@ def list_counts(database: sqlite3.Connection) -> sqlite3.Cursor:
 
 def list_co_mentions(database: sqlite3.Connection) -> sqlite3.Cursor:
     return database.execute("SELECT first_id, second_id, documents FROM co_mentions ORDER BY first_id, second_id")
+
+
+def has_roster(database: sqlite3.Connection) -> bool:
+    return bool(database.execute("SELECT 1 FROM roster").fetchone())
 
 
 def is_tracked(database: sqlite3.Connection) -> bool:

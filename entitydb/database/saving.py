@@ -15,6 +15,7 @@ from entitydb.database.documents import (
     mentions_by_document,
 )
 from entitydb.database.loading import LINK_COLUMNS, MENTION_COLUMNS, read_fields, read_only_uri
+from entitydb.database.people import Evidence, insert_evidence, summarise_people
 from entitydb.database.replacing import replace_database
 from entitydb.database.schema import APPLICATION_ID, create, script, write_metadata
 from entitydb.database.text import folded, readable
@@ -31,6 +32,7 @@ def save(
     *,
     documents: Iterable[DocumentLike] = (),
     copies: Mapping[str, Copy] = {},
+    evidence: Iterable[Evidence] = (),
     period: str | None = None,
     summaries: bool = True,
 ) -> None:
@@ -41,7 +43,7 @@ def save(
     Without `summaries` the file is quicker to write, and good only for `load` and `complete`.
     """
     with _draft(Path(path)) as database:
-        fill(database, table, documents=documents, copies=copies, period=period, summaries=summaries)
+        fill(database, table, documents=documents, copies=copies, evidence=evidence, period=period, summaries=summaries)
 
 
 def fill(
@@ -50,6 +52,7 @@ def fill(
     *,
     documents: Iterable[DocumentLike] = (),
     copies: Mapping[str, Copy] = {},
+    evidence: Iterable[Evidence] = (),
     period: str | None = None,
     summaries: bool = True,
 ) -> None:
@@ -57,6 +60,7 @@ def fill(
     create(database, table.columns)
     insert_documents(database, [link.mention for link in table.links], documents, copies=copies, unit=period)
     _insert_table(database, table)
+    insert_evidence(database, evidence)
     if summaries:
         _summarise(database)
     database.commit()
@@ -134,3 +138,4 @@ def _summarise(database: sqlite3.Connection) -> None:
     database.create_function("readable", 1, readable, deterministic=True)
     database.create_function("folded", 1, folded, deterministic=True)
     database.executescript(f"BEGIN; {script('summaries.sql')} COMMIT;")
+    summarise_people(database)

@@ -96,7 +96,7 @@ def migrate(database: sqlite3.Connection) -> None:
 
 
 def _creation_script(headings: Sequence[str]) -> str:
-    text = script("schema.sql")
+    text = script("schema.sql") + script("people.sql")
     mention_columns = text.partition("CREATE TABLE mentions (")[2].partition(");")[0]
     field_columns = " ".join(f"{quoted(heading)} TEXT," for heading in headings)
     return text.replace("/* as mentions */", mention_columns).replace("/* fields */", field_columns)

@@ -22,7 +22,13 @@ CREATE TABLE entities (
     position INTEGER NOT NULL,                -- the row's place in the fitted table
     authored INTEGER NOT NULL DEFAULT 0,      -- documents as sender, byline or speaker
     received INTEGER NOT NULL DEFAULT 0,      -- documents as recipient
-    person_probability REAL NOT NULL DEFAULT 1  -- that the row is a person at all
+    person_probability REAL NOT NULL DEFAULT 1, -- that the row is a person at all
+    role TEXT,
+    gender TEXT,                              -- woman, man or other
+    gender_probability REAL,
+    gender_basis TEXT,                        -- the cues, or roster or correction. With no gender, why not.
+    quotations INTEGER NOT NULL DEFAULT 0,
+    roster_id TEXT                            -- the roster's own columns come last
 );
 
 CREATE TABLE periods (              -- the periods that have a document; their labels sort in order

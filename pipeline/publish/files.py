@@ -21,8 +21,11 @@ _LISTINGS = {
     "counts.csv": listings.list_counts,
     "header_mentions.csv": listings.list_header_mentions,
     "correspondence.csv": listings.list_correspondence,
+    "roles.csv": listings.list_roles,
+    "quotations.csv": listings.list_quotations,
+    "roster_counts.csv": listings.list_roster,
 }
-_ONLY_WITH_ROWS = ("header_mentions.csv", "correspondence.csv")
+_ONLY_WITH_ROWS = ("header_mentions.csv", "correspondence.csv", "roles.csv", "quotations.csv", "roster_counts.csv")
 FILES = (*_LISTINGS, NETWORK, FILE_NAME)
 
 _NOT_XML = re.compile("[\0-\x1f\ufffe\uffff]")

@@ -34,6 +34,7 @@ def build_parser(arguments: Collection[str] | None = None) -> Parser:
         ("track", "find and chain the names, descriptions and pronouns in each document", _track),
         ("open", "browse a finished table and its texts, and correct it", _open),
         ("show", "print a person, found by any alias", _show),
+        ("counts", "count names and quotations by period, source, gender or any other column", _counts),
         ("link", "link new text to a finished table, without changing it", _link),
         ("draft-gold", "draft a gold list from the most frequent people", _draft_gold),
         ("train-tracker", "train the weights of `track` on labelled documents", _train_tracker),
@@ -83,6 +84,17 @@ def _show(parser: Parser) -> None:
     parser.add_argument("name", metavar="NAME", nargs="+", help="any name that the person goes by")
 
 
+def _counts(parser: Parser) -> None:
+    from entitydb.database.people import MEASURES
+
+    _finished(parser)
+    add = parser.add_argument
+    add("--by", metavar="COLUMN", nargs="+", action="extend", required=True, help="such as source, month and gender")
+    add("--measure", nargs="+", choices=MEASURES, default=MEASURES[:3], help="what to count (default: the first three)")
+    add("--known", action="store_true", help="leave out the people who have no value in one of the columns")
+    add("--out", metavar="FILE", type=Path, help="a new CSV file (default: standard output)")
+
+
 def _link(parser: Parser) -> None:
     _finished(parser)
     parser.add_argument("input", metavar="INPUT", type=Path, help="a file or a folder of new documents")
@@ -129,6 +141,7 @@ def _fitting(parser: Parser) -> None:
     add("--model", choices=MODELS, help="our model, or the paper's without or with epochs (default: default)")
     add("--type", dest="entity_type", choices=ENTITY_TYPES, type=str.upper, help="what the rows are (default: PER)")
     add("--prototypes", metavar="FILE", type=_absolute, help="example rows, whose header names the columns")
+    add("--roster", metavar="FILE", type=_absolute, help="your people: name, and any of id, aliases and other columns")
     add("--corrections", metavar="FILE", type=_absolute, help="your corrections, which are never overwritten")
     add(
         "--gold",

@@ -45,6 +45,15 @@ def show(folder: Path, name: list[str]) -> None:
     print(show(folder, " ".join(name)))
 
 
+def counts(folder: Path, by: list[str], measure: list[str], known: bool, out: Path | None) -> None:
+    from pipeline.counts import write_counts
+
+    OutputFolder(folder).check_database()
+    write_counts(
+        folder, [name for names in by for name in names.split(",") if name], out, measures=measure, known=known
+    )
+
+
 def link(folder: Path, input: Path, out: Path | None, tagger: str | None, **reading: str | None) -> None:
     from corpora.readers import read_documents
     from pipeline.extract.choice import DEFAULT_TAGGER

@@ -25,5 +25,5 @@ def test_a_saved_file_also_knows_the_documents_that_name_nobody(tmp_path):
 
 def test_an_empty_table_keeps_its_columns():
     frames = entitydb.to_frames(entitydb.Table(("given",), [], [], 1))
-    assert list(frames.entities) == ["entity_id", "name", "mentions", "documents", "given", "person_probability"]
+    assert list(frames.entities)[:6] == ["entity_id", "name", "mentions", "documents", "given", "person_probability"]
     assert frames.mentions.empty

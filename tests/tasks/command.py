@@ -10,7 +10,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 SCRIPTS = Path(sys.executable).parent
-STAGES = ["Ingest", "Extract", "Prune", "Bucket", "Sample", "Index", "Correct", "Publish", "Report", "Evaluate"]
+STAGES = [
+    "Ingest",
+    "Extract",
+    "Prune",
+    "Bucket",
+    "Sample",
+    "Describe",
+    "Index",
+    "Correct",
+    "Publish",
+    "Report",
+    "Evaluate",
+]
 TABLES = ("entities.csv", "mentions.csv", "entities.sqlite")
 
 _SERVER = multiprocessing.get_context("forkserver")

@@ -11,6 +11,8 @@ from entitydb.table import Entity, Table
 from pipeline.publish.files import write_exports
 from tests.small_table import small_table
 
+DESCRIBED = ["role", "gender", "gender_probability", "gender_basis", "quotations"]
+
 
 def rows(path):
     with path.open(encoding="utf-8", newline="") as file:
@@ -36,8 +38,9 @@ def test_entities_come_most_mentioned_first_with_the_agreed_columns(tmp_path):
         "descriptions",
         "pronouns",
         "person_probability",
+        *DESCRIBED,
     ]
-    assert first == ["1", "Orla Vennick", "5", "3", "Orla", "Vennick", "Sen.", "0", "1", "1.0"]
+    assert first == ["1", "Orla Vennick", "5", "3", "Orla", "Vennick", "Sen.", "0", "1", "1.0", "", "", "", "", "0"]
 
 
 def test_every_mention_has_a_row_whose_offsets_give_its_text(tmp_path):
@@ -69,8 +72,8 @@ def test_users_text_stays_text(tmp_path):
     table.columns = ("name", "=column")
     published(tmp_path, table, documents)
     assert rows(tmp_path / "entities.csv") == [
-        ["entity_id", "name", "mentions", "documents", "name_field", "'=column", "person_probability"],
-        ["1", f"'{name}", "1", "1", "'-1+1", "", "1.0"],
+        ["entity_id", "name", "mentions", "documents", "name_field", "'=column", "person_probability", *DESCRIBED],
+        ["1", f"'{name}", "1", "1", "'-1+1", "", "1.0", "", "", "", "", "0"],
     ]
     assert rows(tmp_path / "mentions.csv")[1][:4] == ["'@doc", "0", "5", "'+Orla"]
     assert networkx.read_gexf(tmp_path / "network.gexf").nodes["1"]["label"] == '=HYPERLINK("<a&b>") '
