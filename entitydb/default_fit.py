@@ -1,29 +1,28 @@
 """The default model from end to end: mentions in, table out."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
-from entitydb.corrections import Correction
-from entitydb.evidence.constraints import Constraints, prototype_uses
-from entitydb.evidence.correcting import Corrector
-from entitydb.evidence.encoding import Evidence, encode
-from entitydb.evidence.groups import Use
-from entitydb.evidence.people import Person, describe_rows
-from entitydb.evidence.rates import WordRates
-from entitydb.evidence.surroundings import read_surroundings
+from entitydb.features.calibration import calibrated
+from entitydb.features.groups import gather
+from entitydb.features.links import Links
+from entitydb.features.rows import Describer
 from entitydb.mention import Mention
-from entitydb.model.default.corpus import NONE
-from entitydb.model.default.parameters import constants_for
-from entitydb.model.default.posterior import Posterior, sample_posterior
-from entitydb.names.columns import discover_columns
-from entitydb.names.parts import split_name
+from entitydb.model.default.model import weigh
+from entitydb.model.default.posterior import Verdicts, judge, sample_posterior
+from entitydb.model.default.weights import fitted_weights
+from entitydb.names.columns import discover_columns, prototype_names
+from entitydb.names.language import language
+from entitydb.names.parts import Name, split_name
 from entitydb.prototypes import Prototypes
 from entitydb.table import Entity, Link, PossibleMatch, Table
 
-_POSSIBLE_FROM = 0.05
+_POSSIBLE_FROM = 0.02
+_PRINTED_FROM, _STANDING_SHARE = 0.75, 0.7
 
 
 def fit_default(
@@ -32,91 +31,122 @@ def fit_default(
     *,
     entity_type: str,
     texts: Iterable[tuple[str, str]],
-    corrections: Sequence[Correction],
-    previous: Table | None,
+    weights: Mapping[str, float] | None = None,
     **sampling: Any,
 ) -> Table:
-    """Ids run from 1 in order of mentions. `sampling` goes to `sample_posterior`."""
-    person = entity_type == "PER"
-    as_found = [Use(mention, split_name(mention.text, person=person)) for mention in mentions]
-    names = {id(use.name): use.name for use in as_found}.values()
-    columns = discover_columns(prototypes, names, person=person)
-    constraints = Constraints()
-    corrected = Corrector(as_found, corrections, previous, person=person).apply(constraints)
-    named = {at: use for at, use in enumerate(corrected.uses) if use and use.name.words and use.mention.level == "NAM"}
+    """Ids run from 1, the most mentioned first. `sampling` goes to `sample_posterior`."""
+    person, weights = entity_type == "PER", weights or fitted_weights()
+    parsed = names_of(mentions, person=person)
+    originals = _originals(mentions)
+    named = [at for at, name in enumerate(parsed) if name.words and mentions[at].level == "NAM" and at not in originals]
+    known = language(Counter(mention.language for mention in mentions).most_common(1)[0][0] if mentions else "")
+    columns = discover_columns(prototypes, {id(name): name for name in parsed}.values(), known, person=person)
     table = Table(columns.headings, [], [Link(mention, None, 1.0) for mention in mentions], next_id=1)
-    table.diagnostics = {"model": "default", "entity_type": entity_type, "surname_first": columns.surname_first}
-    if corrections:
-        table.diagnostics |= {"unmatched_corrections": corrected.unmatched, "row_documents": corrected.row_documents}
+    table.diagnostics = {"model": "default"}
     if not named:
         return table
 
-    constraints.renumber({at: place for place, at in enumerate(named)})
-    uses = [*named.values(), *prototype_uses(prototypes, columns, constraints, person=person)]
-    rates = WordRates(names, person=person, surname_first=columns.surname_first)
-    evidence = encode(uses, read_surroundings([use.mention for use in uses], texts), rates, constraints)
-    constants = constants_for(person=person, surname_first=columns.surname_first)._replace(roaming=evidence.roaming)
-    posterior = sample_posterior(evidence.lexicon, evidence.corpus, evidence.guide, constants, **sampling)
+    lent = dict(prototype_names(prototypes, columns, person=person))
+    used = [
+        *(Mention(f"\0{at}", 0, 0, "", language=known.code) for at in range(len(lent))),
+        *(mentions[at] for at in named),
+    ]
+    names = [*lent, *(parsed[at] for at in named)]
+    links = Links(gather(used, names, texts, leading=len(lent)), names, person=person, prototypes=len(lent))
+    posterior = sample_posterior(weigh(links.candidates, links.traits, weights), **sampling)
+    rows, nodes = posterior.rows, links.node[len(lent) :]
+    verdicts = judge(rows, posterior.samples, nodes)
+    ids = _number_rows(rows, nodes)
+    probabilities = calibrated(links, rows, verdicts.right, weights)
+    probabilities[: len(lent)] = 1
+    for at, answer in zip(named, _answers(nodes, ids[rows], probabilities[len(lent) :], verdicts, ids), strict=True):
+        table.links[at] = Link(mentions[at], *answer)
+    for at, original in originals.items():
+        table.links[at] = table.links[original]._replace(mention=mentions[at])
 
-    groups = evidence.grouping.group_of_use
-    people = dict(describe_rows(uses, evidence, posterior.rows[groups], posterior.readings, columns, person=person))
-    groups = groups[: len(named)]
-    ids = _number_rows(posterior.rows, groups)
-    answers = _answers(posterior, ids)
-    for at, group in zip(named, groups.tolist(), strict=True):
-        table.links[at] = Link(mentions[at], *answers[group])
-    table.entities = _entities({int(ids[row]): found for row, found in people.items() if ids[row]})
+    describer = Describer(
+        columns, {name.key: layout for name, layout in lent.items()}, links.lexicon.inflection, person
+    )
+    table.entities = _entities(used, names, ids[rows[links.node]].tolist(), probabilities, describer)
     table.next_id = len(table.entities) + 1
-    table.possible_matches = _possible_matches(evidence, posterior, ids)
+    table.possible_matches = [
+        PossibleMatch(*sorted((int(ids[one]), int(ids[other]))), round(share, 3))
+        for one, other, share in verdicts.matches
+        if share >= _POSSIBLE_FROM
+    ]
+    table.parameters = links.learned
     table.diagnostics |= posterior.diagnostics
-    _rename(table, corrected.renames)
     return table
 
 
-def _number_rows(rows: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    """Each row's id, or 0 for a row with no mention. `groups` has each mention's group."""
-    found, first, counts = np.unique(rows[groups], return_index=True, return_counts=True)
-    ids = np.zeros(len(rows) + 2, np.int64)
+def names_of(mentions: Iterable[Mention], *, person: bool) -> list[Name]:
+    return [
+        mention.name if person else split_name(mention.text, person=False, language=mention.language)
+        for mention in mentions
+    ]
+
+
+def _originals(mentions: Sequence[Mention]) -> dict[int, int]:
+    """For each mention of a document that only repeats another's names, that of the other, whose link it takes."""
+    if not any(mention.repeated for mention in mentions):
+        return {}
+    by_document = defaultdict(list)
+    for at, mention in enumerate(mentions):
+        by_document[mention.doc_id].append(at)
+    firsts: dict[tuple, deque[list[int]]] = defaultdict(deque)
+    originals: dict[int, int] = {}
+    for own in sorted(by_document.values(), key=lambda own: sum(mentions[at].repeated for at in own)):
+        alike = firsts[tuple((mentions[at].text, mentions[at].handle, mentions[at].level) for at in own)]
+        if alike and {mentions[at].repeated for at in own if mentions[at].origin == "text"} == {True}:
+            originals.update(zip(own, alike[0], strict=True))
+            alike.rotate(-1)
+        else:
+            alike.append(own)
+    return originals
+
+
+def _number_rows(rows: np.ndarray, nodes: np.ndarray) -> np.ndarray:
+    """Each row's id, or 0 for a row with no mention and for NOBODY."""
+    found, first, counts = np.unique(rows[nodes], return_index=True, return_counts=True)
+    ids = np.zeros(len(rows) + 1, np.int64)
     ids[found[np.lexsort((first, -counts))]] = np.arange(1, len(found) + 1)
     return ids
 
 
-def _answers(posterior: Posterior, ids: np.ndarray) -> list[tuple[int, float, int | None]]:
-    """For each group, its row's id, the probability of that, and the id of the next likeliest row."""
-    own, votes = ids[posterior.rows], posterior.votes
-    second = np.where(votes.runner_up == NONE, 0, own[votes.runner_up])
-    second[second == own] = 0
-    lines = zip(own.tolist(), votes.probability.round(3).tolist(), second.tolist(), strict=True)
-    return [(row, probability, runner_up or None) for row, probability, runner_up in lines]
+def _answers(
+    nodes: np.ndarray, own: np.ndarray, probabilities: np.ndarray, verdicts: Verdicts, ids: np.ndarray
+) -> Iterator[tuple[int, float, int | None, float]]:
+    """The runner-up keeps its part of the doubt that the samples show, as far as the calibration leaves room."""
+    doubt = 1 - verdicts.right[nodes]
+    second = verdicts.runner_up_right[nodes] * np.minimum((1 - probabilities) / np.maximum(doubt, 1e-9), 1)
+    runners_up = [each or None for each in ids[verdicts.runner_up[nodes]].tolist()]
+    second = np.floor(second * 1000) / 1000
+    return zip(own[nodes].tolist(), probabilities.round(3).tolist(), runners_up, second.tolist(), strict=True)
 
 
-def _entities(people: dict[int, Person]) -> list[Entity]:
-    bearers = Counter(person.name for person in people.values())
+def _entities(
+    mentions: list[Mention], names: list[Name], ids: list[int], probabilities: np.ndarray, describer: Describer
+) -> list[Entity]:
+    """A row is a person with the mean confidence of its mentions, whose errors are far from independent."""
+    spellings: dict[int, Counter[Name]] = defaultdict(Counter)
+    confidences, languages = defaultdict(list), {}
+    by_identity = {id(name): name for name in names}
+    sure = probabilities >= _PRINTED_FROM
+    # A name that may well be somebody else's is not printed over a row that stands without it.
+    printed = sure | (np.bincount(ids, sure) < _STANDING_SHARE * np.bincount(ids))[ids]
+    for (entity_id, name), count in Counter(compress(zip(ids, map(id, names), strict=True), printed.tolist())).items():
+        spellings[entity_id][by_identity[name]] += count
+    for entity_id, mention in zip(ids, mentions, strict=True):
+        confidences[entity_id].append(mention.confidence)
+        languages.setdefault(entity_id, mention.language)
+    rows = {at: describer.describe(spellings[at], language(languages[at])) for at in sorted(spellings) if at}
+    bearers = Counter(row.name.rpartition(" ")[2] for row in rows.values())
     return [
-        Entity(entity_id, person.polite_name if bearers[person.name] > 1 else person.name, person.fields)
-        for entity_id, person in sorted(people.items())
+        Entity(
+            at,
+            row.polite_name if bearers[row.name] > 1 else row.name,
+            row.fields,
+            round(sum(confidences[at]) / len(confidences[at]), 3),
+        )
+        for at, row in rows.items()
     ]
-
-
-def _possible_matches(evidence: Evidence, posterior: Posterior, ids: np.ndarray) -> list[PossibleMatch]:
-    """The rows whose first group, their best-known name, sat in another row in some of the samples.
-
-    A row known only by a word that others bear too is left to the doubtful links: no correction could name it.
-    """
-    votes, own, aliases = posterior.votes, ids[posterior.rows], evidence.corpus.groups["alias"]
-    holders = np.bincount(posterior.readings[:, 1], minlength=len(evidence.grouping.aliases))
-    nameable = (aliases < evidence.grouping.full_aliases) | (holders[aliases] == 1)
-    doubted = (votes.row == np.arange(len(own))) & (votes.runner_up_probability >= _POSSIBLE_FROM) & nameable
-    pairs = [(own[votes.runner_up[group]], own[group], group) for group in np.flatnonzero(doubted)]
-    return [
-        PossibleMatch(int(first), int(second), round(float(votes.runner_up_probability[group]), 3))
-        for first, second, group in pairs
-        if first and second and first != second and nameable[votes.runner_up[group]]
-    ]
-
-
-def _rename(table: Table, renames: list[tuple[list[int], str]]) -> None:
-    for bearers, name in renames:
-        ids = Counter(entity_id for at in bearers if (entity_id := table.links[at].entity_id))
-        for entity_id, _ in ids.most_common(1):
-            table.entities[entity_id - 1] = table.entities[entity_id - 1]._replace(name=name)

@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from entitydb.corrections import Correction, check_corrections
+from entitydb.corrections import Correction, check_corrections, correct
 from entitydb.errors import EntityDBError
-from entitydb.identity import with_stable_ids
 from entitydb.mention import Mention, as_mentions
 from entitydb.prototypes import BUILT_IN, Prototypes
 from entitydb.table import Table
@@ -45,7 +44,8 @@ def fit(
     ):
         if value is not None and value < least:
             raise EntityDBError(f"{name} is {value}. Give {least} or more.")
-    check_corrections(corrections, model=model)
+    check_corrections(corrections)
+    kept_texts = dict(texts) if corrections else None
     given = as_mentions(mentions), prototypes or BUILT_IN
     sampling: dict[str, Any] = {"sweeps": sweeps, "chains": chains, "seed": seed, "workers": workers}
     sampling |= {"checkpoint": checkpoint, "on_progress": on_progress}
@@ -53,10 +53,11 @@ def fit(
         from entitydb.default_fit import fit_default
 
         table = fit_default(
-            *given, entity_type=entity_type, texts=texts, corrections=corrections, previous=previous, **sampling
+            *given, entity_type=entity_type, texts=kept_texts.items() if kept_texts else texts, **sampling
         )
     else:
         from entitydb.model.paper import fit_paper
 
         table = fit_paper(*given, temporal=model == "paper-temporal", **sampling)
-    return with_stable_ids(table, previous)
+    table.entity_type = entity_type
+    return correct(table, corrections, previous=previous, texts=kept_texts).table

@@ -1,97 +1,86 @@
 """Links new mentions to a finished table, which stays as it is."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
-from functools import partial
 
 import numpy as np
 
-from entitydb.evidence.constraints import Constraints
-from entitydb.evidence.encoding import encode
-from entitydb.evidence.groups import Use
-from entitydb.evidence.rates import WordRates
-from entitydb.evidence.surroundings import read_surroundings
+from entitydb.default_fit import names_of
+from entitydb.features.calibration import calibrated
+from entitydb.features.groups import TITLED, commonest, gather
+from entitydb.features.links import Links
+from entitydb.features.matching import acronym
 from entitydb.mention import Mention, as_mentions
-from entitydb.model.default.corpus import NONE
-from entitydb.model.default.model import new_model
-from entitydb.model.default.newcomers import sample_newcomers
-from entitydb.model.default.parameters import constants_for, starting_parameters
-from entitydb.names.parts import Name, split_name
+from entitydb.model.default.model import Graph, graph_of, weigh
+from entitydb.model.default.posterior import NOBODY, sample_posterior
+from entitydb.model.default.weights import fitted_weights
+from entitydb.names.parts import Name
 from entitydb.table import Link, Table
 
 # A call brings in this many of the best-known people for each word, with this many of each one's mentions.
-_MOST_CANDIDATES, _MOST_USES = 20, 1000
+_MOST_CANDIDATES, _MOST_USES = 20, 500
+_LAST_RESORT = 1e-9
 
 
 class Linker:
     """Indexes a table once, so that each call to `link` looks only at the people who could be meant."""
 
     def __init__(self, table: Table) -> None:
-        self._person = table.diagnostics.get("entity_type", "PER") == "PER"
-        self._split = partial(split_name, person=self._person)
-        self._uses: dict[int, list[Use]] = defaultdict(list)
+        self._person, self._learned = table.entity_type == "PER", table.parameters
         places = {
-            (row, mention.doc_id, mention.text) for mention, row, *_ in table.links if row and mention.level == "NAM"
+            (row, mention.doc_id, mention.text, mention.handle): mention._replace(doc_id=f"\0{row} {mention.doc_id}")
+            for mention, row, *_ in table.links
+            if row and mention.level == "NAM"
         }
-        for row, doc_id, text in sorted(places):
-            if (name := self._split(text)).words:
-                self._uses[row].append(Use(Mention(f"\0{doc_id}", 0, 0, text), name, tag=row))
-        self._visits = {row: len({use.mention.doc_id for use in uses}) for row, uses in self._uses.items()}
-        self._all_visits = sum(self._visits.values())
-        names = {(row, use.name) for row, uses in self._uses.items() for use in uses}
+        self._uses: dict[int, list[tuple[Mention, Name]]] = defaultdict(list)
+        for (place, mention), name in zip(places.items(), names_of(places.values(), person=self._person), strict=True):
+            if name.words:
+                self._uses[place[0]].append((mention, name))
         self._bearers: dict[str, dict[int, None]] = defaultdict(dict)
-        for row, name in sorted(names, key=lambda pair: (-self._visits[pair[0]], pair[0])):
-            for clue in (*_clues(name), "".join(word.key[0] for word in name.words)):
-                if len(self._bearers[clue]) < _MOST_CANDIDATES:
-                    self._bearers[clue][row] = None
-        surname_first = table.diagnostics.get("surname_first", False)
-        self._rates = WordRates((name for _, name in names), person=self._person, surname_first=surname_first)
-        self._parameters = starting_parameters(constants_for(person=self._person, surname_first=surname_first))
-        if table.diagnostics.get("model") == "default":
-            for parameter, value in table.diagnostics.get("parameters", {}).items():
-                self._parameters[parameter] = value
+        for row, uses in sorted(self._uses.items(), key=lambda item: (-len(item[1]), item[0])):
+            for handle, name in {(mention.handle, name) for mention, name in uses}:
+                for clue in (*_clues(name, handle), acronym(name.words)):
+                    if len(self._bearers[clue]) < _MOST_CANDIDATES:
+                        self._bearers[clue][row] = None
 
     def link(self, mentions: Iterable[Mention | str], *, texts: Iterable[tuple[str, str]] = ()) -> list[Link]:
         """A link whose `entity_id` is None means nobody known. `texts` gives (doc_id, text) pairs."""
-        links = [Link(mention, None, 1.0) for mention in as_mentions(mentions)]
-        found = {
-            at: Use(link.mention._replace(epoch=None), self._split(link.mention.text)) for at, link in enumerate(links)
-        }
-        new = {at: use for at, use in found.items() if use.name.words}
-        rows = sorted({row for use in new.values() for clue in _clues(use.name) for row in self._bearers.get(clue, ())})
-        if rows:
-            for at, (first, *others) in zip(new, self._tallies(list(new.values()), rows, texts), strict=True):
-                runner_up = next((row for row, _ in others if row), None)
-                links[at] = Link(links[at].mention, *first, runner_up)
+        given = as_mentions(mentions)
+        links = [Link(mention, None, 1.0) for mention in given]
+        new = {at: (given[at], name) for at, name in enumerate(names_of(given, person=self._person)) if name.words}
+        clues = {clue for mention, name in new.values() for clue in _clues(name, mention.handle)}
+        if rows := sorted({row for clue in clues for row in self._bearers.get(clue, ())}):
+            for at, answer in zip(new, self._answers(list(new.values()), rows, texts), strict=True):
+                links[at] = Link(given[at], *answer)
         return links
 
-    def _tallies(
-        self, new: list[Use], rows: list[int], texts: Iterable[tuple[str, str]]
-    ) -> list[list[tuple[int | None, float]]]:
-        """For each new use, the ids that it took in the samples with their shares, the commonest first."""
-        known = [use for row in rows for use in _thinned(self._uses[row])]
-        uses = new + known
-        # The table keeps no words of its documents, so there is nothing to compare the new ones' words with.
-        surroundings = read_surroundings([use.mention for use in uses], texts)._replace(terms={})
-        evidence = encode(uses, surroundings, self._rates, Constraints())
-        groups = evidence.grouping.group_of_use
-        entities = np.full(len(evidence.corpus.groups), NONE)
-        entities[groups[len(new) :]] = np.searchsorted(rows, [use.tag for use in known])
+    def _answers(self, new: list[tuple[Mention, Name]], ids: list[int], texts: Iterable[tuple[str, str]]) -> Iterable:
+        """Samples the model with the table's own mentions held in their rows."""
+        known = [(use, row) for row, entity_id in enumerate(ids) for use in _thinned(self._uses[entity_id])]
+        mentions, names = zip(*(use for use, _ in known), *new, strict=True)
+        corpus = gather(mentions, names, texts, leading=len(known), topics=False)
+        links, weights = Links(corpus, names, person=self._person, learned=self._learned), fitted_weights()
+        rows = np.array([row for _, row in known])
+        graph, unnamed = _held_in_rows(weigh(links.candidates, links.traits, weights), links, rows)
+        posterior = sample_posterior(graph)
 
-        parameters = self._parameters.copy()
-        unseen_rows = parameters["row_discount"][0] * (len(self._uses) - len(rows))
-        parameters["row_concentration"] += unseen_rows
-        unseen_visits = self._all_visits - len({(use.tag, use.mention.doc_id) for use in known}) - unseen_rows
-        model = new_model(evidence.lexicon, parameters)
-        samples = sample_newcomers(evidence.corpus, evidence.guide, model, entities, unseen_visits)
-        tallies = [
-            [
-                (None if entity == NONE else rows[entity], count / len(samples))
-                for entity, count in Counter(drawn).most_common()
-            ]
-            for drawn in samples.T.tolist()
+        def table_rows(sample: np.ndarray) -> np.ndarray:
+            found = np.full(len(sample), NOBODY)
+            found[sample[len(ids) + unnamed[0]]] = unnamed[1]
+            found[: len(ids)] = np.arange(len(ids))
+            return found[sample[len(ids) :]]
+
+        own, samples = table_rows(posterior.rows), np.array(list(map(table_rows, posterior.samples)))
+        nodes = links.node[len(known) :]
+        probability = calibrated(links, posterior.rows[len(ids) :], np.mean(samples == own, axis=0), weights)[
+            len(known) :
         ]
-        return [tallies[place] for place in np.searchsorted(np.flatnonzero(entities == NONE), groups[: len(new)])]
+        own, samples = own[nodes], samples[:, nodes]
+        draw, mention = np.nonzero((samples != own) & (samples != NOBODY))
+        second = commonest(mention, samples[draw, mention], len(nodes))
+        share = np.minimum(np.mean((samples == second) & (second != own), axis=0), 1 - probability)
+        entity = np.array([*ids, None])
+        return zip(entity[own], probability.round(3).tolist(), entity[second], share.round(3).tolist(), strict=True)
 
 
 def link(table: Table, mentions: Iterable[Mention | str], *, texts: Iterable[tuple[str, str]] = ()) -> list[Link]:
@@ -99,14 +88,39 @@ def link(table: Table, mentions: Iterable[Mention | str], *, texts: Iterable[tup
     return Linker(table).link(mentions, texts=texts)
 
 
-def _clues(name: Name) -> list[str]:
-    """A name's words, each also by its start so that a misspelling finds it, and its two ends together."""
+def _held_in_rows(graph: Graph, links: Links, rows: np.ndarray) -> tuple[Graph, np.ndarray]:
+    """Puts a node for each row first. A known alias follows its rows as often as the table has it there.
+
+    An alias of a row with no full name may follow a new one instead. Those are returned too, above their rows.
+    """
+    count, size = rows.max() + 1, len(graph.traits)
+    group, node = links.corpus.group[: len(rows)], links.node[: len(rows)]
+    alias = links.groups.alias[group]
+    is_known = np.isin(np.arange(size), np.r_[alias, len(links.aliases.names) + group, node])
+    is_unnamed = np.bincount(rows, links.aliases.kind[alias] < TITLED)[rows] == 0
+    sources = graph.sources
+    free = ~is_known[sources] | (np.isin(sources, alias[is_unnamed]) & ~is_known[graph.targets])
+    left = 1 - np.bincount(sources, graph.priors * free)
+    unbound = np.setdiff1d(np.arange(count + size), count + alias)
+    traits = [commonest(rows[shown > 0], shown[shown > 0], count).clip(0) for shown in graph.traits[alias].T]
+    held = graph_of(
+        np.r_[count + sources[free], count + alias, unbound],
+        np.r_[count + graph.targets[free], rows, unbound],
+        np.log(np.r_[graph.priors[free], left[alias] / np.bincount(alias)[alias], 0 * unbound] + _LAST_RESORT),
+        np.r_[np.transpose(traits), graph.traits * ~is_known[:, None]],
+    )
+    return held, np.array([alias[is_unnamed], rows[is_unnamed]])
+
+
+def _clues(name: Name, handle: str) -> list[str]:
+    """A name's words, each also by its start so that a variant finds it, its two ends together, and its handle."""
     keys = [key for word in name.words if not word.is_initial for key in (word.key, *word.pieces)]
-    return [*keys, *(key[:4] + "-" for key in keys), f"{name.words[0].key[0]} {name.words[-1].key}", " ".join(name.key)]
+    ends = f"{name.words[0].key[0]} {name.words[-1].key}"
+    return [*keys, *(key[:4] + "-" for key in keys), ends, " ".join(name.key), *([f"@{handle}"] if handle else [])]
 
 
-def _thinned(uses: list[Use]) -> list[Use]:
-    """The first uses, and one of each alias that those lack."""
-    seen = {use.name.key for use in uses[:_MOST_USES]}
-    rest = {use.name.key: use for use in uses[_MOST_USES:]}
-    return uses[:_MOST_USES] + [use for key, use in rest.items() if key not in seen]
+def _thinned(uses: list[tuple[Mention, Name]]) -> list[tuple[Mention, Name]]:
+    """Evenly spaced uses, and one of each name that those lack."""
+    some = uses[:: len(uses) // _MOST_USES + 1]
+    seen = {(mention.handle, name.key) for mention, name in some}
+    return some + [use for key, use in {(use[0].handle, use[1].key): use for use in uses}.items() if key not in seen]

@@ -9,6 +9,8 @@ from zipfile import BadZipFile
 
 import numpy as np
 
+from entitydb.digests import code_digest
+
 Arrays = dict[str, np.ndarray]
 
 
@@ -60,9 +62,7 @@ class Checkpoint(NamedTuple):
 
 def fingerprint(*parts: object) -> str:
     """A digest of a run's arrays and settings, and of the samplers' code."""
-    digest = hashlib.sha256()
-    for source in sorted(Path(__file__).parent.rglob("*.py")):
-        digest.update(source.read_bytes())
+    digest = hashlib.sha256(code_digest("entitydb/model").encode())
     for part in parts:
         digest.update(
             repr(part.shape).encode() + part.tobytes() if isinstance(part, np.ndarray) else repr(part).encode()

@@ -1,7 +1,5 @@
 """The decorator that compiles a sampler's functions, and the disk cache that keeps them."""
 
-import ast
-import hashlib
 import shutil
 from collections.abc import Callable
 from functools import cache, partial
@@ -11,7 +9,8 @@ from typing import Any
 import numba
 from platformdirs import user_cache_path
 
-_ROOT = Path(__file__).parents[2]
+from entitydb.digests import file_digest, value_digest
+
 _VERSIONS_KEPT = 3
 
 
@@ -36,36 +35,14 @@ def kernel(function: Callable | None = None, *, inline: bool = False, allocates:
 
 @cache
 def cache_folder(module: Path) -> Path:
-    """A folder named for the module's source and for all of ours that it imports.
+    """A folder named for the sources that the module's kernels can use: those beside it, and those that models share.
 
     Numba watches a function's own file alone, and would keep a caller whose helper has changed.
     """
-    digest = hashlib.sha256(numba.__version__.encode())
-    for source in sorted(_sources(module)):
-        digest.update(source.read_bytes())
-    place = hashlib.sha256(bytes(module)).hexdigest()[:8]
-    folder = user_cache_path("entitydb") / "kernels" / f"{module.stem}-{place}" / digest.hexdigest()[:16]
-    if folder.parent.is_dir() and not folder.exists():
-        by_age = sorted(folder.parent.iterdir(), key=lambda version: -version.stat().st_mtime)
-        for version in by_age[_VERSIONS_KEPT - 1 :]:
-            shutil.rmtree(version, ignore_errors=True)
-    return folder
-
-
-def _sources(module: Path) -> set[Path]:
-    found, waiting = set(), {module}
-    while waiting:
-        found.add(source := waiting.pop())
-        waiting |= _imports(source) - found
-    return found
-
-
-@cache
-def _imports(module: Path) -> set[Path]:
-    """The files of this project that the module's top-level `from ... import ...` lines name."""
-    candidates = set()
-    for line in ast.parse(module.read_bytes()).body:
-        if isinstance(line, ast.ImportFrom):
-            origin = (module.parents[line.level - 1] if line.level else _ROOT).joinpath(*(line.module or "").split("."))
-            candidates |= {origin, *(origin / alias.name for alias in line.names)}
-    return {source for candidate in candidates if (source := candidate.with_suffix(".py")).is_file()}
+    sources = sorted({*module.parent.glob("*.py"), *Path(__file__).parent.glob("*.py")})
+    folder = user_cache_path("entitydb") / "kernels" / f"{module.parent.name}-{value_digest(str(module.parent))[:8]}"
+    version = folder / value_digest([numba.__version__, *map(file_digest, sources)])
+    if folder.is_dir() and not version.exists():
+        for old in sorted(folder.iterdir(), key=lambda each: -each.stat().st_mtime)[_VERSIONS_KEPT - 1 :]:
+            shutil.rmtree(old, ignore_errors=True)
+    return version

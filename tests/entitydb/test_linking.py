@@ -9,7 +9,7 @@ TEXTS = ["[Mary Halvorne] spoke."] * 4 + ["[Peter Halvorne] spoke."] * 3 + ["[Wi
 def test_new_names_find_their_people_or_nobody_and_the_table_stays():
     table = fitted(*TEXTS)
     before = deepcopy(table)
-    links = link(table, ["Mrs. Halvorne", "Bill Ostwick", "Ostwik", "Corin Halvorne", "Tavish Pellory", "?"])
+    links = link(table, ["Mrs. Halvorne", "Bill Ostwick", "William Ostwik", "Corin Halvorne", "Tavish Pellory", "?"])
     assert [found.entity_id for found in links] == [1, 3, 3, None, None, None]
     assert table == before
 

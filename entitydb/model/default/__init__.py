@@ -1,1 +1,1 @@
-"""The default model: the paper's table, with ordered forms, noise, burstiness and context."""
+"""The default model: each name follows an antecedent, and the names that are joined so make a row."""

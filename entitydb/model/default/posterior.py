@@ -1,6 +1,5 @@
-"""Runs the default model's chains until they agree, and settles on one table."""
+"""Runs the chains until they agree, settles on one table, and judges that table by the samples."""
 
-from itertools import combinations
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -8,36 +7,40 @@ import numpy as np
 
 from entitydb.model.chain import Chain, Progress, run_chains
 from entitydb.model.checkpoint import Checkpoint, fingerprint
-from entitydb.model.default.consensus import Votes, count_votes
-from entitydb.model.default.corpus import Corpus, Form, Guide, Lexicon
-from entitydb.model.default.model import Model, new_model
-from entitydb.model.default.parameters import Constants
-from entitydb.model.default.rows import likeliest_readings, part_impossible_rows
-from entitydb.model.default.sampler import BURN_IN, CHECK_EVERY, Sampler
-from entitydb.model.default.state import State, empty_state, seat_all
+from entitydb.model.default.model import Graph
+from entitydb.model.default.sampler import Sampler, settle
 
-CHAINS = 2
+CHAINS = 4
+NOBODY = -1
 # Sweeps are cheap on a small corpus, and more samples give finer probabilities.
-_GROUP_UPDATES_WANTED = 200_000
-_FEWEST_SWEEPS, _AMPLE_SWEEPS = 20, 200
-_MOST_SAMPLES = 100
-_TOLERATED_DISAGREEMENT = 0.005
+_DRAWS_WANTED = 2_000_000
+_FEWEST_SWEEPS, _AMPLE_SWEEPS = 12, 60
+_BURN_IN, _MOST_SAMPLES = 4, 60
+_TOLERATED_DISAGREEMENT = 0.01
 
 
 class Posterior(NamedTuple):
-    """`rows` has each group's row, and `readings` the (row, alias, reading) of each alias of each row."""
+    """`rows` has each node's row in the table, and each of `samples` its row in one draw."""
 
     rows: np.ndarray
-    votes: Votes
-    readings: np.ndarray
+    samples: list[np.ndarray]
     diagnostics: dict[str, Any]
 
 
+class Verdicts(NamedTuple):
+    """For each node, how often its row is right, and the row that is most often right instead, which may be NOBODY.
+
+    `matches` has two rows, and how often they are one, on each line.
+    """
+
+    right: np.ndarray
+    runner_up: np.ndarray
+    runner_up_right: np.ndarray
+    matches: list[tuple[int, int, float]]
+
+
 def sample_posterior(
-    lexicon: Lexicon,
-    corpus: Corpus,
-    guide: Guide,
-    constants: Constants,
+    graph: Graph,
     *,
     sweeps: int | None = None,
     chains: int | None = None,
@@ -46,69 +49,78 @@ def sample_posterior(
     checkpoint: Path | None = None,
     on_progress: Progress | None = None,
 ) -> Posterior:
-    """With no number of `sweeps`, stop at the first check that the chains pass, or at three times the least."""
-    least = sweeps or int(np.clip(_GROUP_UPDATES_WANTED // len(corpus.groups), _FEWEST_SWEEPS, _AMPLE_SWEEPS))
-    most = sweeps or 3 * least
-    burn_in = min(max(BURN_IN, least // 4), least // 2)
+    """With no number of `sweeps`, stop as soon as the chains agree, or at three times the least."""
+    least = sweeps or int(np.clip(_DRAWS_WANTED // len(graph.traits), _FEWEST_SWEEPS, _AMPLE_SWEEPS))
+    most, burn_in, chains = sweeps or 3 * least, min(_BURN_IN, least // 2), chains or CHAINS
 
     def may_stop(running: list[Chain[Sampler]]) -> bool:
-        done = running[0].sweeps
-        return done >= least and done % CHECK_EVERY == 0 and _excess_disagreement(running) <= _TOLERATED_DISAGREEMENT
+        return running[0].sweeps % least == 0 and _disagreement(running) <= _TOLERATED_DISAGREEMENT
 
-    chains = chains or CHAINS
-    arrays = (lexicon.values, lexicon.readings.items, lexicon.apart, corpus.groups, corpus.ties.items)
-    fields = [array[name] for array in arrays for name in array.dtype.names or [slice(None)]]
     finished = run_chains(
-        [Sampler(lexicon, corpus, guide, constants) for _ in range(chains)],
+        [Sampler(graph, burn_in=burn_in) for _ in range(chains)],
         rounds=range(1, most + 1),
-        keep=range(most, burn_in, -max((least - burn_in) // _MOST_SAMPLES, 1)),
+        keep=range(least, burn_in, -(1 + (least - burn_in) // _MOST_SAMPLES)),
         seed=seed,
         workers=workers,
         stop=may_stop,
-        checkpoint=Checkpoint(checkpoint, fingerprint(*fields, constants, sweeps, chains, seed))
-        if checkpoint
-        else None,
+        checkpoint=Checkpoint(checkpoint, fingerprint(*graph, sweeps, chains, seed)) if checkpoint else None,
         on_progress=on_progress,
     )
-    votes = count_votes(np.stack([sample["founders"] for chain in finished for sample in chain.samples]))
-    model = new_model(lexicon, finished[0].sampler.model.parameters)
-    diagnostics = _diagnostics(finished)
-    del finished
-    state = settled_state(corpus, model, votes.row)
-    return Posterior(state.seats["row"], votes, likeliest_readings(model, state), diagnostics)
-
-
-def settled_state(corpus: Corpus, model: Model, rows: np.ndarray) -> State:
-    """The state with the groups in these rows, as far as the model allows that."""
-    state = empty_state(corpus)
-    seat_all(corpus, model.lexicon.aliases, state, rows)
-    part_impossible_rows(corpus, model, state)
-    return state
-
-
-def _excess_disagreement(chains: list[Chain[Sampler]]) -> float:
-    """The share of groups on which two chains differ, less that on which a chain differs from its own past.
-
-    It is near zero once a chain forgets its start. A lone chain's first samples stand in for a second chain.
-    """
-    runs = [[sample["founders"] for sample in chain.samples] for chain in chains]
-    lag = len(runs[0]) // 2
-    within = np.mean([run[-1] != run[-1 - lag] for run in runs])
-    pairs = [(one[-1], other[-1]) for one, other in combinations(runs, 2)] or [(runs[0][-1], runs[0][0])]
-    return float(np.mean([one != other for one, other in pairs]) - within)
-
-
-def _diagnostics(chains: list[Chain[Sampler]]) -> dict[str, Any]:
-    disagreement = _excess_disagreement(chains)
-    parameters = chains[0].sampler.model.parameters[0]
-    return {
-        "model": "default",
-        "sweeps": chains[0].sweeps,
-        "chains": len(chains),
-        "samples": sum(len(chain.samples) for chain in chains),
-        "converged": chains[0].sweeps > BURN_IN and disagreement <= _TOLERATED_DISAGREEMENT,
-        "excess_disagreement": round(disagreement, 5),
-        "trace": [[round(value, 2) for value in chain.sampler.trace] for chain in chains],
-        "parameters": {name: parameters[name].tolist() for name in parameters.dtype.names},
-        "forms": [form.name.lower() for form in Form],
+    samples = [sample["rows"] for chain in finished for sample in chain.samples]
+    done, disagreement = finished[0].sweeps, _disagreement(finished)
+    diagnostics = {
+        "sweeps": done,
+        "chains": chains,
+        "samples": len(samples),
+        "disagreement": round(disagreement, 4),
+        "converged": done >= _FEWEST_SWEEPS and disagreement <= _TOLERATED_DISAGREEMENT,
+        "trace": [np.round(chain.sampler.trace, 1).tolist() for chain in finished],
     }
+    return Posterior(settle(graph, np.sum([chain.sampler.totals for chain in finished], axis=0)), samples, diagnostics)
+
+
+def _disagreement(chains: list[Chain[Sampler]]) -> float:
+    """The greatest total variation between one chain's marginals and those of all, as a mean over the nodes."""
+    marginals = [chain.sampler.totals / chain.sampler.totals.sum() for chain in chains]
+    pooled = np.mean(marginals, axis=0)
+    return max(float(np.abs(each - pooled).sum()) / 2 for each in marginals)
+
+
+def earliness(size: int) -> np.ndarray:
+    """Weights of almost 1, which break ties between counts in favour of what comes first."""
+    return 1 - np.arange(size) / size / size
+
+
+def judge(rows: np.ndarray, samples: list[np.ndarray], mentions: np.ndarray) -> Verdicts:
+    """Takes each sample in turn for the truth. `mentions` has each mention's node.
+
+    A row is right for a node when that row and the node's true person are each other's commonest partner.
+    Of two that are as common, the earlier counts.
+    """
+    sizes = np.bincount(mentions, earliness(len(mentions)))
+    size, nodes = len(rows), np.flatnonzero(sizes)
+    own, right = rows[nodes].astype(np.int64), np.zeros(len(rows))
+    rivals, matches = [], []
+    for sample in samples:
+        people = sample[nodes]
+        pairs, places = np.unique(own * size + people, return_inverse=True)
+        row, person = np.divmod(pairs[np.argsort(np.bincount(places, sizes[nodes]), kind="stable")], size)
+        person_of, row_of = np.full(size, NOBODY), np.full(size, NOBODY)
+        person_of[row], row_of[person] = person, row  # the last, and so the commonest, stays
+        home = np.where(person_of[row_of[people]] == people, row_of[people], NOBODY)
+        right[nodes] += home == own
+        rivals.append((nodes * (size + 1) + home + 1)[home != own])
+        row = np.flatnonzero(person_of != NOBODY)
+        other = row_of[person_of[row]]
+        matches.append((np.minimum(row, other) * size + np.maximum(row, other))[
+            (other != row) & (person_of[other] == person_of[row])
+        ])  # fmt: skip
+    runner_up, runner_up_right = np.full(size, NOBODY), np.zeros(size)
+    found, counts = np.unique(np.concatenate(rivals), return_counts=True)
+    order = np.argsort(counts, kind="stable")
+    node, rival = np.divmod(found[order], size + 1)
+    runner_up[node], runner_up_right[node] = rival - 1, counts[order] / len(samples)
+    found, counts = np.unique(np.concatenate(matches), return_counts=True)
+    shares = (counts / len(samples)).tolist()
+    pairs = [(*divmod(pair, size), share) for pair, share in zip(found.tolist(), shares, strict=True)]
+    return Verdicts(right / len(samples), runner_up, runner_up_right, pairs)

@@ -1,63 +1,95 @@
-"""One chain of the default model."""
+"""Gibbs sampling of each node's antecedent. A node takes its whole tree along, so one draw can split or merge rows."""
 
 import numpy as np
 from numpy.random import Generator
 
 from entitydb.model.checkpoint import Arrays
-from entitydb.model.default.block_moves import move_blocks, move_groups, new_workspace
-from entitydb.model.default.corpus import Corpus, Guide, Lexicon
-from entitydb.model.default.learning import learn
-from entitydb.model.default.model import new_model
-from entitydb.model.default.parameters import Constants, starting_parameters
-from entitydb.model.default.rows import founders, log_joint
-from entitydb.model.default.split_merge import split_and_merge
-from entitydb.model.default.state import empty_state, seat_all
-from entitydb.model.default.swap_moves import swap_blocks
-
-# The parameters are fixed after these sweeps, so that the samples come from one posterior.
-LEARNING_SWEEPS = (0, 1, 3, 5)
-BURN_IN = 8
-CHECK_EVERY = 5
-
-
-def _due(paces: np.ndarray, sweep: int) -> np.ndarray:
-    """Whose turn it is. The first sweep takes everything."""
-    return np.flatnonzero((np.arange(len(paces)) + sweep) % paces == 0 if sweep else paces)
+from entitydb.model.default.model import Graph, Tally, agree, carry, recount
+from entitydb.model.draws import locate
+from entitydb.model.jit import kernel
 
 
 class Sampler:
-    """Groups are numbered from frequent full names to rare short ones, and the first sweep seats them in that order."""
+    """Every node starts in a row of its own. `totals` sums each link's conditional over the sweeps after `burn_in`."""
 
-    def __init__(self, lexicon: Lexicon, corpus: Corpus, guide: Guide, constants: Constants) -> None:
-        self.corpus, self.guide, self.constants = corpus, guide, constants
-        self.model = new_model(lexicon, starting_parameters(constants))
-        self.state = empty_state(corpus)
+    def __init__(self, graph: Graph, *, burn_in: int = 0) -> None:
+        self.graph, self.burn_in = graph, burn_in
+        self.antecedents = np.arange(len(graph.traits), dtype=np.int32)
+        self.rows = self.antecedents.copy()
+        self.totals = np.zeros(len(graph.targets))
         self.trace: list[float] = []
-        self._work = new_workspace(corpus)
-        self._block_paces = guide.paces[guide.blocks.items[guide.blocks.starts[:-1]]]
-        self._alias_paces = np.where(
-            np.diff(guide.kin.starts) > 1, 2, guide.paces[guide.uses.items[guide.uses.starts[:-1]]]
-        )
 
     def advance(self, rng: Generator, first: int, last: int) -> None:
-        arguments = (rng, self.corpus, self.guide, self.model, self.state, self._work)
-        for sweep in range(first, last):
-            move_groups(*arguments, _due(self.guide.paces, sweep))
-            if sweep in LEARNING_SWEEPS:
-                learn(self.corpus, self.model, self.state, self.constants)
-            move_blocks(*arguments, _due(self._block_paces, sweep))
-            swap_blocks(*arguments)
-            split_and_merge(*arguments, _due(self._alias_paces, sweep))
-            if (sweep + 1) % CHECK_EVERY == 0:
-                self.trace.append(log_joint(self.corpus, self.model, self.state, founders(self.state)))
+        tally, conditionals = _new_tally(self.graph), np.empty(len(self.totals))
+        for done in range(first, last):
+            recount(self.graph, self.antecedents, tally)
+            points = rng.random(len(self.rows))
+            self.trace.append(sweep(self.graph, self.antecedents, self.rows, tally, conditionals, points))
+            if done >= self.burn_in:
+                self.totals += conditionals
 
     def sample(self) -> Arrays:
-        return {"founders": founders(self.state)}
+        return {"rows": self.rows.copy()}
 
     def save(self) -> Arrays:
-        return self.sample() | {"parameters": self.model.parameters, "trace": np.array(self.trace)}
+        return {"antecedents": self.antecedents, "totals": self.totals, "trace": np.array(self.trace)}
 
     def restore(self, arrays: Arrays) -> None:
-        self.model.parameters[:] = arrays["parameters"]
-        self.trace = arrays["trace"].tolist()
-        seat_all(self.corpus, self.model.lexicon.aliases, self.state, arrays["founders"].astype(np.int64))
+        self.antecedents, self.totals, self.trace = arrays["antecedents"], arrays["totals"], arrays["trace"].tolist()
+
+
+def _new_tally(graph: Graph) -> Tally:
+    return Tally((graph.traits != 0).astype(np.int32), graph.traits.copy())
+
+
+@kernel(allocates=False)
+def sweep(
+    graph: Graph, antecedents: np.ndarray, rows: np.ndarray, tally: Tally, conditionals: np.ndarray, points: np.ndarray
+) -> float:
+    """P(a_i = j | the rest) ∝ prior(i, j) · [i's tree agrees with j's row]. Returns the log joint, up to a constant.
+
+    Links point backwards, so when a node's turn comes its tree is as it was counted, and its targets' rows are known.
+    Mutates all but `graph` and `points`, which has a uniform draw for each node.
+    """
+    log_joint = 0.0
+    for node in range(len(rows)):
+        if antecedents[node] != node:
+            carry(tally, node, rows[antecedents[node]], -1)
+        rows[node] = node
+        start, end = graph.starts[node], graph.starts[node + 1]
+        total = 0.0
+        for link in range(start, end):
+            conditionals[link] = graph.priors[link] * agree(tally, node, rows[graph.targets[link]])
+            total += conditionals[link]
+        for link in range(start, end):
+            conditionals[link] /= total
+        link = start + locate(conditionals[start:end], end - start, points[node])
+        antecedents[node] = graph.targets[link]
+        if antecedents[node] != node:
+            rows[node] = rows[antecedents[node]]
+            carry(tally, node, rows[node], 1)
+        log_joint += np.log(graph.priors[link])
+    return log_joint
+
+
+def settle(graph: Graph, marginals: np.ndarray) -> np.ndarray:
+    """Each node's row, named by its first node: in turn, the agreeing row to which most of its links' weight leads."""
+    rows = np.arange(len(graph.traits), dtype=np.int32)
+    _settle(graph, marginals, rows, _new_tally(graph), np.zeros(len(rows)))
+    return rows
+
+
+@kernel(allocates=False)
+def _settle(graph: Graph, marginals: np.ndarray, rows: np.ndarray, tally: Tally, votes: np.ndarray) -> None:
+    for node in range(len(rows)):
+        best, most = node, 0.0
+        for link in range(graph.starts[node], graph.starts[node + 1]):
+            row = rows[graph.targets[link]]
+            votes[row] += marginals[link]
+            if votes[row] > most and agree(tally, node, row):
+                best, most = row, votes[row]
+        for link in range(graph.starts[node], graph.starts[node + 1]):
+            votes[rows[graph.targets[link]]] = 0.0
+        if best != node:
+            rows[node] = best
+            carry(tally, node, best, 1)

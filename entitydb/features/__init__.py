@@ -1,0 +1,1 @@
+"""Mentions and their texts, turned into the default model's arrays."""

@@ -1,0 +1,176 @@
+"""Finds the few earlier aliases that each alias could stand for, in the corpus and in its own documents."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from itertools import count, permutations
+from typing import NamedTuple
+
+import numpy as np
+
+from entitydb.features.groups import Corpus, is_acronym
+from entitydb.features.matching import Lexicon, Values, acronym, joined
+from entitydb.model.default.model import Features
+from entitydb.names.language import language
+from entitydb.names.parts import Name, Word
+
+# A key finds this many of its best-known bearers, which keeps the work linear however many share a surname.
+_MOST_BEARERS, _MOST_FULL_BEARERS = 8, 3
+
+
+class Pairs(NamedTuple):
+    """Aliases, the earlier ones that they could stand for, and each feature of that match as places and values."""
+
+    sources: np.ndarray
+    targets: np.ndarray
+    matches: dict[str, tuple[array, array]]
+
+    def column(self, feature: str) -> np.ndarray:
+        column = np.zeros(len(self.sources), np.float32)
+        places, values = self.matches.get(feature, ([], []))
+        column[places] = values
+        return column
+
+    def features(self, chosen: np.ndarray) -> Features:
+        return ((feature, self.column(feature)[chosen]) for feature in sorted(self.matches))
+
+
+class Neighbours(NamedTuple):
+    """Groups of one document, in order of source, and the number of their aliases' pair."""
+
+    sources: np.ndarray
+    targets: np.ndarray
+    pair: np.ndarray
+
+
+def spread(starts: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each place in each of these ranges, the range's number and the place."""
+    owners = np.repeat(np.arange(len(starts)), sizes)
+    return owners, np.arange(len(owners)) + (starts - np.cumsum(sizes) + sizes)[owners]
+
+
+def join(wanted: np.ndarray, offered: np.ndarray, most: int | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The places of equal keys in the two arrays. Each wanted key takes the first `most` that are offered."""
+    order = np.argsort(offered, kind="stable")
+    starts, ends = (np.searchsorted(offered[order], wanted, side) for side in ("left", "right"))
+    owners, places = spread(starts, np.minimum(ends - starts, most))
+    return owners, order[places]
+
+
+def find_candidates(corpus: Corpus, lexicon: Lexicon) -> tuple[Pairs, Neighbours]:
+    aliases, groups = corpus.aliases, corpus.groups
+    numbers: dict[str, int] = defaultdict(count().__next__)
+
+    def keyed(keys: Callable[[Name], Iterable[str]]) -> tuple[np.ndarray, np.ndarray]:
+        """The aliases and their keys. Only keys that are offered get a number."""
+        found = [{numbers[key] for key in keys(name) if keys is _offers or key in numbers} for name in aliases.names]
+        owners = np.repeat(np.arange(len(found)), list(map(len, found)))
+        return owners, np.array([key for own in found for key in own], np.int64)
+
+    def in_documents(owners: np.ndarray, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        group, places = join(groups.alias, owners, len(owners))
+        return group, groups.document[group] << 32 | keys[places]
+
+    offering, offered = keyed(_offers)
+    (one, wanted), (other, given) = (
+        in_documents(*keyed(lambda name: _words(name, lexicon))),
+        in_documents(offering, offered),
+    )
+    ones, others = join(wanted, given, _MOST_BEARERS)
+    stated = _stated(corpus)
+    near = np.union1d((one[ones] << 32 | other[others])[one[ones] > other[others]], stated)
+    near_pairs, stated_pairs = (
+        groups.alias[both >> 32] << 32 | groups.alias[both & 0xFFFFFFFF] for both in (near, stated)
+    )
+
+    by_fame = np.argsort(-aliases.documents[offering], kind="stable")
+    by_fame = by_fame[aliases.main[offering[by_fame]] == offering[by_fame]]
+    one, wanted = keyed(lambda name: _word_pairs(name, lexicon) if len(name.words) > 1 else _words(name, lexicon))
+    most = np.array([_MOST_FULL_BEARERS if len(name.words) > 1 else _MOST_BEARERS for name in aliases.names])
+    ones, others = join(wanted, offered[by_fame], most[one])
+    one, other = one[ones], offering[by_fame][others]
+    far_pairs = (one << 32 | other)[(one > other) & (aliases.main[one] == one)]
+
+    pairs = _matched(np.union1d(near_pairs, far_pairs), set(stated_pairs.tolist()), corpus, lexicon)
+    kept, pair = join(near_pairs, pairs.sources << 32 | pairs.targets, 1)
+    return pairs, Neighbours(*np.divmod(near[kept], 1 << 32), pair)
+
+
+def _offers(name: Name) -> Iterator[str]:
+    """A name's words, each also with the initial of another, and its initials."""
+    words = name.words
+    yield joined(words)
+    for word in words:
+        if not word.is_initial:
+            yield from (word.key, *word.pieces)
+    for word, other in permutations(_ends(words), 2):
+        if not word.is_initial:
+            yield from (f"{key} {form}" for key in (word.key, *word.pieces) for form in (other.key[0], other.key))
+    if not is_acronym(name) or len(words[0].key) > 2:
+        initials = acronym(words)
+        found = initials, initials[0], initials[-1], initials[0] + initials[-1], acronym(words, particles=True)
+        yield from (f"{letters}." for letters in found)
+
+
+def _ends(words: tuple[Word, ...]) -> tuple[Word, ...]:
+    return words[:2] + words[2:][-2:]
+
+
+def _forms(word: Word, lexicon: Lexicon) -> tuple[str, ...]:
+    return word.key, *word.pieces, *lexicon.variants.get(word.key, ())
+
+
+def _whole(name: Name, lexicon: Lexicon) -> tuple[str, ...]:
+    return (whole := joined(name.words)), *lexicon.variants.get(whole, ())
+
+
+def _words(name: Name, lexicon: Lexicon) -> Iterator[str]:
+    yield from _whole(name, lexicon)
+    for word in name.words:
+        if not word.is_initial:
+            yield from _forms(word, lexicon)
+    if len(name.words) == 1 and name.words[0].text.isupper():
+        letters = name.words[0].key.rstrip(".")
+        yield from (f"{letters}.", f"{letters[-1]}.") if is_acronym(name) else (f"{letters}.",)
+
+
+def _word_pairs(name: Name, lexicon: Lexicon) -> Iterator[str]:
+    yield from _whole(name, lexicon)
+    for word, other in permutations(_ends(name.words), 2):
+        if not word.is_initial:
+            yield from (f"{word.key} {form}" for form in _forms(other, lexicon))
+            yield from (f"{form} {other.key[0]}" for form in _forms(word, lexicon))
+
+
+def _stated(corpus: Corpus) -> np.ndarray:
+    """The pairs of groups that the text joins. A lone word there stands for the fuller name in its document."""
+    groups, names = corpus.groups, corpus.aliases.names
+    found = set()
+    stated = corpus.group[np.array(corpus.surroundings.stated, np.int64).reshape(-1, 2)]
+    present = defaultdict(list)
+    for group in np.flatnonzero(np.isin(groups.document, groups.document[stated])).tolist():
+        present[groups.document[group]].append(group)
+    for one, other in stated.tolist():
+        words = {word.key for word in names[groups.alias[one]].words}
+        fuller = (at for at in present[groups.document[one]] if words <= {w.key for w in names[groups.alias[at]].words})
+        if (one := next(fuller)) != other:
+            found.add(max(one, other) << 32 | min(one, other))
+    return np.array(sorted(found), np.int64)
+
+
+def _matched(pairs: np.ndarray, stated: set[int], corpus: Corpus, lexicon: Lexicon) -> Pairs:
+    names, firsts = corpus.aliases.names, corpus.aliases.firsts
+    kept: list[int] = []
+    matches: dict[str, tuple[array, array]] = defaultdict(lambda: (array("i"), array("f")))
+    for pair in pairs.tolist():
+        one, other = divmod(pair, 1 << 32)
+        values: Values | None = {"stated": 1}
+        if pair not in stated:
+            values = lexicon.match(names[one], names[other], language(firsts[other].language))
+        if values is not None:
+            for feature, value in values.items():
+                if value:
+                    matches[feature][0].append(len(kept))
+                    matches[feature][1].append(value)
+            kept.append(pair)
+    return Pairs(*np.divmod(np.array(kept, np.int64), 1 << 32), dict(matches))

@@ -1,0 +1,193 @@
+"""Gathers mentions into aliases, and into groups: the uses of one alias in one document."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from entitydb.features.context import Surroundings, describe_documents, read_surroundings
+from entitydb.mention import Mention
+from entitydb.model.similarity import Documents, Sets, compare_sets
+from entitydb.names.parts import Name
+
+_STORY_COSINE = 0.02
+# A document with fewer distinct words says too little to set a namesake apart.
+_FEWEST_STORY_TERMS = 30
+_MOST_CLUSTERED = 200
+FULL, WITH_INITIALS, TITLED, BARE, LETTERS = range(5)
+
+
+class Aliases(NamedTuple):
+    """In order: full names, those with initials, lone words and letters, each kind the most used first.
+
+    The documents of a full name fall into stories, each an alias of its own. `main` is the alias of the largest.
+    `documents` counts those of the whole name for that one, and leaves out copied text.
+    """
+
+    names: list[Name]
+    firsts: list[Mention]
+    kind: np.ndarray
+    main: np.ndarray
+    documents: np.ndarray
+    sets: Sets
+
+
+class Groups(NamedTuple):
+    """In order of alias. `start` is that of the first use, and `fresh` says whether any is outside copied text."""
+
+    alias: np.ndarray
+    document: np.ndarray
+    start: np.ndarray
+    size: np.ndarray
+    fresh: np.ndarray
+
+
+class Corpus(NamedTuple):
+    """`group` and `start` have each mention's. A name outside the text, such as a sender's, starts before it."""
+
+    aliases: Aliases
+    groups: Groups
+    group: np.ndarray
+    start: np.ndarray
+    surroundings: Surroundings
+    documents: Documents
+
+
+def numbered(items: Iterable[Hashable]) -> np.ndarray:
+    """Each item's number, in order of first appearance."""
+    return np.fromiter(map(defaultdict(count().__next__).__getitem__, items), np.int64)
+
+
+def commonest(owners: np.ndarray, values: np.ndarray, size: int, weights: np.ndarray | None = None) -> np.ndarray:
+    """For each owner below `size`, the value that weighs most among its own, or -1 if it has none."""
+    pairs, places = np.unique(owners.astype(np.int64) << 32 | values + 1, return_inverse=True)
+    owner, value = np.divmod(pairs[np.argsort(np.bincount(places, weights), kind="stable")], 1 << 32)
+    found = np.full(size, -1)
+    found[owner] = value - 1
+    return found
+
+
+def kind_of(name: Name) -> int:
+    if len(name.words) > 1:
+        return FULL if sum(not word.is_initial for word in name.words) > 1 else WITH_INITIALS
+    return LETTERS if is_acronym(name) else TITLED if name.title.word else BARE
+
+
+def is_acronym(name: Name) -> bool:
+    word = name.words[0]
+    return len(name.words) == 1 and word.text.isupper() and len(word.key) <= 3 + word.text.count(".")
+
+
+def _alias_key(name: Name, handle: str) -> Hashable:
+    """A full name is one alias under any office, but "Sen. Vennick" is not "Gov. Vennick"."""
+    title = name.title.word if len(name.words) == 1 or name.sex == "f" else ""
+    return name.key, name.sex, name.spouse, title, handle
+
+
+def gather(
+    mentions: Sequence[Mention],
+    names: Sequence[Name],
+    texts: Iterable[tuple[str, str]],
+    *,
+    leading: int = 0,
+    topics: bool = True,
+) -> Corpus:
+    """The aliases of the first `leading` mentions come before others of their kind.
+
+    Without `topics`, documents are compared by their names alone.
+    """
+    spelling = numbered((id(name), mention.handle) for name, mention in zip(names, mentions, strict=True))
+    examples = np.unique(spelling, return_index=True)[1].tolist()
+    ends = numbered(names[at].words[end].key for at in examples for end in (0, -1)).reshape(-1, 2)[spelling]
+    alias = numbered(_alias_key(names[at], mentions[at].handle) for at in examples)[spelling]
+    kind = np.array([kind_of(names[at]) for at in examples])[spelling]
+    document = numbered(mention.doc_id for mention in mentions)
+    fresh = np.array([not mention.repeated for mention in mentions])
+
+    surroundings = read_surroundings(mentions, texts, first_term := int(ends.max()) + 1)
+    if not topics:
+        surroundings.terms.clear()
+    firsts = [mentions[at] for at in np.unique(document, return_index=True)[1].tolist()]
+    owners, words = np.divmod(np.unique(document[:, None] * first_term + ends), first_term)
+    documents = describe_documents(firsts, np.split(words, np.flatnonzero(np.diff(owners)) + 1), surroundings.terms)
+    telling = np.array([len(surroundings.terms.get(each.doc_id, [()])[0]) >= _FEWEST_STORY_TERMS for each in firsts])
+    surroundings.terms.clear()
+
+    # Whoever signs a document may write on any topic.
+    place = alias * len(firsts) + document
+    topical = (kind <= WITH_INITIALS) & telling[document] & np.isin(place, place[fresh])
+    topical &= ~np.isin(place, place[surroundings.signs]) & np.array([not each.handle for each in mentions])
+    story = np.zeros(len(mentions), np.int64)
+    story[topical] = _stories(alias[topical], document[topical], ends[topical], documents)
+
+    _, first, alias_in_story = np.unique(alias * (story.max() + 1) + story, return_index=True, return_inverse=True)
+    whole = _documents_of(alias, document, fresh)[alias[first]]
+    own = np.where(story[first] == 0, whole, _documents_of(alias_in_story, document, fresh))
+    pruned = np.bincount(alias_in_story, [not mention.pruned for mention in mentions]) == 0
+    order = np.lexsort(
+        (
+            first,
+            -np.bincount(alias_in_story, fresh),
+            pruned,
+            -own,
+            first >= leading,
+            np.where(kind == TITLED, BARE, kind)[first],
+        )
+    )
+    rank, first = np.argsort(order), first[order]
+    main = np.full(alias.max() + 1, -1)
+    main[alias[first][story[first] == 0]] = np.flatnonzero(story[first] == 0)
+
+    start = np.array([mention.start if mention.origin == "text" else -1 for mention in mentions])
+    groups, group = _groups(rank[alias_in_story], document, start, fresh)
+    members = np.searchsorted(groups.alias[groups.fresh], np.arange(len(first) + 1))
+    aliases = Aliases(
+        [names[at] for at in first.tolist()],
+        [mentions[at] for at in first.tolist()],
+        kind[first],
+        main[alias[first]],
+        np.maximum(own[order], 1),
+        Sets(members, groups.document[groups.fresh], ends[first]),
+    )
+    return Corpus(aliases, groups, group, start, surroundings, documents)
+
+
+def _documents_of(alias: np.ndarray, document: np.ndarray, fresh: np.ndarray) -> np.ndarray:
+    return np.bincount(np.unique((alias << 32 | document)[fresh]) >> 32, minlength=alias.max() + 1)
+
+
+def _groups(alias: np.ndarray, document: np.ndarray, start: np.ndarray, fresh: np.ndarray) -> tuple[Groups, np.ndarray]:
+    places, group = np.unique(alias << 32 | document, return_inverse=True)
+    starts = np.full(len(places), start.max())
+    np.minimum.at(starts, group, start)
+    return Groups(*np.divmod(places, 1 << 32), starts, np.bincount(group), np.bincount(group, fresh) > 0), group
+
+
+def _stories(alias: np.ndarray, document: np.ndarray, words: np.ndarray, documents: Documents) -> np.ndarray:
+    """Each mention's story among those of its alias, numbered from the largest."""
+    places, first, place = np.unique(alias << 32 | document, return_index=True, return_inverse=True)
+    singly = Sets(np.arange(len(places) + 1), document[first], words[first])
+    story = np.zeros(len(places), np.int64)
+    for members in np.split(np.arange(len(places)), np.flatnonzero(np.diff(places >> 32)) + 1):
+        if len(members) > 1:
+            story[members] = _cluster(members, singly, documents)
+    return story[place]
+
+
+def _cluster(members: np.ndarray, singly: Sets, documents: Documents) -> np.ndarray:
+    """By average link. Of very many documents a sample is clustered, and each other follows the one most like it."""
+    stride = len(members) // _MOST_CLUSTERED + 1
+    sample = members[::stride]
+    pairs = np.repeat(members, len(sample)), np.tile(sample, len(members))
+    cosines = compare_sets(documents, singly, singly, *pairs)[:, 1].reshape(len(members), len(sample))
+    distances = np.maximum(1 - cosines[::stride][np.triu_indices(len(sample), 1)], 0)
+    if distances.max() <= 1 - _STORY_COSINE:
+        return np.zeros(len(members), np.int64)
+    from scipy.cluster.hierarchy import average, fcluster
+
+    labels = fcluster(average(distances), 1 - _STORY_COSINE, "distance") - 1
+    cosines[np.arange(0, len(members), stride), np.arange(len(sample))] = 2
+    labels = labels[cosines.argmax(axis=1)]
+    return np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels]

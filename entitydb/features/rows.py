@@ -1,0 +1,159 @@
+"""Reads each settled row's fields and printed name off the names in it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from entitydb.features.groups import BARE, FULL, LETTERS, TITLED, WITH_INITIALS, kind_of
+from entitydb.names.census import commonness
+from entitydb.names.columns import Columns
+from entitydb.names.display import best_spelling
+from entitydb.names.inflection import Inflection
+from entitydb.names.language import Language
+from entitydb.names.parts import Name, Word, generation_of
+from entitydb.names.words import fold
+
+# What is this much rarer than the row's commonest title, or than its printed name, is taken for a stray.
+_STRAY_SHARE = 0.08
+_MOST_TITLES = 3
+
+
+class Row(NamedTuple):
+    """`polite_name` has a title, for where another row has the same name."""
+
+    name: str
+    polite_name: str
+    fields: dict[str, str]
+
+
+class Describer(NamedTuple):
+    """`layouts` has the part that each word of a prototype's name is."""
+
+    columns: Columns
+    layouts: Mapping[tuple[str, ...], tuple[str, ...]]
+    inflection: Inflection
+    person: bool
+
+    def describe(self, names: Counter[Name], known: Language) -> Row:
+        uses: Counter[tuple[str, ...]] = Counter()
+        for name, count in names.items():
+            uses[name.key] += count
+        chosen, printed = self._fullest(names, uses), self._printed_words(names, known)
+        titles, suffixes = _titles(names), _suffixes(names, uses[chosen.key], known)
+        cells = [
+            (part, " ".join(printed[word.key] for word in words)) for part, words in self._cells(chosen, names, known)
+        ]
+        fields = defaultdict(list)
+        for part, text in (*cells, *(("title", title) for title in titles), *(("suffix", text) for text in suffixes)):
+            fields[self.columns.heading_for(part, text)].append(text)
+
+        generation = [
+            text for text in suffixes if chosen.generation and generation_of(text, known) == chosen.generation
+        ]
+        shown = " ".join([chosen.written([printed[word.key] for word in chosen.words]), *generation[:1]])
+        title = next((name.titles[-1] for name, _ in names.most_common() if name.title.sex or name.title.kin), "")
+        polite = (
+            f"{best_spelling(Counter([title]))} {shown}"
+            if title and (len(chosen.words) == 1 or chosen.spouse)
+            else shown
+        )
+        return Row(polite if chosen.spouse else shown, polite, {key: "; ".join(found) for key, found in fields.items()})
+
+    def _fullest(self, names: Counter[Name], uses: Counter[tuple[str, ...]]) -> Name:
+        """The commonest name that spells out two words of the bearer's own, in its dictionary form."""
+        if len(uses) == 1:
+            return max(names, key=names.__getitem__)
+        words: Counter[str] = Counter()
+        for key, count in uses.items():
+            words.update(dict.fromkeys(key[:-1], count))
+        common = [word for word, _ in words.most_common(20)]
+
+        def merit(name: Name) -> tuple[int, bool, int, int]:
+            kind = kind_of(name)
+            if kind == WITH_INITIALS and len(name.words) == 2 and uses[name.key] < _STRAY_SHARE * uses.total():
+                kind = LETTERS
+            inflected = sum(
+                any(
+                    words[other] * self.inflection.support(other, key) >= words[key]
+                    and self.inflection.precedes(other, key)
+                    for other in common
+                )
+                for key in name.key[:-1]
+            )
+            return -(BARE if kind == TITLED else kind), not name.spouse, -inflected, uses[name.key]
+
+        return max(names, key=merit)
+
+    def _printed_words(self, names: Counter[Name], known: Language) -> dict[str, str]:
+        """Capitals stay where they may be an acronym: a short word of an organisation, or all of a person's name."""
+        texts = _tally((word.key, word.text, count) for name, count in names.items() for word in name.words)
+        longest_acronym = 5 if not self.person else 3 if len(texts) == 1 else 0
+        return {
+            key: best_spelling(found, particles=known.particles, capitals_allowed=len(key) <= longest_acronym)
+            for key, found in texts.items()
+        }
+
+    def _cells(self, chosen: Name, names: Counter[Name], known: Language) -> Iterable[tuple[str, list[Word]]]:
+        """The words of the printed name, and the middle names that it leaves out or shortens."""
+        cells = self._parts(chosen, names, known)
+        ends = chosen.words[0].key, chosen.words[-1].key
+        if len(chosen.words) > 1 and all(word.is_initial for word in cells["middle"]):
+            longer = (name for name, _ in names.most_common() if len(name.words) > 2)
+            middles = [
+                middle
+                for name in longer
+                if (name.words[0].key, name.words[-1].key) == ends
+                and (middle := self._parts(name, names, known)["middle"])
+            ]
+            cells["middle"] = min(middles, key=lambda words: words[0].is_initial, default=[])
+        return [(part, words) for part, words in cells.items() if words]
+
+    def _parts(self, name: Name, names: Counter[Name], known: Language) -> dict[str, list[Word]]:
+        cells: dict[str, list[Word]] = {"given": [], "middle": [], "surname": []}
+        for word, part in zip(name.words, self.layouts.get(name.key) or self._layout(name, names, known), strict=True):
+            cells[part].append(word)
+        return cells if not name.spouse else {"given": [], "middle": [], "surname": cells["surname"]}
+
+    def _layout(self, name: Name, names: Counter[Name], known: Language) -> list[str]:
+        first, *others = name.words
+        if not others:
+            is_given = self.person and known.is_given_name(first.key) and (not name.titles or name.title.given)
+            return ["given" if is_given else "surname"]
+        if self.person and not name.order and (self.columns.surname_first or _opens_with_surname(name, names, known)):
+            return ["surname", *["given"] * len(others)]
+        surnames = 1
+        if self.person and len(others) > 1 and not others[-2].is_initial and not known.is_given_name(others[-2].key):
+            surnames = known.surnames
+        return ["given", *["middle"] * (len(others) - surnames), *["surname"] * surnames]
+
+
+def _opens_with_surname(name: Name, names: Counter[Name], known: Language) -> bool:
+    """Whether the first word is the one used alone, and is known as a surname or takes a surname's title."""
+    first, last = ([each for each in names if each.key[:-1] == (name.words[end].key,)] for end in (0, -1))
+    if kind_of(name) != FULL or known.is_given_name(name.words[0].key) or len(first) <= len(last):
+        return False
+    titled = any(each.titles and not each.title.given for each in first)
+    return titled or commonness(name.words[0].key).surname > commonness(name.words[-1].key).surname
+
+
+def _titles(names: Counter[Name]) -> list[str]:
+    texts = _tally((name.title.word, " ".join(name.titles[-2:]), count) for name, count in names.items() if name.titles)
+    ranked = sorted(texts.values(), key=lambda found: -found.total())[:_MOST_TITLES]
+    return [best_spelling(found) for found in ranked if found.total() >= _STRAY_SHARE * ranked[0].total()]
+
+
+def _suffixes(names: Counter[Name], uses: int, known: Language) -> list[str]:
+    texts = _tally((fold(text), text, count) for name, count in names.items() for text in name.suffixes)
+    return [
+        best_spelling(found, capitals_allowed=key not in known.generations)
+        for key, found in texts.items()
+        if found.total() >= _STRAY_SHARE * uses
+    ]
+
+
+def _tally(uses: Iterable[tuple[str, str, int]]) -> dict[str, Counter[str]]:
+    """For each key, the counts of its spellings."""
+    texts: dict[str, Counter[str]] = defaultdict(Counter)
+    for key, text, count in uses:
+        texts[key][text] += count
+    return texts

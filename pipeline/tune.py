@@ -1,0 +1,226 @@
+"""Fits the default model's weights to labelled corpora: `python -m pipeline.tune FOLDER`, which holds `gold/`."""
+
+import csv
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.sparse import coo_array, csr_array, vstack
+
+from corpora.document import Document
+from corpora.readers import read_documents
+from entitydb.default_fit import names_of
+from entitydb.features.calibration import calibration_features
+from entitydb.features.groups import commonest, gather, numbered
+from entitydb.features.links import Links
+from entitydb.mention import Mention
+from entitydb.model.default.model import Candidates, softmax, weigh
+from entitydb.model.default.posterior import earliness, judge, sample_posterior
+from entitydb.model.default.weights import TABLE
+from pipeline.epochs import bucket
+from pipeline.extract.extraction import extract
+from pipeline.prune import prune
+
+Weights = dict[str, float]
+UNLABELLED = -1
+# A weight's prior is wide and about 0, unless the table gives a mean for what the labels hardly show.
+_DEVIATION, _GIVEN_DEVIATION = 2.0, 0.3
+# A corpus counts for the square root of its size, and one of this many mentions counts in full.
+_USUAL_SIZE = 2000
+
+
+class Labelled(NamedTuple):
+    """A corpus's names, and the number of each one's labelled person. Corpora of one `source` are left out together."""
+
+    source: str
+    documents: list[Document]
+    mentions: list[Mention]
+    people: np.ndarray
+    entity_type: str = "PER"
+
+    @property
+    def texts(self) -> list[tuple[str, str]]:
+        return [(document.id, document.text) for document in self.documents]
+
+    def links(self) -> Links:
+        names = names_of(self.mentions, person=self.entity_type == "PER")
+        return Links(gather(self.mentions, names, self.texts), names, person=self.entity_type == "PER")
+
+
+class Choices(NamedTuple):
+    """Options with their features. `choice` numbers the choice that each belongs to, which has a `weight`."""
+
+    features: dict[str, tuple[np.ndarray, np.ndarray]]
+    choice: np.ndarray
+    right: np.ndarray
+    weight: np.ndarray
+
+
+def label(source: str, documents: list[Document], entity_type: str = "PER") -> Labelled:
+    found = extract(documents, tagger="given", entity_type=entity_type)
+    found = [mention for mention in found if mention.name.words]
+    pruned = list(prune(lambda: found)[0])
+    mentions = list(bucket(lambda: pruned)[0])
+    spans = {each.id: [span for span in each.mentions or () if span.type == entity_type] for each in documents}
+
+    def person(mention: Mention) -> str | None:
+        inside = (span for span in spans[mention.doc_id] if mention.start <= span.start and span.end <= mention.end)
+        names = (span for span in inside if span.level == "NAM")
+        return max(names, key=lambda span: span.end - span.start, default=[None] * 5)[4]
+
+    return Labelled(source, documents, mentions, numbered([None, *map(person, mentions)])[1:] - 1, entity_type)
+
+
+def labelled_corpora(folder: Path) -> Iterator[Labelled]:
+    """Each corpus that has identities. Those of a novel hold within its own text alone."""
+
+    def read(path: Path) -> list[Document]:
+        return list(read_documents(path, note=lambda _: None))
+
+    gold = folder / "gold"
+    others = (gold / f"{name}.jsonl.gz" for name in ("blogs2008", "aida", "ecbplus", "johnsmith"))
+    for path in (*sorted(gold.glob("wide/*.jsonl.gz")), *others):
+        documents, source = read(path), path.name.removesuffix(".jsonl.gz")
+        if any(span.entity for document in documents for span in document.mentions or ()):
+            yield label(source, documents)
+        if source == "johnsmith":
+            # The only labelled namesakes have a common name, but namesakes can have any.
+            yield label(source, [each._replace(text=each.text.replace("Smith", "Skarn")) for each in documents])
+        if source == "aida":
+            yield from (label(source, documents, entity_type) for entity_type in ("ORG", "LOC"))
+    novels = (label("litbank", [document]) for document in read(gold / "litbank.train.jsonl.gz"))
+    yield from (novel for novel in novels if novel.mentions)
+
+
+def link_choices(links: Links, people: np.ndarray, scale: float) -> Choices:
+    """A link is right if it leads to the node's own person, and a new row is right if no link does.
+
+    An alias's person is the one whom it mostly means where nothing in the document says so.
+    """
+    group, size = links.corpus.group, len(links.traits)
+    owners = np.r_[links.groups.alias[group], len(links.aliases.names) + group, links.node]
+    reliance = np.r_[np.where(links.introduced[group], 0.01, 1), np.ones(len(group)), np.zeros(len(group))]
+    reliance *= np.tile(np.where(people == UNLABELLED, 0.1, 1), 3)
+    person = commonest(owners, np.tile(people, 3), size, reliance)
+    weight = np.sqrt(np.maximum(np.bincount(owners, reliance), 1))
+
+    sources, targets = (np.concatenate([each[end] for each in links.candidates]) for end in (0, 1))
+    right = (person[sources] == person[targets]) & (sources != targets)
+    right |= (sources == targets) & (np.bincount(sources, right)[sources] == 0)
+    rights = np.bincount(sources, right)
+    telling = (person != UNLABELLED) & (rights > 0) & (rights < np.bincount(sources))
+    return _choices(links.candidates, right, telling[sources], scale * weight)
+
+
+def _choices(candidates: Sequence[Candidates], right: np.ndarray, kept: np.ndarray, weight: np.ndarray) -> Choices:
+    found, start, place = defaultdict(list), 0, np.cumsum(kept) - 1
+    for each in candidates:
+        for name, values in each.features():
+            shown = np.flatnonzero(values * kept[start : start + len(each.sources)])
+            found[name].append((place[start + shown], values[shown].astype(float)))
+        start += len(each.sources)
+    features = {name: tuple(map(np.concatenate, zip(*parts, strict=True))) for name, parts in found.items()}
+    nodes, choice = np.unique(np.concatenate([each.sources for each in candidates])[kept], return_inverse=True)
+    return Choices(features, choice, right[kept], weight[nodes])  # type: ignore[arg-type]
+
+
+def are_right(rows: np.ndarray, people: np.ndarray) -> np.ndarray:
+    """Whether each mention's row and its person are each other's commonest partner."""
+    known, size = people != UNLABELLED, max(rows.max(), people.max()) + 1
+    person_of, row_of = (
+        commonest(a[known], b[known], size, earliness(known.sum())) for a, b in ((rows, people), (people, rows))
+    )
+    return known & (person_of[rows] == people) & (row_of[people] == rows)
+
+
+def calibration_choices(links: Links, people: np.ndarray, scale: float, weights: Weights) -> Choices:
+    """Whether each link of the table is right, as a choice between an option with features and one without."""
+    posterior = sample_posterior(weigh(links.candidates, links.traits, weights))
+    shares = judge(posterior.rows, posterior.samples, links.node).right
+    right, mentions = are_right(posterior.rows[links.node].astype(np.int64), people), np.arange(len(people))
+    options = [
+        Candidates(mentions, mentions, lambda: calibration_features(links, posterior.rows, shares)),
+        Candidates(mentions, mentions, tuple),
+    ]
+    return _choices(options, np.r_[right, ~right], np.tile(people != UNLABELLED, 2), np.full(len(people), scale**2))
+
+
+def maximise(examples: Sequence[Choices], means: Mapping[str, float], start: Mapping[str, float]) -> Weights:
+    """The weights under which right options are likeliest, given a normal prior about `means`."""
+    names = sorted({name for each in examples for name in each.features})
+    offsets = np.cumsum([0, *(len(each.weight) for each in examples)])
+    choice = np.concatenate([each.choice + offset for each, offset in zip(examples, offsets, strict=False)])
+    order = np.argsort(choice, kind="stable")
+    matrix = csr_array(vstack([_matrix(each, names) for each in examples]))[order]
+    right, weight = (
+        np.concatenate([each.right for each in examples])[order],
+        np.concatenate([e.weight for e in examples]),
+    )
+    choice, mean = choice[order], np.array([means.get(name, 0.0) for name in names])
+    starts = np.searchsorted(choice, np.arange(len(weight) + 1))
+    deviation = np.where(mean, _GIVEN_DEVIATION, _DEVIATION)
+    # Rare and common features differ greatly in curvature, which slows the search unless it is evened out.
+    unit = 1 / np.sqrt(matrix.power(2).T @ weight[choice] / 20 + deviation**-2)
+
+    def loss(scaled: np.ndarray) -> tuple[float, np.ndarray]:
+        chances, excess = softmax(matrix @ (scaled * unit), starts) + 1e-12, (scaled * unit - mean) / deviation
+        hits = np.bincount(choice, chances * right)
+        slope = matrix.T @ (weight[choice] * chances * (1 - right / hits[choice])) + excess / deviation
+        return excess @ excess / 2 - weight @ np.log(hits), slope * unit
+
+    first = np.array([start.get(name, 0.0) for name in names]) / unit
+    best = minimize(loss, first, jac=True, method="L-BFGS-B", options={"ftol": 1e-6, "maxcor": 30}).x * unit
+    return dict(zip(names, best.tolist(), strict=True))
+
+
+def _matrix(choices: Choices, names: list[str]) -> coo_array:
+    columns = [choices.features.get(name, (np.zeros(0, np.int64), np.zeros(0))) for name in names]
+    places, values = map(np.concatenate, zip(*columns, strict=True))
+    column = np.repeat(np.arange(len(names)), [len(each[0]) for each in columns])
+    return coo_array((values, (places, column)), shape=(len(choices.choice), len(names)))
+
+
+def tuner(corpora: Sequence[Labelled]) -> Callable[[str], Weights]:
+    """Returns a function that fits the weights to all corpora but those of one source, or of none if given ""."""
+    table = _read_table()
+    means = {name: float(row["prior"] or 0) for name, row in table.items()}
+    sizes: Counter[tuple[str, str]] = Counter()
+    for corpus in corpora:
+        sizes[corpus.source, corpus.entity_type] += int(np.sum(corpus.people != UNLABELLED))
+    data = [
+        (corpus.links(), corpus.people, (_USUAL_SIZE / max(sizes[corpus.source, corpus.entity_type], 500)) ** 0.5)
+        for corpus in corpora
+    ]
+    linking = [link_choices(*each) for each in data]
+    weights = means | maximise(linking, means, {name: float(row["weight"]) for name, row in table.items()})
+    judging = [calibration_choices(*each, weights) for each in data]
+    weights |= maximise(judging, means, weights)
+
+    def without(source: str) -> Weights:
+        kept = [at for at, corpus in enumerate(corpora) if corpus.source != source]
+        found = [maximise([examples[at] for at in kept], means, weights) for examples in (linking, judging)]
+        return means | found[0] | found[1]
+
+    return without
+
+
+def _read_table() -> dict[str, dict[str, str]]:
+    with TABLE.open(encoding="utf-8", newline="") as file:
+        return {row["feature"]: row for row in csv.DictReader(file)}
+
+
+def save_weights(weights: Weights) -> None:
+    priors = {name: row["prior"] for name, row in _read_table().items()}
+    lines = [(name, f"{weight:.3f}", priors.get(name, "")) for name, weight in sorted(weights.items()) if weight]
+    with TABLE.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, lineterminator="\n").writerows([("feature", "weight", "prior"), *lines])
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    save_weights(tuner(list(labelled_corpora(Path(sys.argv[1]))))(""))
