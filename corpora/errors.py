@@ -1,6 +1,11 @@
-"""The errors that readers raise, and how they quote a user's text."""
+"""The errors that readers raise, their notes, and how both quote a user's text."""
 
 from collections.abc import Sequence
+
+from corpora.options import Note, unheard
+
+UNREAD = "Could not read"
+"""How a note begins that a run repeats at its end."""
 
 
 class InputError(ValueError):
@@ -10,8 +15,29 @@ class InputError(ValueError):
         super().__init__(printable(message))
 
 
-class NoDocumentsError(InputError):
-    """A file holds something other than documents. In a folder, it is named and passed over."""
+class OptionError(InputError):
+    """A file needs an option. It stops the run even in a folder, where a damaged file is named and passed over."""
+
+
+class Notes:
+    """Passes each line on once. A line that is about many names waits for `finish`, which lists them."""
+
+    def __init__(self, note: Note = unheard) -> None:
+        self._note = note
+        self.said: dict[str, None] = {}
+        self.names: dict[str, list[str]] = {}
+
+    def say(self, line: str) -> None:
+        if line not in self.said:
+            self.said[line] = None
+            self._note(printable(line))
+
+    def name(self, line: str, *names: str) -> None:
+        self.names.setdefault(line, []).extend(names)
+
+    def finish(self) -> None:
+        for line, names in self.names.items():
+            self.say(f"{line}: {some(names)}.")
 
 
 def printable(line: str) -> str:

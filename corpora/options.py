@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 DATE_ORDERS = ("day-first", "month-first")
 
+
 Note = Callable[[str], object]
 """Takes each line that a reader has to tell the user."""
 

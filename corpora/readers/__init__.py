@@ -1,12 +1,8 @@
-"""Readers of users' files. Each format becomes records, and records become documents, mentions or lists."""
+"""Readers of users' files. A format gives records or a text, and those become documents, mentions or lists."""
 
-from corpora.readers.documents import read_documents
-from corpora.readers.folders import input_files
-from corpora.readers.gold import read_gold
-from corpora.readers.lists import read_records
-from corpora.readers.mentions import read_mentions
-from corpora.readers.offsets import whole_number
-from corpora.readers.prototypes import read_prototypes
+from corpora.readers.documents import input_files, read_documents
+from corpora.readers.lists import read_gold, read_mentions, read_prototypes, read_records
+from corpora.readers.records import whole_number
 
 __all__ = [
     "input_files",

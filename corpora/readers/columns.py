@@ -1,34 +1,44 @@
-"""Which of a table's columns hold the text, date, id, source and title."""
+"""Which of a table's columns hold a document's text, date, id and other parts: by their names, or by the producer."""
 
 import re
+import tomllib
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any, NamedTuple
 
-from corpora.errors import InputError, quoted, some
 from corpora.options import ReadOptions
+from corpora.readers.records import as_text
 
-# Best first. `*` stands for any further words.
-_USUAL_NAMES = {
-    "text": "text, full text, body, content, * text, * body, * content, contents, transcript, article, document, "
-    "documents, story, speech, post, message, tweet, comment, selftext, texte, texto, inhalt, sentence, paragraph, "
-    "abstract, description, summary",
-    "date": "date, published, publication date, pub date, publish date, published date, date published, "
-    "published at, published on, published time, publish time, datetime, timestamp, created, created at, "
-    "created on, created utc, date created, created date, posted, posted at, posted on, * date, date *, "
-    "timestamp *, published *, datum, fecha, day, time, updated, month, year",
-    "id": "id, doc id, document id, article id, story id, post id, tweet id, text id, speech id, message id, "
-    "docname, doc no, uuid, guid, identifier, id oid",
-    "source": "source, source name, publication, publication name, publisher, outlet, newspaper, blog, site, "
-    "site name, website, domain, channel, feed, subreddit, quelle, author, speaker",
-    "title": "title, headline, heading, subject, * title",
-}
-_PATTERNS = {
-    role: [
-        re.compile(name.replace(" ", " ?").replace(" ?*", " .+").replace("* ?", ".+ ")) for name in names.split(", ")
-    ]
-    for role, names in _USUAL_NAMES.items()
-}
-_WRAPPER = re.compile(r"^(?:meta|metadata|_source|fields|data)\.")
+_WRAPPER = re.compile(r"^(?:meta|metadata|_source|fields|data|tweet)\.")
+_SURE_TEXTS = 4  # how many of the names for a text need no look at the cells
+_BLURBS = ("abstract", "description", "summary")
+
+
+class Producer(NamedTuple):
+    """A program whose exports we know. `columns` maps each role to a record's own names, best first."""
+
+    name: str
+    columns: dict[str, list[str]]
+    rules: list[tuple[list[str], re.Pattern[str], str]]
+
+    def choose(self, fields: Mapping[str, Any]) -> dict[str, str]:
+        return {
+            role: next((name for name in names if not name or fields[name]), names[0])
+            for role, names in self.columns.items()
+        }
+
+    def reason_to_skip(self, fields: Mapping[str, Any], *, needs_text: bool) -> str | None:
+        for names, allowed, reason in self.rules:
+            value = " ".join(as_text(fields[name]) for name in names).strip()
+            if value and not allowed.fullmatch(value):
+                return reason.format(value[:40])
+        return "with no text" if needs_text and "text" not in self.columns else None
+
+
+@cache
+def layout(name: str) -> dict[str, Any]:
+    return tomllib.loads(files("corpora.readers").joinpath(f"layouts/{name}.toml").read_text(encoding="utf-8"))
 
 
 @lru_cache(maxsize=4096)
@@ -38,10 +48,20 @@ def plain_name(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", spaced.casefold()))
 
 
-def is_document_column(name: str, options: ReadOptions) -> bool:
+@lru_cache(maxsize=4096)
+def roles_of(name: str) -> dict[str, int]:
+    """The roles for which this is a usual name, each with the name's rank."""
     plain = plain_name(name)
+    ranks = {
+        role: next((rank for rank, pattern in enumerate(patterns) if pattern.fullmatch(plain)), None)
+        for role, patterns in _usual_names().items()
+    }
+    return {} if "unwanted" in (found := {role: rank for role, rank in ranks.items() if rank is not None}) else found
+
+
+def is_document_column(name: str, options: ReadOptions) -> bool:
     chosen = {plain_name(column) for column in chosen_columns(options).values()}
-    return plain in chosen or any(pattern.fullmatch(plain) for role in _PATTERNS.values() for pattern in role)
+    return plain_name(name) in chosen or not roles_of(name).keys().isdisjoint(("text", "date", "id", "source", "title"))
 
 
 def chosen_columns(options: ReadOptions) -> dict[str, str]:
@@ -54,14 +74,14 @@ def chosen_columns(options: ReadOptions) -> dict[str, str]:
     return {role: name for role, name in chosen.items() if name is not None}
 
 
-def find_columns(names: Sequence[str], chosen: Mapping[str, str]) -> dict[str, str]:
-    """The column of each role that has one. A column that the user chose is never replaced by a usual one."""
+def find_columns(names: Sequence[str], chosen: Mapping[str, str], *, sizes: Mapping[str, int] = {}) -> dict[str, str]:
+    """The column of each role that has one. `sizes` tells how much text the columns hold in the first rows."""
     found = {role: match for role, name in chosen.items() if name and (match := column_named(name, names))}
-    for role, patterns in _PATTERNS.items():
-        free = [name for name in names if name not in found.values()]
-        usual = (name for pattern in patterns for name in free if pattern.fullmatch(plain_name(name)))
-        if role not in chosen and (match := next(usual, None)):
-            found[role] = match
+    for role in ("text", "date", "id", "title", "url", "order", "series", "source"):
+        ranks = {name: roles_of(name)[role] for name in names if role in roles_of(name) and name not in found.values()}
+        if ranks and role not in chosen:
+            best_first = sorted(ranks, key=ranks.__getitem__)
+            found[role] = _likeliest_text(best_first, sizes) if role == "text" else best_first[0]
     return found
 
 
@@ -70,5 +90,36 @@ def column_named(wanted: str, names: Sequence[str]) -> str | None:
     return wanted if wanted in names else next(alike, None)
 
 
-def no_such_column(place: object, role: str, wanted: str, names: Sequence[str]) -> InputError:
-    return InputError(f"{place} has no column {quoted(wanted)}. Give --{role}-column one of {some(names, most=30)}.")
+@lru_cache(maxsize=256)
+def find_producer(names: tuple[str, ...]) -> Producer | None:
+    own = {plain_name(name): name for name in names}
+
+    def present(wanted: Sequence[str]) -> list[str]:
+        return [own.get(plain_name(name), "") for name in wanted if not name or plain_name(name) in own]
+
+    for name, producer in layout("producers")["producer"].items():
+        if any(len(present(sign)) == len(sign) for sign in producer["signs"]):
+            columns = {role: found for role, wanted in producer["columns"].items() if (found := present(wanted))}
+            rules = [
+                (present(rule["in"]), re.compile(rule["keep"]), rule["else"]) for rule in producer.get("rules", ())
+            ]
+            return Producer(name, columns, rules)
+    return None
+
+
+def _likeliest_text(names: list[str], sizes: Mapping[str, int]) -> str:
+    """`article` may hold a number and `speech_text` the words, or the other way round."""
+    if roles_of(names[0])["text"] < _SURE_TEXTS and sizes.get(names[0], 1):
+        return names[0]
+    return max(names, key=lambda name: sizes.get(name, 0) / (3 if plain_name(name) in _BLURBS else 1))
+
+
+@cache
+def _usual_names() -> dict[str, list[re.Pattern[str]]]:
+    return {
+        role: [
+            re.compile(name.replace(" ", " ?").replace(" ?*", " .+").replace("* ?", ".+ "))
+            for name in re.split(r",\s+", names.strip())
+        ]
+        for role, names in layout("columns").items()
+    }

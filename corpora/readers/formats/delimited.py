@@ -6,29 +6,27 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, dropwhile, islice
-from pathlib import Path
 from typing import Any
 
 from corpora import limits
 from corpora.errors import InputError
-from corpora.readers.decoding import read_lines
-from corpora.readers.formats.grid import TOP_ROWS, IsColumn, Row, filled, find_header, read_grid
-from corpora.readers.record import Record
+from corpora.readers.files import File
+from corpora.readers.records import TOP_ROWS, IsColumn, Record, Row, filled, find_header, read_grid
 
 _SEPARATORS = ",;\t|"
 _TOP_CHARACTERS = 2**18
 _CODE_FENCE = re.compile(r"```\w*")  # left around a table that was pasted from Markdown
 
 
-def read_delimited(path: Path, encoding: str | None, is_column: IsColumn) -> Iterator[Record]:
+def read_delimited(file: File, is_column: IsColumn) -> Iterator[Record]:
     csv.field_size_limit(max(csv.field_size_limit(), limits.DOCUMENT_CHARACTERS))
-    lines = read_lines(path, encoding)
+    lines = file.lines()
     top = list(_top_lines(lines))
     dialect = _find_dialect(top, is_column)
-    if dialect["delimiter"] == "\t" and _quotes_are_text(path, encoding):
+    if dialect["delimiter"] == "\t" and _quotes_are_text(file):
         dialect["quoting"] = csv.QUOTE_NONE
-    rows = _rows(chain(top, lines), path, strict=True, **dialect)
-    yield from read_grid(rows, is_column, path=path, unit="line")
+    rows = _rows(chain(top, lines), file, strict=True, **dialect)
+    yield from read_grid(rows, is_column, file=file, unit="line")
 
 
 def _top_lines(lines: Iterator[str]) -> Iterator[str]:
@@ -38,7 +36,7 @@ def _top_lines(lines: Iterator[str]) -> Iterator[str]:
         yield line
 
 
-def _rows(lines: Iterable[str], path: Path, **dialect: Any) -> Iterator[Row]:
+def _rows(lines: Iterable[str], place: object, **dialect: Any) -> Iterator[Row]:
     """Each row with the line on which it starts."""
     reader = csv.reader(lines, **dialect)
     start = 1
@@ -49,9 +47,9 @@ def _rows(lines: Iterable[str], path: Path, **dialect: Any) -> Iterator[Row]:
             start = reader.line_num + 1
     except csv.Error as error:
         if "field limit" in str(error):
-            raise limits.too_long(f"{path}, line {start}") from error
+            raise limits.too_long(f"{place}, line {start}") from error
         raise InputError(
-            f"{path}, line {start} has a quoted cell that is not closed properly, so the file may be cut short. "
+            f"{place}, line {start} has a quoted cell that is not closed properly, so the file may be cut short. "
             'End the cell with a quote, and write each quote inside it as "".'
         ) from error
 
@@ -62,7 +60,7 @@ def _find_dialect(lines: list[str], is_column: IsColumn) -> dict[str, Any]:
     for separator in _SEPARATORS:
         top: list[Row] = []
         with suppress(InputError):  # the real pass reports it
-            top.extend(islice(filled(_rows(lines, Path(), delimiter=separator)), TOP_ROWS))
+            top.extend(islice(filled(_rows(lines, "", delimiter=separator)), TOP_ROWS))
         if top:
             header = find_header(top, is_column)
             cells = top[header.position][1]
@@ -74,14 +72,14 @@ def _find_dialect(lines: list[str], is_column: IsColumn) -> dict[str, Any]:
     return best
 
 
-def _quotes_are_text(path: Path, encoding: str | None) -> bool:
+def _quotes_are_text(file: File) -> bool:
     """Many tools write TSV without quoting. There every line is a whole row, and a text may open with a quote."""
-    lines = dropwhile(lambda line: "\t" not in line, read_lines(path, encoding))
+    lines = dropwhile(lambda line: "\t" not in line, file.lines())
     tabs = Counter(line.count("\t") for line in lines if line.strip("\r\n"))
     if len(tabs) != 1:
         return False
     try:
-        rows = _rows(read_lines(path, encoding), path, delimiter="\t", strict=True)
+        rows = _rows(file.lines(), file, delimiter="\t", strict=True)
         return sum(len(cells) > 1 for _, cells in rows) != tabs.total()
     except InputError:
         return True

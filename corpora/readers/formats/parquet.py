@@ -1,31 +1,36 @@
 """Parquet, a few rows at a time."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
-from corpora import limits
 from corpora.errors import InputError, quoted
-from corpora.readers.decoding import open_bytes
-from corpora.readers.formats.objects import as_record
-from corpora.readers.record import Record
+from corpora.readers.files import File
+from corpora.readers.formats.json import as_record
+from corpora.readers.records import Record
 
 
-def read_parquet(path: Path) -> Iterator[Record]:
+def read_parquet(file: File) -> Iterator[Record]:
     from pyarrow import ArrowException
     from pyarrow.parquet import ParquetFile
 
-    with open_bytes(path) as file:
+    with file.open() as stream:
         try:
-            table = ParquetFile(file, buffer_size=2**20, pre_buffer=False)
+            table = ParquetFile(stream, buffer_size=2**20, pre_buffer=False)
             groups = map(table.metadata.row_group, range(table.num_row_groups))
-            limits.check_unpacked(path, sum(group.total_byte_size for group in groups))
-            batches = table.iter_batches(batch_size=16, use_threads=False)
+            file.check_unpacked(sum(group.total_byte_size for group in groups))
             size = number = 0
-            for batch in batches:
-                size += batch.nbytes  # a dictionary stores a repeated text once, so the file's own figure can be low
-                limits.check_unpacked(path, size)
-                for row in batch.to_pylist():
+            for batch in table.iter_batches(batch_size=16, use_threads=False):
+                rows = batch.to_pylist()
+                # A dictionary stores a repeated text once, so neither the file's figure nor Arrow's is the size.
+                size += _size(rows)
+                file.check_unpacked(size)
+                for row in rows:
                     number += 1
-                    yield as_record(row, path, "row", number)
+                    yield as_record(row, file, "row", number)
         except (ArrowException, OSError, UnicodeError, OverflowError) as error:
-            raise InputError(f"{path} is not a whole Parquet file ({quoted(error)}). Export it again.") from error
+            raise InputError(f"{file} is not a whole Parquet file ({quoted(error)}). Export it again.") from error
+
+
+def _size(value: object) -> int:
+    if isinstance(value, list | tuple | dict):
+        return sum(map(_size, value.values() if isinstance(value, dict) else value))
+    return len(value) if isinstance(value, str | bytes) else 1

@@ -1,57 +1,60 @@
-"""Excel and OpenDocument workbooks. Every sheet whose header is as good as the best one's is read."""
+"""Excel and OpenDocument workbooks. Every sheet in view whose header is as good as the best one's is read."""
 
+import io
 import re
-import zipfile
-import zlib
 from collections.abc import Iterator
 from itertools import islice
-from pathlib import Path
 from typing import IO, Any
 
 from corpora import limits
-from corpora.errors import InputError, quoted, some
-from corpora.options import Note
-from corpora.readers.decoding import format_suffix, unpacked_size
-from corpora.readers.formats.grid import TOP_ROWS, IsColumn, Row, filled, find_header, read_grid
-from corpora.readers.record import Record
+from corpora.errors import InputError, Notes, quoted, some
+from corpora.readers.files import File
+from corpora.readers.formats.archives import open_zip
+from corpora.readers.records import TOP_ROWS, IsColumn, Record, Row, filled, find_header, read_grid
 
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,9})"[^<>/]*>\s*<[^/]')
 _EXCEL_CELL_CHARACTERS = 32_767
 
 
-def read_workbook(path: Path, is_column: IsColumn, note: Note) -> Iterator[Record]:
-    sheets = _sheets(path)
+def read_workbook(file: File, is_column: IsColumn, notes: Notes) -> Iterator[Record]:
+    sheets = _sheets(file, notes)
     headers = {name: find_header(list(islice(rows, TOP_ROWS)), is_column) for name, rows in sheets.items()}
     best = max(headers.values(), key=lambda header: header.known, default=None)
     for name, header in headers.items():
         if best and (header.names == best.names or header.known >= max(1, min(2, best.known))):
             unit = f"sheet {quoted(name)}, row" if len(sheets) > 1 else "row"
-            yield from read_grid(sheets[name], is_column, path=path, unit=unit)
+            yield from read_grid(sheets[name], is_column, file=file, unit=unit)
             if full := [str(number) for number, cells in sheets[name] if any(map(_is_full, cells))]:
-                note(f"{path}, {unit} {some(full)}: a cell is at Excel's limit, so Excel may have cut its text short.")
+                notes.say(f"{file.name}, {unit} {some(full)}: a cell is at Excel's limit, so it may be cut short.")
         else:
-            note(f"Left out sheet {quoted(name)} of {path}: it does not have the columns of the other sheets.")
+            notes.say(f"Left out sheet {quoted(name)} of {file.name}: it does not have the columns of the others.")
 
 
 def _is_full(cell: object) -> bool:
     return isinstance(cell, str) and len(cell) == _EXCEL_CELL_CHARACTERS
 
 
-def _sheets(path: Path) -> dict[str, list[Row]]:
-    from python_calamine import CalamineError, CalamineWorkbook
+def _sheets(file: File, notes: Notes) -> dict[str, list[Row]]:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-    limits.check_whole_file(path, unpacked_size(path))
+    content = file.read_bytes()
+    if content.startswith(b"PK"):
+        _check_archive(file)
+    sheets = {}
     try:
-        if zipfile.is_zipfile(path):
-            _check_archive(path)
-        with_merges = format_suffix(path) != ".ods"  # the library cannot read them there
-        with CalamineWorkbook.from_path(path) as book:
-            sheets = {name: _rows(book, name, with_merges=with_merges) for name in book.sheet_names}
-    except (CalamineError, zipfile.BadZipFile, zlib.error, OSError) as error:
+        with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
+            for sheet in book.sheets_metadata:
+                if sheet.visible != SheetVisibleEnum.Visible:
+                    notes.say(
+                        f"Left out sheet {quoted(sheet.name)} of {file.name}: it is hidden. Unhide it to read it."
+                    )
+                elif rows := _rows(book, sheet.name, with_merges=file.ending != ".ods"):  # the library lacks them there
+                    sheets[sheet.name] = rows
+    except (CalamineError, OSError) as error:
         raise InputError(
-            f"{path} is not a workbook that can be opened ({quoted(error)}). Save it again, without a password."
+            f"{file} is not a workbook that can be opened ({quoted(error)}). Save it again, without a password."
         ) from error
-    return {name: rows for name, rows in sheets.items() if rows}
+    return sheets
 
 
 def _rows(book: Any, name: str, *, with_merges: bool) -> list[Row]:
@@ -66,18 +69,15 @@ def _rows(book: Any, name: str, *, with_merges: bool) -> list[Row]:
     return rows
 
 
-def _check_archive(path: Path) -> None:
+def _check_archive(file: File) -> None:
     """A sheet is loaded as a full rectangle, so one stray cell in a far corner could take all memory."""
-    with zipfile.ZipFile(path) as archive:
-        size = sum(member.file_size for member in archive.infolist())
-        limits.check_unpacked(path, size)
-        limits.check_whole_file(path, size)
+    with open_zip(file) as archive:
         for name in archive.namelist():
             with archive.open(name) as member:
                 rows, columns = _extent(member)
             if rows * columns > limits.WORKBOOK_CELLS:
                 raise InputError(
-                    f"{path} has a sheet that reaches to row {rows:,} and column {columns:,}, past the limit of "
+                    f"{file} has a sheet that reaches to row {rows:,} and column {columns:,}, past the limit of "
                     f"{limits.WORKBOOK_CELLS:,} cells. Delete the stray cells, or save it as CSV."
                 )
 

@@ -69,3 +69,30 @@ def test_what_is_no_date_is_refused_by_line(dates, cell):
 def test_year_month_and_day_columns_make_one_date(write, read):
     documents = read(write("a.csv", "Day,Month,Year,Text\n2,1,2008,x\n3,March,2008,y\n,,,z\n"))
     assert [document.date for document in documents] == ["2008-01-02", "2008-03-03", None]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        *["25-MAR-08 10.06.15 AM", "10.06.15 25/03/2008", "Tues, 25 March 2008", "2008년 3월 25일"],
+        *["Tue Mar 25 2008 23:00:00 GMT-0800 (Pacific Standard Time)", "Tue Mar 25 23:00:00 PST 2008"],
+        *["March 25-27, 2008", "25–27 March 2008", "March 25 - April 2, 2008", "25 Mar to 2 Jan 2009"],
+        *["Dienstag, 25. März 2008", "Di, 25 Mär 2008 09:10:00 +0100", "mar, 25 mar 2008", "25 de marzo de 2008"],
+        *["25 марта 2008 г.", "mardi 25 mars 2008", "2008. március 25."],
+    ],
+)
+def test_times_ranges_and_other_languages(dates, cell):
+    assert dates(cell) == ["2008-03-25"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "years"),
+    [
+        (["11/14/24", "3/15/27", "10/29/31"], ["1924", "1927", "1931"]),
+        (["11/14/98", "3/15/03"], ["1998", "2003"]),
+        (["11/14/1861", "3/15/63"], ["1861", "1863"]),
+    ],
+)
+def test_a_files_years_of_two_digits_lie_together(dates, notes, cells, years):
+    assert [day[:4] for day in dates(*cells)] == years
+    assert any("two digits" in note and years[-1] in note for note in notes)

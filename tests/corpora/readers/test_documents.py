@@ -73,17 +73,52 @@ def test_a_folder_names_what_it_leaves_out(write, read, notes, tmp_path):
     (tmp_path / "in" / "loop").symlink_to(tmp_path / "in")
     exclude = [tmp_path / "in" / "out"]
     assert read(tmp_path / "in", exclude=exclude) == [
-        Document("more.csv#1", "Two"),
         Document("courier/2008-01-02-wall.txt", "One", "2008-01-02", "courier"),
+        Document("more.csv#1", "Two"),
     ]
     assert all(name in " ".join(notes) for name in (r"photo\x1b.jpg", "people.csv", "spans.csv"))
     assert len(input_files(tmp_path / "in", exclude=exclude)) == 4
 
 
-def test_a_damaged_file_in_a_folder_stops_the_run(write, read):
+def test_damaged_files_in_a_folder_are_named_and_the_rest_is_read(write, read, notes, tmp_path):
+    damaged = ["a.docx", "b.pdf", "c.odt", "d.rtf", "e.zip", "f.tar", "g.xlsx", "h.json", "i.eml", "j.xml", "k.doc"]
+    for name in damaged:
+        write(f"in/{name}", "Not what it seems")
+    write("in/l.jsonl", '{"text": "One"}\n{"text": "y')
+    write("in/m.txt", "Two")
+    (tmp_path / "in" / "n.txt").symlink_to(tmp_path / "gone")
+    assert [document.text for document in read(tmp_path / "in")] == ["One", "Two"]
+    unread = " ".join(note for note in notes if note.startswith("Could not read"))
+    assert all(name in unread for name in (*damaged, "l.jsonl, line 2", "n.txt", "Save it as .docx"))
+    assert str(tmp_path) not in " ".join(notes)
+
+
+def test_a_folder_with_nothing_readable_says_why(write, read):
+    with pytest.raises(InputError, match=r"holds no documents.*a\.pdf"):
+        read(write("in/a.pdf", "x").parent)
+
+
+def test_a_file_that_needs_an_option_stops_a_folder(write, read):
     write("in/a.txt", "One")
-    with pytest.raises(InputError, match=r"b\.jsonl, line 2"):
-        read(write("in/b.jsonl", '{"text": "x"}\n{"text": "y').parent)
+    with pytest.raises(InputError, match="--date-order"):
+        read(write("in/b.csv", "date,text\n01/02/2008,x\n").parent)
+
+
+def test_an_id_that_two_files_share_takes_its_files_name(write, read):
+    write("in/a.csv", "id,text\n1,x\n")
+    assert [document.id for document in read(write("in/b.csv", "id,text\n1,y\n").parent)] == ["1", "b.csv#1"]
+
+
+def test_workers_change_nothing(write, read_whole, notes, tmp_path, monkeypatch):
+    for number in range(30):
+        write(f"in/{number:02}.{'pdf' if number % 10 == 3 else 'txt'}", f"Caf\xe9 {number}", "cp1252")
+    write("in/15.csv", "text\n" + "A long table\n" * 9)
+    alone, alone_notes = read_whole(tmp_path / "in"), notes.copy()
+    notes.clear()
+    for name, value in {"_SECONDS_ALONE": 0, "_BATCH_FILES": 2, "_STREAMED_BYTES": 99}.items():
+        monkeypatch.setattr(f"corpora.readers.documents.{name}", value)
+    assert read_whole(tmp_path / "in", workers=2) == alone
+    assert notes == alone_notes
 
 
 @pytest.mark.parametrize(
@@ -91,8 +126,8 @@ def test_a_damaged_file_in_a_folder_stops_the_run(write, read):
     [
         ("a.csv", "", "no documents"),
         ("a.csv", "id,text\n", "no documents"),
-        ("a.docx", "x", "not in a format"),
-        ("a.jsonl.gz", gzip.compress(b'{"text": "x"}\n' * 99)[:-9], "damaged gzip"),
+        ("a.pages", "x", "not in a format"),
+        ("a.jsonl.gz", gzip.compress(b'{"text": "x"}\n' * 99)[:-9], "damaged or cut short"),
         ("a.xlsx", "x", "not a workbook"),
         ("a.parquet", "x", "not a whole Parquet"),
         ("a.txt", b"\x81\x8d\xff\x90\x00", "--encoding"),
@@ -108,14 +143,23 @@ def test_a_missing_path_is_named(read, tmp_path):
         read(tmp_path / "nothing.csv")
 
 
-@pytest.mark.parametrize(("name", "head", "line"), [("a.jsonl", "", '{"text": "%s"}\n'), ("a.csv", "text\n", "%s\n")])
-def test_lines_are_streamed(write, name, head, line):
+STREAMED = {
+    "a.jsonl": ("", '{"text": "%s"}\n', ""),
+    "a.csv": ("text\n", "%s\n", ""),
+    "list.json": ("[", '{"text": "%s"},', '"Last"]'),
+    "wrapped.json": ('{"name": "Desk", "messages": [', '{"text": "%s"},', '"Last"], "total": 1}'),
+    "a.rss": ("<rss><channel>", "<item><description>%s</description></item>", "</channel></rss>"),
+}
+
+
+@pytest.mark.parametrize("name", STREAMED)
+def test_long_files_are_streamed(write, name):
     import tracemalloc
 
-    path = write(name, head + line % ("word " * 2000) * 2000)
+    path = write(name, STREAMED[name][0] + STREAMED[name][1] % ("word" * 3000) * 2000 + STREAMED[name][2])
     tracemalloc.start()
     count = sum(1 for _ in read_documents(path, options=ReadOptions(language="en")))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert count == 2000
+    assert count == 2000 + name.endswith(".json")
     assert peak < path.stat().st_size / 3

@@ -34,7 +34,7 @@ def test_atom(write, read):
 
 def test_wordpress(write, read, notes):
     assert read(write("a.xml", WORDPRESS)) == EXPECTED
-    assert any("Left out 1 WordPress" in note and "attachment" in note for note in notes)
+    assert any("Left out 1 of the items" in note and "attachment" in note for note in notes)
 
 
 @pytest.mark.parametrize("title", ["Wall & sea", "Wall &#55357;&#xDE00;"])
@@ -46,3 +46,56 @@ def test_a_feed_that_is_not_quite_xml_is_read(write, read, title):
 def test_what_is_not_a_whole_feed_is_refused(write, read, xml, cause):
     with pytest.raises(InputError, match=cause):
         read(write("a.xml", xml))
+
+
+def rss(*items):
+    return (
+        "<rss><channel><title>Courier</title>" + "".join(f"<item>{item}</item>" for item in items) + "</channel></rss>"
+    )
+
+
+@pytest.mark.parametrize("broken", ["<!-- b", "<script> b", "<![CDATA[ b", "<b>&nbsp;& \x0b", "</p></div>"])
+def test_a_broken_item_swallows_no_other(write, read, broken):
+    items = [f"<description>Hal {broken}</description><pubDate>2008-01-02</pubDate>", "<description>Zoë</description>"]
+    first, *rest = read(write("a.rss", rss(*items, "<description><![CDATA[Tom]]></description>")))
+    assert (first.text[:3], first.date, [document.text for document in rest]) == ("Hal", "2008-01-02", ["Zoë", "Tom"])
+
+
+def test_an_item_that_is_never_closed_ends_at_the_next(write, read):
+    xml = rss("<title>Hal</title>", "<title>Zoë</title>").replace("</item>", "", 1)
+    assert [document.text for document in read(write("a.rss", xml))] == ["Hal", "Zoë"]
+
+
+def test_an_item_may_speak_of_items(write, read):
+    assert len(read(write("a.rss", rss("<description><![CDATA[a </item><item> b]]></description>")))) == 1
+
+
+def test_a_photos_caption_is_not_the_text(write, read):
+    item = "<description>Hal won.</description><media:description>Zoë outside the town hall.</media:description>"
+    assert read(write("a.rss", rss(item)))[0].text == "Hal won."
+
+
+@pytest.mark.parametrize(
+    ("kind", "status", "password"),
+    [
+        *[("post", status, "") for status in ("draft", "private", "pending", "future", "trash")],
+        *[(kind, "publish", "") for kind in ("feedback", "flamingo_inbound", "shop_order", "some_plugins_form")],
+        ("post", "publish", "sesame"),
+    ],
+)
+def test_what_wordpress_does_not_show_is_left_out(write, read, notes, kind, status, password):
+    item = "<title>{}</title><wp:post_type>{}</wp:post_type><wp:status>{}</wp:status>"
+    item += "<wp:post_password>{}</wp:post_password>"
+    xml = rss(item.format("Public", "post", "publish", ""), item.format("Secret", kind, status, password))
+    assert [document.text for document in read(write("a.xml", xml))] == ["Public"]
+    assert "Left out 1 of" in notes[0]
+    assert "sesame" not in notes[0]
+
+
+def test_only_bloggers_published_posts_are_read(write, read):
+    kind = "<category term='http://schemas.google.com/blogger/2008/kind#{}'/>".format
+    draft = "<app:control xmlns:app='http://purl.org/atom/app#'><app:draft>yes</app:draft></app:control>"
+    newer = "<blogger:type>POST</blogger:type><blogger:status>{}</blogger:status>".format
+    marks = [kind("post"), kind("template"), kind("comment"), kind("post") + draft, newer("LIVE"), newer("DRAFT")]
+    entries = "".join(f"<entry>{mark}<content>{number}</content></entry>" for number, mark in enumerate(marks))
+    assert [document.text for document in read(write("a.xml", f"<feed>{entries}</feed>"))] == ["0", "4"]

@@ -57,3 +57,14 @@ def test_a_far_cell_that_is_only_formatted_does_no_harm(tmp_path, read):
 def test_a_cell_that_excel_filled_to_its_limit_is_named(workbook, read, notes):
     read(workbook(One=[["text"], ["x"], ["y" * 32_767]]))
     assert any("row '3': a cell is at Excel's limit" in note for note in notes)
+
+
+def test_a_hidden_sheet_is_left_out_and_named(workbook, read, notes):
+    from openpyxl import load_workbook
+
+    path = workbook(New=[["text"], ["x"]], Old=[["text"], ["y"]])
+    book = load_workbook(path)
+    book["Old"].sheet_state = "hidden"
+    book.save(path)
+    assert read(path) == [Document("1", "x")]
+    assert any("'Old'" in note and "hidden" in note for note in notes)

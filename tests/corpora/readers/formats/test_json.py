@@ -51,3 +51,22 @@ def test_parquet(tmp_path, read):
     table = {"id": [1, 2], "date": [datetime(2008, 1, 2, 23), None], "text": ["Zoë\r\nwon", "Two"]}
     write_table(pyarrow.table(table), tmp_path / "a.parquet")
     assert read(tmp_path / "a.parquet") == [Document("1", "Zoë\r\nwon", "2008-01-02"), Document("2", "Two")]
+
+
+def test_a_category_column_counts_for_what_its_rows_hold(tmp_path, read):
+    import pyarrow
+    from pyarrow.parquet import write_table
+
+    texts = pyarrow.array([f"{number} {'a' * 2000}" for number in range(2000)]).dictionary_encode()
+    write_table(pyarrow.table({"text": texts}), tmp_path / "a.parquet")
+    assert len(read(tmp_path / "a.parquet")) == 2000
+
+
+def test_other_lists_of_texts_are_named(write, read, notes):
+    assert len(read(write("a.json", json.dumps({"posts": ROWS, "comments": [{"text": "No"}]})))) == 2
+    assert "Left out the other lists of a.json: 'comments'." in notes
+
+
+def test_a_fault_far_into_a_long_list_is_named_by_its_line(write, read):
+    with pytest.raises(InputError, match="line 302 is not valid JSON"):
+        read(write("a.json", "[\n" + f'{{"text": "{"a" * 9000}"}},\n' * 300 + "{text}]"))

@@ -13,7 +13,7 @@ FRONT_MATTER = {
 @pytest.mark.parametrize("name", ["a.md", "a.html"])
 def test_front_matter(write, read, kind, name):
     path = write(name, FRONT_MATTER[kind] + "Hal left.\n\n<b>Zoë</b> won.")
-    assert read(path) == [Document(name, "Hal left.\n\nZoë won.", "2008-01-02", "Courier", "Wall: holds")]
+    assert read(path)[0][:5] == (name, "Hal left.\n\nZoë won.", "2008-01-02", "Courier", "Wall: holds")
 
 
 def test_offsets_into_plain_text_index_the_file(write, read):
@@ -70,3 +70,48 @@ def test_pages_settle_the_order_of_their_dates_together(write, read):
 )
 def test_other_places_for_a_pages_date(write, read, tag):
     assert read(write("a.html", tag + "Hal")) == [Document("a.html", "Hal", "2008-01-02")]
+
+
+PROSE = "Orla Vennick opened the new bridge on Monday, and the crowd stood in the rain to hear her speak. "
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        '<aside><time datetime="2024-06-30"></time></aside><main><time datetime="2011-03-14"></time>Hal</main>',
+        '<article><time datetime="2011-03-14"></time>Hal</article><p><time datetime="2019-09-09"></time>',
+        '<div id="comments"><time datetime="2019-09-09"></time></div><time datetime="2011-03-14"></time>Hal',
+    ],
+)
+def test_a_sidebar_or_a_comment_does_not_date_a_page(write, read, body):
+    assert read(write("a.html", f"<body>{body}"))[0].date == "2011-03-14"
+
+
+def test_a_page_with_only_its_comments_dates_takes_its_names(write, read):
+    html = '<body><main>Hal</main><section><time datetime="2019-09-09">Late</time></section>'
+    assert read(write("2011-05-14-a.html", html))[0].date == "2011-05-14"
+
+
+@pytest.mark.parametrize("saved_as", ["cp1250", "utf-8"])
+def test_a_declared_charset_holds_unless_the_page_was_saved_again(write, read, saved_as):
+    assert read(write("a.html", '<meta charset="windows-1250">Łucja Wałęsiak', saved_as))[0].text == "Łucja Wałęsiak"
+
+
+def test_a_footnote_mark_is_no_part_of_a_name(write, read):
+    html = "<p><span>E</span>d Ostwick<sup><a href='#n'>[1]</a></sup> came 2<sup>nd</sup>."
+    assert read(write("a.html", html))[0].text == "Ed Ostwick came 2nd."
+
+
+def test_the_article_is_found_among_a_sites_menus(write, read):
+    menu = "".join(f'<li><a href="/{number}">More from Ilse Marrowby on page {number}</a>' for number in range(9))
+    story = f'<p>{PROSE * 3}<p><a href="/t">Tavish Pellory</a><p>Later on, {PROSE * 2}'
+    text = read(write("a.html", f"<body><div><ul>{menu}</ul></div><div>{story}</div><div><ul>{menu}</ul></div>"))[
+        0
+    ].text
+    assert (text.count("Vennick"), text.count("Pellory"), text.count("Marrowby")) == (5, 1, 0)
+
+
+def test_front_matter_gives_a_byline_and_further_columns(write, read_whole):
+    (document,) = read_whole(write("a.md", "---\nauthor: Ilse Marrowby\ntags: [sea, wall]\ndate: soon\n---\nx"))
+    assert document.participants == (("byline", "Ilse Marrowby", ""),)
+    assert (document.date, document.columns) == (None, {"tags": "sea; wall", "date as written": "soon"})
