@@ -8,6 +8,7 @@ import re
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from heapq import nlargest
 from typing import NamedTuple
 
@@ -90,7 +91,10 @@ def _is_part(mention: Mention) -> bool:
 
 
 def _letters(text: str) -> str:
-    return _PUNCTUATION.sub("", "".join(text.lower().split()))
+    return _PUNCTUATION.sub("", text.lower().replace(" ", ""))  # the spaces go first, which is quicker
+
+
+_name_letters = lru_cache(maxsize=1 << 16)(_letters)
 
 
 def _letters_around(text: str, mentions: dict[int, Mention]) -> tuple[str, dict[int, int]]:
@@ -113,17 +117,22 @@ def _keys(document: Document, mention: Mention, letters: str, start: int | None,
     if start is None:
         title = _REPLY.sub("", document.title or "")
         return [hash((_letters(title), len(title) - mention.end))] * _FOOTER + [0]
-    name, occasion = _letters(mention.text), _occasion(document, letters)
-
-    def stretch(before: int, size: int) -> int:
-        first = max(min(start - before, len(letters) - size), 0)
-        return hash((letters[first : first + size], start - first))
-
-    passages = [hash((stretch(before, PASSAGE), occasion)) for before in (PASSAGE - len(name), PASSAGE // 2, 0)]
+    size = len(_name_letters(mention.text))
+    keys = _stretches(letters, start, PASSAGE, (PASSAGE - size, PASSAGE // 2, 0), _occasion(document, letters))
+    is_message = document.participants or document.quoted  # only those are quoted in replies
+    if not (is_message or is_last):
+        return [*keys, 0, 0, 0, 0]
     before = document.text[max(mention.start - PASSAGE, 0) : mention.start].rpartition("\n")[2]
     after = document.text[mention.start : mention.end + PASSAGE].partition("\n")[0]
     line = hash((_letters(before), _letters(after)))
-    return [*passages, stretch(QUOTATION - len(name), QUOTATION), stretch(0, QUOTATION), line, line * is_last]
+    return [*keys, *_stretches(letters, start, QUOTATION, (QUOTATION - size, 0), ()), line, line * is_last]
+
+
+def _stretches(letters: str, start: int, size: int, leads: Iterable[int], occasion: tuple) -> list[int]:
+    """Hashes of `size` letters from each lead before `start`. At an end of the text, they shift to keep that size."""
+    last = len(letters) - size
+    firsts = [max(min(start - lead, last), 0) for lead in leads]
+    return [hash((letters[first : first + size], start - first, occasion)) for first in firsts]
 
 
 def _repeated(
@@ -181,7 +190,7 @@ def _copies(sketches: list[_Sketch]) -> dict[str, Copy]:
         )
         original = wholes.setdefault(sketch.whole, next(alike, sketch))
         if original is sketch:
-            sentences.update(dict.fromkeys(sketch.sentences - sentences.keys(), sketch))
+            sentences.update({sentence: sketch for sentence in sketch.sentences if sentence not in sentences})
         else:
             copies[sketch.doc_id] = Copy(original.doc_id, (original.doc_id, sketch.source) not in printed)
         printed.add((original.doc_id, sketch.source))

@@ -1,6 +1,8 @@
 """What reaches the terminal: users' text made safe to print, and one message for each failure they can put right."""
 
+import atexit
 import errno
+import gc
 import re
 import sys
 from io import TextIOWrapper
@@ -27,6 +29,13 @@ _REMEDIES |= dict.fromkeys([errno.EACCES, errno.EPERM, errno.EROFS], _NO_ACCESS)
 def printable(text: str) -> str:
     """The text on one line, with each control character spelled out as an escape."""
     return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def prepare_process() -> None:
+    """For a process that a command of ours has to itself."""
+    prepare_streams()
+    gc.set_threshold(200_000, 50, 100)  # stages make millions of small objects, and hardly a cycle
+    atexit.register(gc.freeze)  # spares the exit a last search through all of them
 
 
 def prepare_streams(**options: Any) -> None:

@@ -20,6 +20,8 @@ from tasks.cache import TABLE, Artifact, folder_lock, scratch_folder
 from tasks.output_folder import DATABASE, OutputFolder, Record
 
 _one_at_a_time = threading.Lock()
+_published: dict[str | None, Table] = {}
+"""The table that was last published here, by its file's digest, which spares loading it again."""
 
 
 def refresh(out: Path) -> list[str]:
@@ -44,7 +46,7 @@ def _refresh(results: OutputFolder, folder: Path) -> list[str]:
     record, decisions = results.record, read_decisions(results.path)
     stages, index = record.get("stages", {}), _cached(results, "Index")
     lines, texts = [*(Correction(**line) for line in record["corrections"]), *decisions], Texts(index / TEXTS)
-    previous = results.last_table()
+    previous = _published.get(results.digest(DATABASE)) or results.last_table()
     table, unmatched, changes = correct(_fitted(_cached(results, "Sample")), lines, previous=previous, texts=texts)
     tracked = _cached(results, "Track") if "Track" in stages else None
     stages["Publish"]["summary"] = publish(table, folder, like=index / TABLE, texts=texts, tracked=tracked)
@@ -62,6 +64,8 @@ def _refresh(results: OutputFolder, folder: Path) -> list[str]:
     report(folder / DATABASE, folder, record=record, scores=folder)
     files = {path.name: path for path in (*folder.iterdir(), texts.path) if path.exists()}
     results.deliver({name: files[name] for name in [*record["outputs"], *sorted(files)] if name in files}, record)
+    _published.clear()
+    _published[results.digest(DATABASE)] = table
     return changes
 
 

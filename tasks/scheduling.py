@@ -1,7 +1,5 @@
 """Luigi's settings for this pipeline, and a failed task's way to the user."""
 
-import atexit
-import gc
 import json
 import logging
 import sys
@@ -10,7 +8,7 @@ from typing import Any
 import luigi
 
 from entitydb.errors import EntityDBError
-from pipeline.terminal import EXPECTED, failure_line, prepare_streams
+from pipeline.terminal import EXPECTED, failure_line
 from tasks.cached_task import THIS_PROCESS, CachedTask, is_shared
 from tasks.stage import Stage, held_folders
 
@@ -62,9 +60,6 @@ def configure(*, central: bool) -> None:
             if not _is_set(section, option):
                 config.set(section, option, str(value))
     _log.addFilter(_without_traceback)
-    prepare_streams()
-    gc.set_threshold(200_000, 50, 100)  # stages make millions of small objects, and hardly a cycle
-    atexit.register(gc.freeze)  # spares the exit a last search through all of them
 
 
 def names_a_scheduler() -> bool:

@@ -1,6 +1,7 @@
 """The forms in which the database keeps text for reading and for look-up."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from entitydb.mending import View, mend
@@ -20,11 +21,13 @@ def single_spaced(text: str) -> str:
     return " ".join(text.split())
 
 
+@lru_cache(maxsize=1 << 17)
 def readable(text: str) -> str:
     """The text on one line, without its markup."""
     return single_spaced(mend(text).text)
 
 
+@lru_cache(maxsize=1 << 17)
 def folded(name: str) -> str:
     """The name's words without case, accents or punctuation."""
     return " ".join(filter(None, map(fold, _WORD_BREAK.split(name))))

@@ -4,7 +4,7 @@ import csv
 import re
 import sys
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TextIO
@@ -15,8 +15,13 @@ from pipeline.terminal import prepare_streams, printable
 
 
 def write_rows(file: TextIO, rows: Iterable[Sequence[object]]) -> None:
-    protected = lru_cache(maxsize=1 << 16)(protect)
-    csv.writer(file).writerows([protected(cell) if type(cell) is str else cell for cell in row] for row in rows)
+    """Few cells need protecting, so each batch's distinct values are checked, and not each row's cells."""
+    writer, rows = csv.writer(file), iter(rows)
+    while batch := list(islice(rows, 8192)):
+        texts = (cell for cell in set(chain.from_iterable(batch)) if type(cell) is str and not cell[:1].isalnum())
+        changed: dict[object, str] = {text: safe for text in texts if (safe := protect(text)) != text}
+        is_safe = changed.keys().isdisjoint
+        writer.writerows([row if is_safe(row) else map(changed.get, row, row) for row in batch] if changed else batch)
 
 
 def write_csv(path: Path, rows: Iterable[Sequence[object]]) -> None:

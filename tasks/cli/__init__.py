@@ -7,12 +7,12 @@ import traceback
 from argparse import Namespace
 from collections.abc import Sequence
 
-from pipeline.terminal import EXPECTED, Interrupted, explain, failure_line, prepare_streams
+from pipeline.terminal import EXPECTED, Interrupted, explain, failure_line, prepare_process
 from tasks.cli.arguments import Parser, UsageError, build_parser
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    prepare_streams()
+    prepare_process()
     parser, options = build_parser(sys.argv[1:] if argv is None else argv), Namespace(error_file=None)
     try:
         parser.parse_args(argv, options)

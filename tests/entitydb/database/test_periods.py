@@ -2,7 +2,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from entitydb.database.periods import choose_unit, period_of
+from entitydb.database.periods import choose_unit, period_of, stray_dates
 
 
 def days(count):
@@ -29,3 +29,13 @@ def test_one_stray_date_does_not_coarsen_the_unit():
 )
 def test_periods_follow_the_calendar(day, unit, period):
     assert period_of(day, unit) == period
+
+
+def test_only_a_few_dates_far_from_the_rest_are_stray():
+    assert stray_dates([*days(100), "1970-01-01", "1970-01-02", "2090-01-01"]) == {
+        "1970-01-01",
+        "1970-01-02",
+        "2090-01-01",
+    }
+    assert not stray_dates([*days(100), "2007-03-01"])
+    assert not stray_dates([*days(100), *["1970-01-01"] * 20])

@@ -3,6 +3,7 @@ import sqlite3
 import pytest
 
 from entitydb.database import listings
+from entitydb.database.documents import Copy
 from entitydb.database.saving import fill
 from entitydb.mention import Mention
 from entitydb.table import Entity, Link, Table
@@ -75,3 +76,61 @@ def test_no_field_name_disturbs_a_view_or_a_listing():
         assert listing(crowded).fetchall() == listing(plain).fetchall()
     for sql in ("SELECT * FROM concordance", "SELECT name, mentions, documents, first_date FROM entities"):
         assert crowded.execute(sql).fetchall() == plain.execute(sql).fetchall()
+
+
+def test_the_users_columns_and_pages_are_kept_and_make_no_join_ambiguous(monkeypatch):
+    monkeypatch.setattr("entitydb.database.documents.MOST_COLUMNS", 3)
+    table, documents = small_table()
+    documents[0] = documents[0]._replace(columns={"url": "u", "Section": "s", "name": "n"}, pages=(0, 15, 15, 40))
+    documents[1] = documents[1]._replace(columns={"section": "t", "extra": "e"})
+    query = filled(table, documents).execute
+    assert query(
+        "SELECT url, Section, name_column, section_column, more_columns FROM documents LIMIT 2"
+    ).fetchall() == [
+        ("u", "s", "n", None, None),
+        (None, None, None, "t", '{"extra": "e"}'),
+    ]
+    assert query("SELECT page FROM mentions LIMIT 5").fetchall() == [(1,), (3,), (3,), (4,), (None,)]
+    assert query("SELECT name FROM concordance").fetchone() == ("Orla Vennick",)
+
+
+def test_headlines_count_toward_prominence_but_participants_and_repeats_do_not():
+    table, documents = small_table()
+    headers = [("a", "sender", 4), ("a", "recipient", 5), ("d", "sender", 4), ("d", "recipient", 5), ("b", "title", 5)]
+    table.links += [Link(Mention(doc_id, 0, 1, "X", origin=origin), row, 1.0) for doc_id, origin, row in headers]
+    table.links.append(Link(Mention("e", 0, 1, "X", repeated=True, counted=False), 4, 1.0))
+    database = filled(table, documents, copies={"d": Copy("a", False)})
+    counts = database.execute("SELECT mentions, documents, authored, received FROM entities WHERE entity_id > 3")
+    assert counts.fetchall() == [(1, 1, 2, 0), (2, 2, 0, 2)]
+    assert listings.list_correspondence(database).fetchall() == [
+        (4, "Zoë Brønnak", 5, "Ilse Varnelle", 2, "2008-01-05", "2008-03-09")
+    ]
+    assert len(listings.list_mentions(database).fetchall()) == 15
+    assert database.execute("SELECT documents FROM periods WHERE period = '2008-03'").fetchone() == (0,)
+
+
+def test_neither_a_stray_date_nor_a_doubtful_link_is_a_first_appearance():
+    marked = [("stray", "1979-12-31", None, "[Orla|1]"), ("doubtful", "2001-01-01", None, "[Orla|1|0.5]")]
+    marked += [(str(day), f"2001-02-{day:02}", None, "[Orla|1]") for day in range(1, 25)]
+    query = filled(*small_table(marked, [Entity(1, "Orla", {})])).execute
+    assert query("SELECT mentions, first_date FROM entities").fetchone() == (26, "2001-02-01")
+    assert query("SELECT doc_id, date, period FROM documents WHERE stray_date").fetchall() == [
+        ("stray", "1979-12-31", None)
+    ]
+
+
+@pytest.mark.parametrize(("parts", "labels"), [(12, ["01", "02"]), (300, ["000-009", "010-019"])])
+def test_numbered_parts_serve_as_periods(parts, labels):
+    table, documents = small_table(
+        [(str(n), None, None, "[Orla|1]") for n in range(1, parts + 1)], [Entity(1, "O", {})]
+    )
+    database = filled(table, [document._replace(order=int(document.id)) for document in documents])
+    assert [row[2] for row in listings.list_counts(database)][:2] == labels
+
+
+def test_a_snippet_and_an_alias_are_free_of_markup():
+    marked = [("a", None, None, '<p>So <a href="x">[Ren&eacute;e <b>Dubois|1]</b></a> won &amp; left.</p>')]
+    query = filled(*small_table(marked, [Entity(1, "Renée Dubois", {})])).execute
+    snippet, start, end = query("SELECT snippet, mark_start, mark_end FROM snippets").fetchone()
+    assert (snippet, snippet[start:end]) == ("So Renée Dubois won & left.", "Renée Dubois")
+    assert query("SELECT alias FROM aliases").fetchall() == [("Renée Dubois",)]
