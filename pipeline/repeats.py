@@ -115,8 +115,8 @@ def _occasion(document: Document, letters: str) -> tuple:
 def _keys(document: Document, mention: Mention, letters: str, start: int | None, *, is_last: bool) -> list[int]:
     """The hashes of the stretches before, around and after a name, then of shorter ones, then of its line."""
     if start is None:
-        title = _REPLY.sub("", document.title or "")
-        return [hash((_letters(title), len(title) - mention.end))] * _FOOTER + [0]
+        title = document.title or ""
+        return [hash((_letters(_REPLY.sub("", title)), len(title) - mention.end))] * _FOOTER + [0]
     size = len(_name_letters(mention.text))
     keys = _stretches(letters, start, PASSAGE, (PASSAGE - size, PASSAGE // 2, 0), _occasion(document, letters))
     is_message = document.participants or document.quoted  # only those are quoted in replies

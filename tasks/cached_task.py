@@ -147,7 +147,7 @@ class CachedTask(luigi.Task):
     def check_sources(self) -> None:
         """A result made from a newer file must not be kept under the key of the older one."""
         for path in {*self.sources(), *self.read}:
-            if path not in self.read or not path.exists() or _state(path) != self.read[path][1:]:
+            if path not in self.read or _state(path) != self.read[path][1:]:
                 raise EntityDBError(f"{path} changed during the run. Run again: finished stages are kept.")
 
     def history(self) -> dict[str, Any]:
@@ -176,8 +176,8 @@ def is_shared() -> bool:
 
 
 def _state(path: Path) -> tuple[str, object]:
-    """A file that may not be read has no digest. Whatever reads it says so."""
+    """A file that cannot be read has no digest. Whatever reads it says so."""
     try:
         return file_digest(path), file_version(path)
-    except PermissionError:
+    except (OSError, EntityDBError):
         return "", None

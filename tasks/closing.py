@@ -8,12 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from corpora.cells import restore
+from corpora.errors import UNREAD
 from tasks.output_folder import OutputFolder, Record
 from tasks.settings import Settings
 
 TOP = 10
-UNREAD = "Could not read"
-"""How the readers begin a note on a file that they had to leave out."""
 
 
 def stage_lines(settings: Settings, stages: dict[str, Any], *, since: float) -> Iterator[str]:

@@ -17,7 +17,12 @@ EVIDENCE = "evidence.json"
 
 
 class Describe(Stage):
-    code = ("pipeline/describe", "pipeline/track/lexicon.py", "pipeline/track/weights/wordnet.tsv")
+    code = (
+        "pipeline/describe",
+        "pipeline/track/lexicon.py",
+        "pipeline/track/options.py",
+        "pipeline/track/weights/wordnet.tsv",
+    )
     code += ("entitydb/names", "entitydb/mending.py", "entitydb/database/people.py")
     libraries = ("anyascii", "ftfy")
 

@@ -19,8 +19,8 @@ class Ingest(Stage):
     """Writes `documents.jsonl`. For a list of mentions that is empty, and `mentions.jsonl` holds the list."""
 
     code = ("corpora/*.py", "corpora/readers")
-    libraries = ("beautifulsoup4", "dateparser", "feedparser", "ftfy", "lxml", "markdown-it-py", "py3langid", "pyarrow")
-    libraries += ("pypdfium2", "python-calamine", "python-dateutil", "pyyaml", "striprtf", "trafilatura")
+    libraries = ("beautifulsoup4", "dateparser", "ftfy", "lxml", "markdown-it-py", "py3langid", "pyarrow")
+    libraries += ("pypdfium2", "python-calamine", "python-docx", "pyyaml", "striprtf", "trafilatura")
 
     def documents(self) -> Iterator[Document]:
         """No mention of theirs has an `entity`, so that no later stage can see the answer."""
@@ -47,7 +47,7 @@ class Ingest(Stage):
 
     def _read_documents(self) -> Iterator[Document]:
         """Labelled documents that lie in the input folder are input too, unless they are copies of others there."""
-        read = partial(read_documents, options=self.settings.reading, note=self.note)
+        read = partial(read_documents, options=self.settings.reading, note=self.note, workers=self.settings.workers)
         ids = set()
         if len(self._labelled) < len(self.read) or not self._labelled:
             for document in read(self.settings.input, exclude=[*self._excluded, *self._labelled]):

@@ -108,7 +108,7 @@ class OutputFolder:
         ours = self._own_names()
         for name in (*names, self.record_path.name):
             path = self.path / name
-            if path.exists() and any(map(path.samefile, inputs)):
+            if path.exists() and any(path.samefile(source) for source in inputs if source.exists()):
                 raise EntityDBError(f"{path} is an input, and a result would replace it. Give another --out.")
             if os.path.lexists(path) and (name not in ours or path.is_dir()):
                 raise EntityDBError(

@@ -12,6 +12,7 @@ UPDATE mentions SET page = (
 ) WHERE doc_id IN (SELECT doc_id FROM pages);
 
 -- Prominence counts the names in texts and headlines. To write or to receive a document is not to be covered by it.
+CREATE TEMP TABLE uncounted AS SELECT doc_id FROM documents WHERE NOT counted;
 CREATE TEMP VIEW names AS
 SELECT mention_id, entity_id, doc_id, start, text, probability, counted
 FROM mentions NOT INDEXED WHERE level = 'NAM' AND entity_id IS NOT NULL
@@ -20,7 +21,7 @@ SELECT mention_id, entity_id, doc_id, -1, text, probability, counted AND origin 
 FROM header_mentions NOT INDEXED WHERE entity_id IS NOT NULL AND text != '';
 
 CREATE TEMP TABLE visits AS
-SELECT entity_id, doc_id, sum(counted) AS uses, max(probability) >= 0.8 AS is_sure
+SELECT entity_id, doc_id, sum(counted) * (doc_id NOT IN uncounted) AS uses, max(probability) >= 0.8 AS is_sure
 FROM names GROUP BY entity_id, doc_id;
 
 INSERT INTO appearances SELECT entity_id, doc_id, uses FROM visits WHERE uses;

@@ -7,7 +7,7 @@ from entitydb.mention import Mention
 from pipeline.repeats import find_repeats
 
 NAMES = re.compile("Orla Vennick|Pellory|Halvorne")
-WORDS = ["harbour", "council", "voted", "ferry", "budget", "winter", "storm", "repair", "school", "bridge", "market", "evening", "letter", "report"]
+WORDS = ["harbour", "council", "voted", "ferry", "budget", "winter", "storm", "repair", "school", "bridge", "market"]
 
 
 def prose(seed, sentences=8):
@@ -82,7 +82,7 @@ def test_a_quoted_reply_repeats_its_original_even_if_that_is_short_or_comes_late
     assert flags["long reply"] == [FIRST, REPEATED]
     assert flags["short reply"] == [REPEATED]
     assert flags["long"] == flags["short"] == flags["lone quotation"] == [FIRST]
-    assert not {"long", "short"} & copies.keys() or copies["long"].counted
+    assert all(copy.counted for copy in copies.values())
 
 
 def test_a_footer_counts_once_where_a_source_repeats_it():

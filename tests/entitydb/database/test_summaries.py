@@ -99,14 +99,14 @@ def test_headlines_count_toward_prominence_but_participants_and_repeats_do_not()
     headers = [("a", "sender", 4), ("a", "recipient", 5), ("d", "sender", 4), ("d", "recipient", 5), ("b", "title", 5)]
     table.links += [Link(Mention(doc_id, 0, 1, "X", origin=origin), row, 1.0) for doc_id, origin, row in headers]
     table.links.append(Link(Mention("e", 0, 1, "X", repeated=True, counted=False), 4, 1.0))
-    database = filled(table, documents, copies={"d": Copy("a", False)})
+    database = filled(table, documents, copies={"c": Copy("a", False)})
     counts = database.execute("SELECT mentions, documents, authored, received FROM entities WHERE entity_id > 3")
-    assert counts.fetchall() == [(1, 1, 2, 0), (2, 2, 0, 2)]
+    assert counts.fetchall() == [(0, 0, 2, 0), (2, 2, 0, 2)]
     assert listings.list_correspondence(database).fetchall() == [
         (4, "Zoë Brønnak", 5, "Ilse Varnelle", 2, "2008-01-05", "2008-03-09")
     ]
     assert len(listings.list_mentions(database).fetchall()) == 15
-    assert database.execute("SELECT documents FROM periods WHERE period = '2008-03'").fetchone() == (0,)
+    assert database.execute("SELECT documents FROM periods WHERE period = '2008-02'").fetchone() == (0,)
 
 
 def test_neither_a_stray_date_nor_a_doubtful_link_is_a_first_appearance():
