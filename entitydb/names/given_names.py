@@ -22,6 +22,11 @@ def share_of_women(word: Word, language: Language) -> float:
     return _shares().get(key, 0.5)
 
 
+def is_given_anywhere(key: str, language: Language) -> bool:
+    """Whether a folded word could be a given name, though it may more often be something else."""
+    return key in _shares() or language.is_given_name(key)
+
+
 @cache
 def _shares() -> dict[str, float]:
     lines = (line.split("\t") for line in GIVEN_NAMES.read_text(encoding="utf-8").splitlines())

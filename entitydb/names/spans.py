@@ -174,7 +174,7 @@ def _attached(before: str, language: Language, uncased: bool, titled: bool) -> t
         return _attached(word.rpartition("-")[2] + found[2], language, uncased, titled)
     if stop and fold(word.rpartition("-")[2]) not in language.abbreviations:
         return 0, titled
-    if key in language.particles and not (titled and found[2] != "-"):
+    if key in language.particles and not (titled and word.islower() and found[2] != "-"):
         # Alone before a surname, a particle that is also an everyday word is that word.
         doubtful = word.lower() in language.function_words or language.is_given_name(key) or "\n" in found[2]
         return len(found[0]) * (not doubtful or found[2] in "-'"), False

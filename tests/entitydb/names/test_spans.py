@@ -19,7 +19,7 @@ ENGLISH = language("en")
         ("It is a [Vennick-like] plan.", "Vennick"),
         ("Then Mr. al-[Dareth] left.", "Mr. al-Dareth"),
         ("Then bin [Tavesh] left.", "bin Tavesh"),
-        ("A book de [Corin Halvorne].", "Corin Halvorne"),
+        ("A book de [Mary Halvorne].", "Mary Halvorne"),
         ("Then St. [Aubrey] left.", "St. Aubrey"),
         ("Then [Park Ji]-won left.", "Park Ji-won"),
         ("Then [Noam Ya]'alen left.", "Noam Ya'alen"),

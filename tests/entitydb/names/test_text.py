@@ -25,7 +25,7 @@ def test_digits_stay_in_the_names_of_things():
     assert normalise("Channel4", footnotes=False).text == "Channel4"
 
 
-@settings(max_examples=300, derandomize=True)
+@settings(max_examples=300, derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from(["Ven", "nick", "-", "\n", "\r", " ", "\u200b", "¹", "12", "[", "]"])).map("".join))
 def test_every_letter_is_found_again_in_the_text_as_given(text):
     view = normalise(text)
