@@ -3,7 +3,7 @@
 `census.csv` counts bearers per 100,000 men, women and people. It holds words, and no particular person.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -21,17 +21,13 @@ UNLISTED = Commonness()
 _SUREST_SEX = 0.998
 
 
+@lru_cache(maxsize=1 << 17)
 def commonness(folded_word: str) -> Commonness:
     if (line := _census().get(folded_word)) is None:
         return UNLISTED
     men, women, surnames = map(int, line.split(","))
     female = min(max((women + 0.5) / (men + women + 1), 1 - _SUREST_SEX), _SUREST_SEX)
     return Commonness((men + women) / 2e5, surnames / 1e5, female)
-
-
-def is_given_name(folded_word: str) -> bool:
-    word = commonness(folded_word)
-    return word.given > max(word.surname, 2e-5)
 
 
 @cache

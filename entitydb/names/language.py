@@ -56,6 +56,8 @@ class Language:
         self.modifiers = self.keys("titles", "modifiers") | self.deputy
         self.generations = {key: kind for kind in data["generations"] for key in self.keys("generations", kind)}
         self.titles = self._titles()
+        self.closed = {*self.titles, *self.generations, *self.degrees, *self.numerals, *self.particles, *self.of}
+        self.closed |= self.connectors
         self.given_names = {fold(word): sex for word, sex in self._by_sex("given_names").items()}
         self.patronymics = {fold(ending): sex for ending, sex in self._by_sex("patronymics").items()}
 

@@ -68,8 +68,19 @@ class Name(NamedTuple):
 @lru_cache(maxsize=1 << 19)
 def split_name(text: str, *, person: bool = True, language: str = "") -> Name:
     """The parts of a name in the language with this code. Text with no letter or digit has no words."""
+    if person and text.count(" ") < 2 and all(plain := [_plain_word(token, language) for token in text.split(" ")]):
+        return Name(tuple(filter(None, plain)))
     text = " ".join(unicodedata.normalize("NFC", normalise(text, footnotes=person).text).split())
     return (_split_person if person else _split_other)(text, language_of(language))
+
+
+@lru_cache(maxsize=1 << 17)
+def _plain_word(token: str, code: str) -> Word | None:
+    """Most names are one or two capitalised words of no closed class, and need no parsing."""
+    if len(token) < 2 or not (token.isalpha() and token.istitle() and unicodedata.is_normalized("NFC", token)):
+        return None
+    key = fold(token)
+    return Word(token, key) if key.isascii() and key not in language_of(code).closed else None
 
 
 def without_clitic(text: str, language: Language) -> str:
