@@ -18,6 +18,8 @@ _MOST_DISSENT = 0.35  # as it is where so much of the evidence is against it, si
 _SUREST = 0.999
 _RARITY_OF_OTHER = 1e-3  # its prior odds against each of the two others
 _NAME_KINDS = ("given name", "lone name")
+# A role in a few of very many documents is more likely a slip or a remark. These are a share and a number of them.
+_LEAST_SUPPORT, _ENOUGH_SUPPORT = 0.03, 3
 # How much more a phrase tells than its bare noun.
 _WITH_MODIFIER, _WITH_ORGANISATION = 1.5, 2.5
 
@@ -75,6 +77,7 @@ def _roles(database: sqlite3.Connection) -> Iterator[tuple[str, int]]:
         FROM evidence CROSS JOIN mentions USING (mention_id) WHERE kind = 'role' AND entity_id IS NOT NULL
         GROUP BY entity_id, noun, lower(value)"""
     )
+    sizes = dict(database.execute("SELECT entity_id, documents FROM entities"))
     for entity_id, own in groupby(rows, itemgetter(0)):
         support: dict[str, float] = defaultdict(float)
         phrases = defaultdict(list)
@@ -82,7 +85,9 @@ def _roles(database: sqlite3.Connection) -> Iterator[tuple[str, int]]:
             support[noun] += documents
             worth = _WITH_ORGANISATION if has_organisation else _WITH_MODIFIER if phrase.lower() != noun else 1
             phrases[noun].append((worth * documents**0.5, -len(phrase), phrase))
-        yield max(phrases[max(support, key=support.__getitem__)])[2], entity_id
+        noun = max(support, key=support.__getitem__)
+        if support[noun] >= min(_LEAST_SUPPORT * sizes[entity_id], _ENOUGH_SUPPORT):
+            yield max(phrases[noun])[2], entity_id
 
 
 def _genders(database: sqlite3.Connection) -> Iterator[tuple[str | None, float | None, str, int]]:

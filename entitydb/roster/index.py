@@ -14,6 +14,7 @@ from entitydb.names.words import fold
 # How likely a person is to be named in each way, beside being named by a surname or a name as it is listed.
 _OTHER_GIVEN, _FAMILIAR, _HALF_SURNAME, _LONE_GIVEN, _OTHER_TITLE, _OTHER_SEX = 0.3, 0.3, 0.1, 0.02, 0.2, 0.01
 _UNSTATED_GENERATION, _UNLISTED_GENERATION = 0.3, 0.1
+_BARE = 0.2  # a woman by her surname alone, or "Uncle Corin" without the title
 # The shares of people who bear a word that the census lacks, and a given initial.
 _RARE_SURNAME, _RARE_GIVEN, _INITIAL = 2e-6, 1e-4, 0.06
 _SEXES = {"woman": "f", "man": "m"}
@@ -78,6 +79,10 @@ class Index:
                 if generation == "sr"
                 else _UNSTATED_GENERATION
             )
+        if len(name.words) == 1 and not name.titles:
+            titled = any(alias.key == name.key and alias.titles for alias in names)
+            is_surname = self.sexes[person] == "f" and name.words[0] not in _given_words(names)
+            fit *= _BARE if titled or is_surname else 1
         word = commonness(name.words[-1].key)
         share = max(word.surname, word.given * (len(name.words) == 1), _RARE_SURNAME)
         return fit * (_OTHER_SEX if is_other_sex else 1) / (_INITIAL if name.words[-1].is_initial else share)
@@ -118,7 +123,7 @@ class Index:
             return _FAMILIAR * (word.key[0] == other.key[0])
         short, long = sorted((word.key, other.key), key=len)
         is_familiar = word.key in _familiar(self.language).get(other.key, ()) or (
-            len(short) > 2 and long.startswith(short)
+            (len(short) > 2 or word.text[-1] == ".") and long.startswith(short)
         )
         return _FAMILIAR * (is_familiar or word.key in other.pieces or other.key in word.pieces)
 

@@ -5,12 +5,11 @@ of its kind are listed, how often people with such traits are named, and how muc
 person than by chance.
 """
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from entitydb.mention import Mention
 from entitydb.names.language import language
@@ -21,12 +20,12 @@ from entitydb.table import Entity, Link, PossibleMatch, Table
 
 _OFTEN = 5  # mentions, from which a row is of the prominent kind
 _OWN_ROW = 5  # how much the fit's own choice of a row raises a name's odds for that row's person
-_SURE, _FAME = 0.9, 0.5  # a person's odds among namesakes grow with this power of their sure mentions
+_STRAYS, _SELDOM = 2, 10  # an unlisted full name in so few documents, and in one of so many, is a stray
 _KEPT_NAMES = 25  # of each person, by which their row is found again after corrections
 
 
 class Row(NamedTuple):
-    """A fitted row, or the uses of one name that has none. `anchors` counts its full names, or all if it has none."""
+    """A fitted row, or the uses of one name that has none. `anchors` counts its full names, or all if it has only a stray one."""
 
     entity_id: int | None
     names: dict[Name, list[int]]
@@ -59,11 +58,6 @@ class Matcher:
         self._odds = list(map(self._row_odds, rows))
         kinds, sizes = [row.kind for row in rows], [row.size for row in rows]
         self._priors, self._rates = learn_priors(self._odds, kinds, sizes, traits_of(roster, index.sexes))
-        self._fame, uses = np.ones(len(roster)), np.ones(len(roster))
-        for at, row in enumerate(rows):
-            if (match := self._best(self._odds[at], at)) and match.probability > _SURE:
-                uses[match.person] += sum(row.anchors.values())
-        self._fame = uses**_FAME
         self.matches = [self._best(odds, at) for at, odds in enumerate(self._odds)]
         self._part_namesakes()
 
@@ -79,24 +73,20 @@ class Matcher:
         return other if other and other.person != match.person else match
 
     def _row_odds(self, row: Row) -> dict[int, float]:
-        """The mean odds of a row's anchors, for each person whom at least half of them could mean."""
+        """The geometric mean of the odds of a row's anchors, for each person whom at least half of them could mean."""
         total = sum(row.anchors.values())
-        odds: dict[int, float] = defaultdict(float)
+        logs: dict[int, float] = defaultdict(float)
         fitting: Counter[int] = Counter()
         for name, count in row.anchors.items():
-            for person, value in self._index.candidates(name).items():
-                odds[person] += value * count / total
+            for person, odds in self._index.candidates(name).items():
+                logs[person] += count * math.log(odds)
                 fitting[person] += count
-        return {person: value for person, value in odds.items() if 2 * fitting[person] >= total}
+        return {person: math.exp(logs[person] / n) * n / total for person, n in fitting.items() if 2 * n >= total}
 
     def _best(self, odds: dict[int, float], at: int) -> Match | None:
-        """Fame shares the listed people's probability out among them, and takes none from the stranger."""
-        if not odds:
-            return None
-        weights = np.array(list(odds.values())) * self._priors[list(odds)] * self._rates[at]
-        shares = weights * self._fame[list(odds)]
-        probability = float(weights.sum() / (1 + weights.sum()) * shares.max() / shares.sum())
-        return Match(list(odds)[shares.argmax()], probability) if probability > 0.5 else None
+        weights = {person: float(value * self._priors[person] * self._rates[at]) for person, value in odds.items()}
+        total = 1 + sum(weights.values())
+        return next((Match(person, weight / total) for person, weight in weights.items() if 2 * weight > total), None)
 
     def _part_namesakes(self) -> None:
         """Of rows that the fit parted in spite of one given name and surname, only the best can be the person."""
@@ -113,7 +103,7 @@ def with_roster(table: Table, roster: Sequence[Listed]) -> Table:
     """The table with one row for each listed person who is named. `parameters["roster"]` says which is whose."""
     languages = Counter(link.mention.language for link in table.links)
     index = Index(roster, language(max(languages, key=languages.__getitem__, default="")))
-    matcher = Matcher(_rows(table), roster, index)
+    matcher = Matcher(_rows(table, index), roster, index)
     found: dict[int, dict[int, float]] = defaultdict(dict)
     for at, row in enumerate(matcher.rows):
         for name, places in row.names.items():
@@ -125,7 +115,7 @@ def with_roster(table: Table, roster: Sequence[Listed]) -> Table:
     return replace(table, parameters=table.parameters | {"roster": _stored(roster, found)})
 
 
-def _rows(table: Table) -> list[Row]:
+def _rows(table: Table, index: Index) -> list[Row]:
     groups: dict[object, dict[Name, list[int]]] = defaultdict(lambda: defaultdict(list))
     for at, link in enumerate(table.links):
         if link.mention.level == "NAM" and (name := link.mention.name).words:
@@ -134,7 +124,10 @@ def _rows(table: Table) -> list[Row]:
     for key, names in groups.items():
         counts = {name: len(places) for name, places in names.items()}
         full = {name: count for name, count in counts.items() if len(name.words) > 1}
-        rows.append(Row(key if isinstance(key, int) else None, dict(names), full or counts))
+        documents = [{table.links[at].mention.doc_id for name in each for at in names[name]} for each in (full, names)]
+        is_stray = len(documents[0]) <= min(_STRAYS, len(documents[1]) // _SELDOM)
+        anchors = counts if is_stray and not any(map(index.candidates, full)) else full
+        rows.append(Row(key if isinstance(key, int) else None, dict(names), anchors))
     return rows
 
 

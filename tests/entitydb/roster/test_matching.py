@@ -42,10 +42,10 @@ def test_a_relative_keeps_their_own_row_and_its_short_names():
     assert list(ids(table, [ORLA, HORACE]).values()) == [None, None, "c", None]
 
 
-def test_a_title_chooses_between_two_of_one_surname_and_nothing_else_does():
+def test_a_title_chooses_between_two_of_one_surname_and_a_tie_gives_no_id():
     roster = [Listed("w", "Margaret Vennick"), Listed("m", "Horace Vennick")]
     assert ids(table_of(["Mrs. Vennick"], ["Mr. Vennick"]), roster) == {"Mrs. Vennick": "w", "Mr. Vennick": "m"}
-    assert ids(table_of(["Vennick"]), roster) == {"Vennick": None}
+    assert ids(table_of(["Vennick"]), [*roster[1:], Listed("n", "Edgar Vennick")]) == {"Vennick": None}
 
 
 def test_rows_of_strangers_are_untouched_and_matches_follow_joined_rows():
@@ -69,6 +69,11 @@ def test_the_long_dead_attract_no_stranger_of_a_common_name():
     strangers = [[f"Tam {name.split()[1]}by"] for name in names[::5]]
     found = ids(table_of(*([name] for name in names[-60::5]), ["James Brown"], ["Mary Hill"], *strangers), roster)
     assert (found["James Brown"], found["Mary Hill"], found[names[-5]]) == (None, "new", str(len(names) - 5))
+
+
+def test_one_odd_full_name_does_not_hide_a_person_who_is_named_everywhere():
+    assert ids(table_of(["Tam Ostwick", *["Ostwick"] * 30]), [HORACE])["Ostwick"] == "c"
+    assert ids(table_of(["Tam Ostwick", *["Ostwick"] * 3]), [HORACE])["Ostwick"] is None
 
 
 def test_a_table_with_nobody_in_it():
