@@ -1,0 +1,208 @@
+"""Roles, gender, rosters and the coverage of intervals.
+
+`accuracy_findings.py [FOLDER]` keeps its runs in FOLDER, and takes up those that are there.
+"""
+
+import csv
+import importlib
+import json
+import random
+import sys
+import tempfile
+from collections import Counter, defaultdict
+from itertools import chain
+from pathlib import Path
+
+from harness import entitydb, print_table, shared, timed
+
+from corpora.readers import read_documents
+from entitydb.database import opened, save
+from entitydb.database.people import SURE
+from entitydb.database.shares import shares
+from entitydb.mention import Mention
+from entitydb.names.given_names import share_of_women
+from entitydb.names.language import language
+from entitydb.names.parts import split_name
+from entitydb.table import Entity, Link, Table
+from pipeline.describe.evidence import describe
+
+YEARS = {"news2012": 2012, "congress2008": 2008}
+LABELLED = ("vangogh.en", "livingstone.en", "frus_neasia.en", "dwie.en", "nerel.ru", "schnitzler_diary.de")
+# Faker's locales, for given names from beyond Europe and the Americas.
+REGIONS = {
+    "Africa": "en_KE ha_NG ig_NG yo_NG sw tw_GH zu_ZA",
+    "North Africa, West and Central Asia": "fr_DZ tr_TR az_AZ uz_UZ",
+    "South and Southeast Asia": "en_IN id_ID vi_VN",
+    "East Asia": "ja_JP zh_TW",
+}
+
+
+def run(folder, source, *options):
+    if not (folder / "entities.sqlite").exists():
+        timed(entitydb("run", source, "--out", folder, *options))
+    return folder
+
+
+def query(folder, sql):
+    with opened(folder) as database:
+        return database.execute(sql).fetchall()
+
+
+def members():
+    """Each member of Congress, with the first and the last year of their service."""
+    with shared("gold", "names_congress.csv").open(encoding="utf-8") as file:
+        for row in csv.DictReader(file):
+            if terms := [term.split(":") for term in row["terms"].split(";") if term]:
+                yield row, int(terms[0][1][:4]), int(terms[-1][2][:4])
+
+
+def ends(name):
+    words = split_name(name).words
+    return (words[0].key, words[-1].key) if len(words) > 1 else None
+
+
+def sitting(year):
+    """The members of one year by their given name and surname, without the help of the roster's own matching."""
+    found = defaultdict(dict)
+    for row, first, last in members():
+        for name in (row["name"], f"{row['nickname']} {row['family']}", row["wikipedia"].partition(" (")[0]):
+            if first <= year <= last and ends(name):
+                found[ends(name)][row["bioguide"]] = row
+    return {key: next(iter(rows.values())) for key, rows in found.items() if len(rows) == 1}
+
+
+def congress_genders(corpus, folder):
+    known, answers = sitting(YEARS[corpus]), {}
+    for name, gender in query(folder, "SELECT name, gender FROM entities ORDER BY mentions"):
+        if member := known.get(ends(name)):
+            answers[member["bioguide"]] = {"F": "woman", "M": "man"}[member["gender"]], gender
+    return scored(f"Members of Congress in {corpus}", answers.values())
+
+
+def scored(label, answers):
+    """From pairs of the true gender and ours: how many there are, how many we answer, and how many of those rightly."""
+    for gender in ("woman", "man"):
+        own = [answer for truth, answer in answers if truth == gender]
+        given = list(filter(None, own))
+        yield label, gender, len(own), len(given) / len(own), given.count(gender) / len(given)
+
+
+def given_names_alone(region):
+    answers = []
+    for locale in REGIONS[region].split():
+        lists = vars(importlib.import_module(f"faker.providers.person.{locale}").Provider)
+        for sex, gender in (("female", "woman"), ("male", "man")):
+            for name in lists.get(f"first_romanized_names_{sex}") or lists[f"first_names_{sex}"]:
+                share = share_of_women(split_name(f"{name} Vennick").words[0], language("en"))
+                answers.append((gender, "woman" if share >= SURE else "man" if 1 - share >= SURE else None))
+    return scored(f"Given names alone: {region}", answers)
+
+
+def chain_genders(corpus, folder):
+    """People of one short text each, whose true gender is that of the pronouns in their labelled chain."""
+    documents, links, pronouns, rows = list(read_documents(shared("gold", f"{corpus}.jsonl.gz"))), [], {}, {}
+    for each in documents:
+        for span in (span for span in each.mentions if span.type == "PER"):
+            row, text = rows.setdefault((each.id, span.entity), len(rows) + 1), each.text[span.start : span.end]
+            if span.level == "NAM" and len(text.split()) <= 4:
+                links.append(Link(Mention(each.id, span.start, span.end, text), row, 1.0))
+            elif sex := language("en").pronouns.get(text.lower()):
+                pronouns[row] = {"f": "woman", "m": "man"}[sex]
+    table = Table((), [Entity(row, "", {}) for row in {link.entity_id for link in links}], links, len(rows) + 1)
+    evidence = describe([link.mention for link in links], [(each.id, each.text) for each in documents])
+    save(table, folder / f"{corpus}.sqlite", evidence=evidence)
+    answers = query(folder / f"{corpus}.sqlite", "SELECT entity_id, gender FROM entities")
+    return scored(corpus, [(pronouns[row], gender) for row, gender in answers if row in pronouns])
+
+
+def labels(source):
+    """The true person of each name, by its document and its end, since a title may move its start."""
+    return {(each.id, span.end): span.entity for each in read_documents(source) for span in each.mentions or ()}
+
+
+def vangogh(folder):
+    source = shared("gold", "wide", "vangogh.en.jsonl.gz")
+    run(folder, source, "--tagger", "given", "--roster", shared("gold", "wide", "vangogh.roster.csv"))
+    truth = labels(source)
+    rows = query(folder, 'SELECT doc_id, "end", roster_id FROM mentions JOIN entities USING (entity_id)')
+    given = [roster_id == truth.get((doc_id, end)) for doc_id, end, roster_id in rows if roster_id]
+    return len(truth), sum(given) / len(truth), sum(given) / len(given)
+
+
+def congress_roster(corpus, folder):
+    """Those who left Congress before 1950 are right only if famous, so they are an upper bound on the error."""
+    known, gone = sitting(YEARS[corpus]), {row["bioguide"] for row, _, last in members() if last < 1950}
+    rows = query(folder, "SELECT name, roster_id, mentions FROM entities ORDER BY mentions")
+    expected = {known[ends(name)]["bioguide"]: roster_id for name, roster_id, _ in rows if ends(name) in known}
+    listed = [(roster_id in gone, mentions) for _, roster_id, mentions in rows if roster_id]
+    share = sum(mentions for is_gone, mentions in listed if is_gone) / sum(mentions for _, mentions in listed)
+    found = sum(member == roster_id for member, roster_id in expected.items()) / len(expected)
+    return corpus, len(expected), found, len(listed), sum(is_gone for is_gone, _ in listed), share
+
+
+def coverage(corpus, folder):
+    """How often the interval for one of the 20 leading people holds their true share of the whole corpus's names."""
+    source = shared("gold", "wide", f"{corpus}.jsonl.gz")
+    truth, draw = labels(source), random.Random(0)
+    names = query(
+        run(folder, source, "--tagger", "given"), 'SELECT doc_id, "end", entity_id FROM mentions WHERE counted'
+    )
+    people, rows = Counter(), defaultdict(Counter)
+    for doc_id, end, row in names:
+        people[truth.get((doc_id, end))] += 1
+        rows[row][truth.get((doc_id, end))] += 1
+    leading = sorted((row for row in rows if row), key=lambda row: -rows[row].total())
+    owners = [(row, person) for row in leading if (person := rows[row].most_common(1)[0][0])][:20]
+    expected = {row: people[person] / len(names) for row, person in owners}
+    doc_ids = sorted({doc_id for doc_id, _, _ in names})
+    with opened(folder) as database:
+        for size, repeats in ((10, 15), (len(doc_ids) // 5, 15), (len(doc_ids), 1)):
+            samples = (set(draw.sample(doc_ids, size)) for _ in range(repeats))
+            found = [
+                row for sample in samples for row in shares(database, ["name"], measures=["mentions"], doc_ids=sample)
+            ]
+            held = [r["low"] <= expected[r["entity_id"]] <= r["high"] for r in found if r["entity_id"] in expected]
+            yield sum(held) / len(held)
+
+
+def speed(folder):
+    stages = json.loads((folder / "run.json").read_text(encoding="utf-8"))["stages"]
+    seconds = {name: stage.get("seconds", 0) for name, stage in stages.items()}
+    return seconds["Describe"] / (sum(seconds.values()) - seconds["Describe"])
+
+
+def main(root):
+    texts = {corpus: shared("corpora", corpus, "posts.jsonl.gz") for corpus in YEARS}
+    plain = {corpus: run(root / corpus, source) for corpus, source in texts.items()}
+    leading = "SELECT avg(role IS NOT NULL) FROM (SELECT role FROM entities ORDER BY mentions DESC LIMIT 200)"
+    print_table(
+        "Roles and quotations",
+        ["Corpus", "Of the 200 most named, with a role", "Quotations", "Time of Describe, against the other stages"],
+        [
+            (c, *query(f, leading)[0], *query(f, "SELECT count(*) FROM quotations")[0], speed(f))
+            for c, f in plain.items()
+        ],
+    )
+    genders = [
+        *(congress_genders(corpus, folder) for corpus, folder in plain.items()),
+        *(chain_genders(corpus, root) for corpus in ("gum.dev", "litbank.dev")),
+        *map(given_names_alone, REGIONS),
+    ]
+    print_table("Gender, with no roster", ["People", "Gender", "Number", "Answered", "Right"], chain(*genders))
+    print_table("Van Gogh's roster", ["Names", "With the right id", "Of those with an id"], [vangogh(root / "roster")])
+    roster = ("--roster", shared("gold", "congress.roster.csv"))
+    print_table(
+        "The roster of Congress",
+        ["Corpus", "Sitting members named", "With their id", "Rows with an id", "Gone by 1950", "Their share of names"],
+        [congress_roster(corpus, run(root / f"{corpus}-roster", source, *roster)) for corpus, source in texts.items()],
+    )
+    print_table(
+        "Coverage of the 95% intervals",
+        ["Corpus", "From 10 documents", "From a fifth", "From all"],
+        [(corpus, *coverage(corpus, root / corpus)) for corpus in LABELLED],
+    )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(sys.argv[1] if sys.argv[1:] else scratch))
