@@ -51,6 +51,8 @@ class Edits:
                     party = self._party(line.name, line.name_at)
                     draft.update(party.row, probability=1.0)
                     outcome.expect_together(line, party.bearers, party.bearers)
+                case "gender":
+                    outcome.genders.append((self._party(line.name, line.name_at).row, line.other.lower()))
                 case "mixed":
                     outcome.mixed.add((self._party(line.name, line.name_at).row, line.text))
 

@@ -11,7 +11,7 @@ FORMAT = 2
 # Format 1 states facts about names, in any order.
 STATEMENTS = ("same", "different", "link", "not-person", "rename")
 # Format 2 adds edits of rows, which follow the statements in order. Of two that clash, the later wins.
-EDITS = ("join", "separate", "move", "remove", "add", "call", "keep", "mixed")
+EDITS = ("join", "separate", "move", "remove", "add", "call", "keep", "mixed", "gender")
 
 _MARKED = re.compile(r"(.*\S)\s*#(\d+|new\d*|here)", re.IGNORECASE)
 _NEEDS = {
@@ -20,6 +20,7 @@ _NEEDS = {
     "add": ("name", "doc_id", "start", "text"),
     "move": ("name",),
     "keep": ("name",),
+    "gender": ("name",),
     "mixed": ("name", "text"),
 }
 
@@ -119,6 +120,8 @@ def _lacking(line: Correction) -> str:
     needs = _NEEDS.get(line.action, ())
     if any(getattr(line, cell) in ("", None) for cell in needs):
         return "its " + " and ".join(filter(None, (", ".join(needs[:-1]), needs[-1])))
+    if line.action == "gender" and line.other.lower() not in ("woman", "man", "other", ""):
+        return "other with woman, man or other, or leave it empty"
     has_place = bool(line.doc_id) and line.start is not None
     if line.action == "not-person" and not (has_place or (line.name and not line.doc_id)):
         return "name, or both doc_id and start"

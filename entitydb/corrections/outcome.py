@@ -19,6 +19,7 @@ class Outcome:
         self.strangers: dict[str, int] = {}
         self.confirmed: set[int] = set()
         self.mixed: set[tuple[int, str]] = set()
+        self.genders: list[tuple[int, str]] = []
         self._draft = draft
         self._causes: dict[Correction, str] = {}
         self._checks: dict[Correction, Callable[[], bool]] = {}

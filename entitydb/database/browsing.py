@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from entitydb.database.findings import described_fields
 from entitydb.database.listings import is_tracked
 from entitydb.database.loading import read_fields
 from entitydb.database.schema import quoted, read_metadata
@@ -41,7 +42,7 @@ class Passage(NamedTuple):
 def describe_corpus(database: sqlite3.Connection) -> Record:
     """All that is needed to count anybody in any set of documents, as a list for each column."""
     periods = database.execute("SELECT period, first_date, last_date FROM periods ORDER BY period").fetchall()
-    fields = read_fields(database)
+    fields = described_fields(database) | read_fields(database)
     people = ["entity_id", "name", "descriptions", "pronouns", "first_date", "last_date", *fields]
     ids, names, descriptions, pronouns, firsts, lasts, *values = _columns(database, people, "entities NOT INDEXED")
     days = "SELECT min(date), max(date) FROM documents WHERE NOT stray_date"

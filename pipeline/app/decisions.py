@@ -97,6 +97,9 @@ class Decision:
             case {"action": "rename", "row": int(row), "name": str(name)} if name := single_spaced(name):
                 note = f"{self._name(row)} is shown as {name}"
                 return [Correction("call", other=name, note=note)._replace(**self._cells("name", row))]
+            case {"action": "gender", "row": int(row), "gender": str(gender)}:
+                note = f"The gender of {self._name(row)} is {gender or 'left empty'}"
+                return [Correction("gender", other=gender, note=note)._replace(**self._cells("name", row))]
             case {"action": "keep", "row": int(row)}:
                 return [Correction("keep", note=f"{self._name(row)} is a person")._replace(**self._cells("name", row))]
             case {"action": "mixed", "row": int(row), "alias": str(alias)}:

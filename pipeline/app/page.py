@@ -10,7 +10,7 @@ from typing import Any
 from entitydb.database.schema import read_metadata
 
 ASSETS = Path(__file__).with_name("assets")
-_SCRIPTS = ("dom", "address", "counts", "search", "charts", "parts", "people", "person", "passages", "run")
+_SCRIPTS = ("dom", "address", "counts", "search", "charts", "parts", "people", "person", "passages", "findings", "run")
 _OWN_SCRIPTS = {"report": ("offline",), "workbench": ("live", "document", "correcting", "review")}
 _SURE_FROM = 0.9
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from entitydb.database import browsing, opened
 from entitydb.database.browsing import Passage
+from entitydb.database.findings import report_shares
 from entitydb.database.text import folded
 from entitydb.errors import EntityDBError
 from pipeline.app.page import describe_run, encode, page
@@ -50,6 +51,7 @@ def write_report(
             "corpus": mask(browsing.describe_corpus(database) | {"columns": columns, "name": run.get("name", "")}),
             "aliases": aliases,
             "columns": mask({name: browsing.describe_column(database, name) for name in columns}),
+            "shares": mask(report_shares(database)),
             "run": mask(describe_run(database, run, metrics, figure)),
             "passages": mask(list(_sample(database))),
         }

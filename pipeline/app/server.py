@@ -19,7 +19,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
-from entitydb.database import browsing, opened, schema, texts
+from entitydb.database import browsing, findings, opened, schema, texts
 from entitydb.database.loading import connect
 from entitydb.database.review import review
 from entitydb.errors import EntityDBError
@@ -147,6 +147,12 @@ class Workbench:
                     return [
                         each | {"passages": browsing.hits(index, each["id"], request["query"])} for each in headings
                     ]
+            case "findings":
+                return findings.describe_person(database, request["person"])
+            case "groupings":
+                return findings.share_choices(database)
+            case "shares":
+                return findings.share_rows(database, request)
             case "scopes":
                 return decisions.scopes(database, request)
             case "review":

@@ -20,7 +20,8 @@ const linkTo = (view, choices = {}) =>
   address(view, { ...currentFilter(), compare: here().choices.compare, ...choices });
 const changed = (choices) => address(here().view, { ...here().choices, page: null, ...choices });
 const link = (href, ...children) => el("a", { href }, children);
-const personLink = (person) => link(linkTo("person", { id: person.id }), el("bdi", {}, person.name));
+const personLink = (person) =>
+  link(linkTo("person", { id: person.id }), el("bdi", {}, person.name), amongNamesakes(person));
 const passagesOf = (person, choices = {}) => linkTo("passages", { person: person.id, ...choices });
 
 // For a choice that the view has already drawn, such as each letter of a search.

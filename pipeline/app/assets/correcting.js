@@ -16,6 +16,7 @@ const editing = {
         "Part…",
       ),
       button("Rename…", () => renameRow(person)),
+      corpus.entityType === "PER" && button("Gender…", () => genderDialog(person)),
       button("Remove…", () => removeRow(person)),
     ),
 

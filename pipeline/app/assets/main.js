@@ -5,6 +5,7 @@ const VIEWS = {
   person: personView,
   passages: passagesView,
   texts: textsView,
+  shares: sharesView,
   run: runView,
   ...OWN_VIEWS,
 };
@@ -38,6 +39,7 @@ function showSections(view) {
   const sections = {
     people: capitalised(nouns()[1]),
     texts: "Texts",
+    shares: "Shares",
     review: "Review",
     decisions: "Decisions",
     run: "About this run",

@@ -141,7 +141,12 @@ function personPicker(name, { excluded = [], onPick, onNew, value = "" }) {
     const found = (await findPeople(typed)).filter(({ person }) => !excluded.includes(person)).slice(0, 6);
     if (typed !== input.value.trim()) return;
     const remark = ({ person, alias }) =>
-      [alias !== person.name && `as ${alias}`, counted(sizeOf(person), "mention"), `#${person.id}`]
+      [
+        alias !== person.name && `as ${alias}`,
+        fieldOf(person, "role"),
+        counted(sizeOf(person), "mention"),
+        `#${person.id}`,
+      ]
         .filter(Boolean)
         .join(" · ");
     refill(

@@ -44,6 +44,7 @@ function personView({ id }) {
         alsoRole: "authored",
       }),
     ),
+    editing && later(findingCards(person)),
     el("div", { class: "grid halves" }, later(sampleCard(person)), found.length > 1 && networkCard(person, found)),
   );
 }

@@ -1,0 +1,54 @@
+"""What the workbench and the report show of roles, gender, quotations and shares."""
+
+import json
+import sqlite3
+from typing import Any
+
+from entitydb.database.people import roster_columns
+from entitydb.database.schema import quoted
+from entitydb.database.shares import groupings, shares
+
+_IN_REPORT = ("", "source", "period"), ("gender",)  # a roster's columns are the user's own, and stay out of it
+
+
+def described_fields(database: sqlite3.Connection) -> dict[str, str]:
+    """Like `read_fields`, for those of role and gender that anybody has."""
+    counts = database.execute("SELECT count(role), count(gender) FROM entities").fetchone()
+    return {name: name for name, count in zip(("role", "gender"), counts, strict=True) if count}
+
+
+def describe_person(database: sqlite3.Connection, entity_id: int) -> dict[str, Any]:
+    """Each role and quotation comes with the number of its document, and the place of the name in it."""
+    listed = ["roster_id", *roster_columns(database)]
+    query = f"SELECT gender_basis, {', '.join(map(quoted, listed))} FROM entities WHERE entity_id = ?"
+    [(basis, *cells)] = database.execute(query, [entity_id])
+    rows = database.execute(
+        """SELECT kind, value, documents.rowid, doc_id, start, documents.date
+        FROM mentions CROSS JOIN evidence USING (mention_id) CROSS JOIN documents USING (doc_id)
+        WHERE entity_id = ? AND kind IN ('role', 'quotation') AND mentions.counted
+        ORDER BY documents.date, mention_id""",
+        [entity_id],
+    ).fetchall()
+    said = {kind: [row[1:] for row in rows if row[0] == kind] for kind in ("role", "quotation")}
+    return {"basis": basis, "listed": [pair for pair in zip(listed, cells, strict=True) if pair[1]], **said}
+
+
+def share_choices(database: sqlite3.Connection) -> list[list[str]]:
+    documents, people = groupings(database)
+    return [["", *documents], list(people)]
+
+
+def share_rows(database: sqlite3.Connection, request: dict[str, Any]) -> list[dict[str, Any]]:
+    """`documents` has the numbers of those that pass the filter, or is None for all."""
+    query = "SELECT doc_id FROM documents WHERE rowid IN (SELECT value FROM json_each(?))"
+    numbers = request.get("documents")
+    doc_ids = None if numbers is None else {doc_id for (doc_id,) in database.execute(query, [json.dumps(numbers)])}
+    by = list(filter(None, (request["within"], request["of"])))
+    return list(shares(database, by, measures=[request["measure"]], known=request["known"], doc_ids=doc_ids))
+
+
+def report_shares(database: sqlite3.Connection) -> dict[str, Any]:
+    """The few tables that a report holds, which cannot count for itself."""
+    withins, (of,) = _IN_REPORT
+    tables = {within: list(shares(database, list(filter(None, (within, of))))) for within in withins}
+    return {"choices": _IN_REPORT, "tables": tables}

@@ -1,0 +1,147 @@
+// Who people are, what they are quoted as saying, and the share of each group of them.
+
+const MEASURES = { named: "People named", quoted: "People quoted", mentions: "Mentions" };
+const GENDERS = ["woman", "man", "other", ""];
+const MOST_VALUES = 30; // of a column of people, past which its menu would be no help
+
+const fieldOf = (person, name) => corpus.people.values[corpus.fields.indexOf(name)]?.[person.index] ?? "";
+
+// What tells a person from another row of the same name, if there is one.
+function amongNamesakes(person) {
+  corpus.bearers ??= tally(people.keys(), corpus.people.names);
+  return corpus.bearers.get(person.name) > 1 && el("small", {}, ` (${fieldOf(person, "role") || `#${person.id}`})`);
+}
+
+// The cards of a person's page that need the whole database.
+async function findingCards(person) {
+  const found = await ask("findings", { person: person.id });
+  const [described, quotations] = [found.role, found.quotation].map((rows) => rows.filter(([, doc]) => scope.has[doc]));
+  const place = ([, , id, at], ...text) => link(linkTo("document", { id, at }), text);
+  const byRole = [...Map.groupBy(described, ([role]) => role.toLowerCase()).values()];
+  const rows = byRole.map((uses) => ({
+    name: uses[0][0],
+    size: new Set(uses.map(([, doc]) => doc)).size,
+    href: linkTo("document", { id: uses[0][2], at: uses[0][3] }),
+  }));
+  rows.sort((one, other) => other.size - one.size);
+  const quotation = (row) =>
+    el("li", { dir: "auto" }, `“${shortened(row[0], 400)}” `, place(row, row[4] ? longDate(row[4]) : row[2]));
+  const tools = csvButton(`quotations of ${person.name}`, () => [
+    ["words", "doc_id", "date"],
+    ...quotations.map(([words, , id, , date]) => [words, id, date]),
+  ]);
+  const facts = [...found.listed, found.basis && ["gender rests on", found.basis]].filter(Boolean);
+  return stack(
+    facts.length > 0 && chips(facts),
+    el(
+      "div",
+      { class: "grid halves" },
+      barCard(
+        { title: "Roles", subtitle: "Documents. Each leads to the first.", columns: ["role", "documents"] },
+        rows,
+      ),
+      quotations.length > 0 &&
+        card(
+          { title: counted(quotations.length, "quotation"), tools },
+          growing("ul", { class: "quotations" }, quotations, quotation, 4),
+        ),
+    ),
+  );
+}
+
+function genderDialog(person) {
+  const choice = (gender) =>
+    button(capitalised(gender) || "Leave empty", () => settle({ action: "gender", row: person.id, gender }));
+  openDialog(`The gender of ${person.name}`, el("div", { class: "tools" }, GENDERS.map(choice)));
+}
+
+async function sharesView(choices) {
+  const [withins, ofs] = editing ? await ask("groupings") : block("shares").choices;
+  const pick = (key, options, usual) => (options.includes(choices[key]) ? choices[key] : usual);
+  const request = {
+    measure: pick("measure", Object.keys(MEASURES), "named"),
+    of: pick("of", ofs, "gender"),
+    within: pick("within", withins, ""),
+    known: Boolean(editing && choices.known),
+    documents: filterInWords() ? corpus.documents.numbers.filter((doc) => scope.has[doc]) : null,
+  };
+  const all = editing
+    ? await ask("shares", request)
+    : block("shares").tables[request.within].filter((row) => row.measure === request.measure);
+  const label = (row, column) => row[column] ?? "not known";
+  const values = [...new Set(all.map((row) => label(row, request.of)))];
+  const only = pick("only", values, "");
+  const rows = all.filter((row) => row.total && (!only || label(row, request.of) === only));
+  if (values.length > MOST_VALUES) rows.sort((one, other) => other.count - one.count);
+  const controls = [
+    shareMenu("measure", "Count", request.measure, Object.entries(MEASURES)),
+    shareMenu(
+      "of",
+      "By",
+      request.of,
+      ofs.map((name) => [name, name]),
+    ),
+    shareMenu(
+      "within",
+      "Within each",
+      request.within,
+      withins.map((name) => [name, name || "(the whole corpus)"]),
+    ),
+    values.length <= MOST_VALUES &&
+      shareMenu(
+        "only",
+        "Show",
+        only,
+        ["", ...values].map((each) => [each, each || "all"]),
+      ),
+    editing &&
+      shareMenu("known", "Unknown values", request.known ? "1" : "", [
+        ["", "counted"],
+        ["1", "left out"],
+      ]),
+  ];
+  const { shown, pager } = paged(rows, ROWS, "rows");
+  const cells = (row) => [
+    el(
+      "bdi",
+      {},
+      [request.within && label(row, request.within), label(row, request.of), row.name && row.role]
+        .filter(Boolean)
+        .join(" · "),
+    ),
+    `${number(row.count)} of ${number(row.total)}`,
+    percent(row.share),
+    `${percent(row.low)} to ${percent(row.high)}`,
+    el("span", {
+      class: "interval",
+      style: `--low:${100 * row.low}%;--high:${100 * row.high}%;--at:${100 * row.share}%`,
+    }),
+    number(row.documents),
+    row.versus_rest === "unclear" ? row.versus_rest : el("b", {}, row.versus_rest),
+  ];
+  const subtitle = joined(
+    [
+      request.measure !== "mentions" && "A person counts once in each document.",
+      "The interval allows for the number of documents and for doubtful links.",
+      !editing && filterInWords() !== "" && "This report's shares are of all documents, whatever the filter.",
+    ],
+    " ",
+  );
+  const tools = all.length > 0 && csvButton("shares", () => [Object.keys(all[0]), ...all.map(Object.values)]);
+  const headings = ["Group", "Count", "Share", "95% interval", "", "Documents", request.within && "Against the rest"];
+  return stack(
+    heading("Shares"),
+    el("div", { class: "toolbar" }, controls),
+    card(
+      { title: `${MEASURES[request.measure]}, by ${request.of}`, subtitle, tools },
+      rows.length ? simpleTable(headings, shown.map(cells)) : quiet("There is nobody to count."),
+      pager,
+    ),
+  );
+}
+
+function shareMenu(key, name, value, options) {
+  const onchange = ({ target }) => (location.hash = changed({ [key]: target.value }));
+  const option = ([each, text]) => el("option", { value: each, selected: each === value }, shortened(text, 60));
+  return el("label", {}, `${name} `, el("select", { id: `shares-${key}`, onchange }, options.map(option)));
+}
