@@ -58,6 +58,10 @@ class SentencePieces:
         # XLM-R numbers the pieces from one higher, and gives the unknown piece 3.
         return [piece + 1 if piece else 3 for piece in self._split(word.translate(_PLAIN)) if piece != self._space]
 
+    def whole_words(self) -> list[str]:
+        pieces = map(self._model.id_to_piece, range(self._model.get_piece_size()))
+        return [piece[1:] for piece in pieces if piece[0] == "▁" and piece[1:].isalpha()]
+
     def _split(self, word: str) -> list[int]:
         find = self._model.piece_to_id
         if piece := find(word if _SIGN.fullmatch(word) else f"▁{word}"):

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple, Protocol
 
+OUTSIDE = "O"
 SAME_TYPE = {"PERSON": "PER", "PERS": "PER", "ORGANIZATION": "ORG", "GPE": "LOC", "LOCATION": "LOC"}
 
 
 class Tag(NamedTuple):
     """A span of a text under the tagger's own label, such as PER or PERSON.
 
-    `personal` is the probability that it names a person, from a tagger that gives one.
+    `personal` is the probability that it names a person, from a tagger that gives one. Such a tagger also reports,
+    as OUTSIDE, each word that it leaves out of its entities although it could be part of a person's name.
     """
 
     start: int

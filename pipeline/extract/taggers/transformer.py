@@ -11,13 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from entitydb.errors import EntityDBError
-from pipeline.extract.taggers import SAME_TYPE, Tag
+from pipeline.extract.taggers import OUTSIDE, SAME_TYPE, Tag
 from pipeline.extract.taggers.recasing import is_caseless, merged, recased
 from pipeline.models.bert_model import model_folder
 from pipeline.models.runtime import has_gpu, open_session
 from pipeline.models.vocabulary import WORD, TokenizerPieces, open_vocabulary, shapes
 
 TYPES = ("PER", "ORG", "LOC")
+_LEAST_DOUBT = 0.01
 _LONGEST = 256  # word pieces in one pass; a longer text is cut between words
 _CPU_BATCH, _GPU_BATCH = 256, 8192  # word pieces; a processor is fastest when a batch stays in its cache
 
@@ -28,14 +29,6 @@ class Encoded(NamedTuple):
     offsets: np.ndarray
     logits: np.ndarray
     hidden: np.ndarray
-
-
-class Words(NamedTuple):
-    """One row for each word of a text: its span, its probability of each of TYPES, and that it begins a name."""
-
-    spans: list[tuple[int, int]]
-    types: np.ndarray
-    begins: np.ndarray
 
 
 class _Split(NamedTuple):
@@ -62,9 +55,8 @@ class TransformerTagger:
         names = config.get("id2label", {})
         self.labels: list[str] = [names[str(number)] for number in range(len(names))]
         self._parsed = [_prefix_and_type(label) for label in self.labels]
-        self._of_type = np.array([[kind == wanted for wanted in TYPES] for _, kind in self._parsed], np.float32)
-        self._beginning = np.array([prefix in ("B", "S", "U") for prefix, _ in self._parsed], np.float32)
-        if not self._of_type.any():
+        self._personal = np.array([kind == "PER" for _, kind in self._parsed], np.float32)
+        if not any(kind in TYPES for _, kind in self._parsed):
             raise EntityDBError(
                 f"The model {name} has no label for people, organisations or places: it has "
                 f"{', '.join(self.labels[:8]) or 'no named ones'}. Choose one with labels such as B-PER."
@@ -78,10 +70,6 @@ class TransformerTagger:
             for number, found in zip(caseless, restored, strict=True):
                 tags[number] = merged(texts[number], found, tags[number], ranks)
         return tags
-
-    def words(self, texts: Sequence[str]) -> list[Words]:
-        """What the model makes of every word, including those that it leaves out of its tags."""
-        return [Words(spans, rows @ self._of_type, rows @ self._beginning) for spans, rows in self._classify(texts)]
 
     def encode(self, texts: Sequence[str]) -> list[Encoded]:
         splits = list(map(self._split, texts))
@@ -112,15 +100,6 @@ class TransformerTagger:
         types = shapes(words) if self._shaped else [0] * firsts[-1]
         return _Split(spans, firsts, list(chain.from_iterable(pieces for _, _, pieces in words)), types)
 
-    def _classify(self, texts: Sequence[str]) -> Iterator[tuple[list[tuple[int, int]], np.ndarray]]:
-        """Each text's words, and their probabilities of each label. A word is judged by its first piece."""
-        splits = list(map(self._split, texts))
-        (logits,) = self._run(splits, {"logits": len(self.labels)})
-        for split, rows in zip(splits, logits, strict=True):
-            rows = rows[split.firsts[:-1]]
-            odds = np.exp(rows - rows.max(axis=1, keepdims=True))
-            yield split.spans, odds / odds.sum(axis=1, keepdims=True)
-
     def _run(self, splits: list[_Split], widths: dict[str, int]) -> list[list[np.ndarray]]:
         """For each output of the graph in `widths`, its rows for each text."""
         outputs = [[np.empty((len(text.pieces), width), np.float32) for text in splits] for width in widths.values()]
@@ -145,20 +124,29 @@ class TransformerTagger:
         return outputs
 
     def _tag_as_written(self, texts: Sequence[str]) -> list[list[Tag]]:
-        return [self._entities(spans, rows) for spans, rows in self._classify(texts)]
+        """A word is judged by its first piece, so that no name begins or ends inside a word."""
+        splits = list(map(self._split, texts))
+        (logits,) = self._run(splits, {"logits": len(self.labels)})
+        firsts = [rows[split.firsts[:-1]] for split, rows in zip(splits, logits, strict=True)]
+        scores = np.concatenate([np.empty((0, len(self.labels)), np.float32), *firsts])
+        odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+        personal = (odds * self._personal).sum(axis=1) / odds.sum(axis=1)
+        judged = zip(scores.argmax(axis=1).tolist(), personal.tolist(), strict=True)
+        return [self._entities(split.spans, judged) for split in splits]
 
-    def _entities(self, spans: list[tuple[int, int]], probabilities: np.ndarray) -> list[Tag]:
-        personal = (probabilities @ self._of_type[:, 0]).tolist()
-        tags: list[Tag] = []
+    def _entities(self, spans: list[tuple[int, int]], judged: Iterator[tuple[int, float]]) -> list[Tag]:
+        """Takes the best label and the probability of a person from `judged`, once for each word."""
+        found: list[tuple[int, int, str, list[float]]] = []
         inside = ""
-        for (start, end), best, chance in zip(spans, probabilities.argmax(axis=1).tolist(), personal, strict=True):
+        for (start, end), (best, chance) in zip(spans, judged, strict=False):
             prefix, label = self._parsed[best]
             if label and label == inside and prefix in ("I", "E", "L"):
-                tags[-1] = tags[-1]._replace(end=end)
-            elif label:
-                tags.append(Tag(start, end, label, round(chance, 3)))
+                first, _, _, chances = found.pop()
+                found.append((first, end, label, [*chances, chance]))
+            elif label or chance >= _LEAST_DOUBT:
+                found.append((start, end, label or OUTSIDE, [chance]))
             inside = label
-        return tags
+        return [Tag(start, end, label, round(sum(each) / len(each), 3)) for start, end, label, each in found]
 
 
 def _prefix_and_type(label: str) -> tuple[str, str]:

@@ -1,0 +1,1 @@
+"""Remaking the multilingual tagger's weights: `python -m pipeline.extract.taggers.training --help`."""
