@@ -62,7 +62,7 @@ def read_corpus(path: Path, *, labelled: bool) -> Corpus:
     for document in documents:
         text, mentions = document["text"], document["mentions"] if labelled else []
         names = [(each["start"], each["end"], each["type"]) for each in mentions if each["type"] in TYPES]
-        passages += _sentences(text, sorted(_as_we_label(text, *name, corpus=corpus) for name in names))
+        passages += sentences(text, sorted(_as_we_label(text, *name, corpus=corpus) for name in names))
     kinds = {kind for passage in passages for _, _, kind in passage.names}
     rest = "O" if "LOC" in kinds else IMPERSONAL if kinds else UNKNOWN
     return Corpus(language if len(language) == 2 and language != "gz" else "en", passages, rest)
@@ -79,7 +79,7 @@ def _as_we_label(text: str, start: int, end: int, kind: str, *, corpus: str) -> 
     return title.end() if title else start, end, kind
 
 
-def _sentences(text: str, names: list[tuple[int, int, str]]) -> Iterator[Passage]:
+def sentences(text: str, names: list[tuple[int, int, str]]) -> Iterator[Passage]:
     starts, start = [name[0] for name in names], 0
     for end in [*(gap.end() for gap in _SENTENCE_END.finditer(text)), len(text)]:
         within = names[bisect_left(starts, start) : bisect_left(starts, end)]
