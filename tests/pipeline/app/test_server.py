@@ -1,0 +1,83 @@
+import json
+import time
+from concurrent.futures import ThreadPoolExecutor
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+import pytest
+
+from pipeline.corrections_file import read_decisions
+from tests.tasks.command import entitydb, rows
+
+
+def call(address, topic="", request=None, **headers):
+    parts = urlsplit(address)
+    connection = HTTPConnection(parts.netloc)
+    connection.request(
+        "POST" if topic else "GET", parts.path + topic, json.dumps(request or {}) if topic else None, headers
+    )
+    response = connection.getresponse()
+    body = response.read().decode()
+    connection.close()
+    return response.status, body
+
+
+def wait_until_applied(address):
+    for _ in range(600):
+        status = json.loads(call(address, "status")[1])
+        if status["applied"] == status["asked"]:
+            return status
+        time.sleep(0.1)
+    raise TimeoutError
+
+
+def test_only_the_whole_address_from_its_own_page_is_answered(address):
+    assert address.startswith("http://127.0.0.1:")
+    assert call(address)[0] == call(address, "corpus")[0] == 200
+    root = address.rsplit("/", 2)[0]
+    refused = [
+        call(f"{root}/guess/", "corpus"),
+        call(address, Host="example.org"),
+        call(address, "corpus", Origin="http://example.org"),
+        call(address, "corpus", Origin="null"),
+    ]
+    assert [status for status, _ in refused] == [403] * 4
+    assert call(f"{root}/")[0] == 404
+
+
+@pytest.mark.parametrize(
+    "request_",
+    [
+        {"action": "join", "row": 1, "other": 9999},
+        {"action": "rename", "row": 1, "name": " "},
+        {"action": "move", "selection": {}, "to": 1},
+        {"action": "add", "text": "Nobody Here", "documents": ["d1"], "to": 1},
+    ],
+)
+def test_a_decision_that_cannot_hold_is_refused_and_not_saved(address, town, request_):
+    assert call(address, "decide", request_)[0] == 409
+    assert read_decisions(town) == []
+
+
+def test_decisions_from_two_servers_all_outlive_a_kill(start, folder):
+    servers = [start(folder), start(folder)]
+    with ThreadPoolExecutor(4) as pool:
+        answers = list(
+            pool.map(
+                lambda row: call(
+                    servers[row % 2][1], "decide", {"action": "rename", "row": row, "name": f"Number {row}"}
+                ),
+                range(10, 18),
+            )
+        )
+    for process, _ in servers:
+        process.kill()
+        process.wait()
+    assert {status for status, _ in answers} == {200}
+    assert wait_until_applied(start(folder)[1])["error"] is None
+    assert {row["name"] for row in rows(folder / "entities.csv")} >= {f"Number {row}" for row in range(10, 18)}
+
+
+def test_a_port_in_use_or_a_folder_without_a_table_gets_a_message(address, town, tmp_path):
+    assert "--port" in entitydb("open", town, "--port", urlsplit(address).port, "--no-browser").message
+    assert "no table" in entitydb("open", tmp_path, "--no-browser").message
