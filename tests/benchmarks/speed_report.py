@@ -1,23 +1,52 @@
-"""Publishing a table at three sizes, beside a plain dump of its mentions, and opening a report of 20,000 people."""
+"""The workbench on a million mentions, beside a blank page, and a decision on news2012, beside fitting again."""
 
-import csv
-import json
 import random
 import shutil
+import subprocess
 import sys
 import tempfile
 import time
-from itertools import accumulate, pairwise
+from contextlib import contextmanager
+from itertools import accumulate
 from pathlib import Path
 
+import requests
+
 from corpora.document import Document
+from entitydb.database import save
+from entitydb.database.texts import FILE_NAME, save_texts
 from entitydb.mention import Mention
 from entitydb.table import Entity, Link, Table
-from pipeline.publish import publish, write_report
-from tests.benchmarks.harness import print_table, timed
+from pipeline.app.report import write_report
+from tests.benchmarks.harness import entitydb, print_table, shared, timed
 
-SIZES = [(16_000, 1_000), (100_000, 10_000), (1_000_000, 100_000)]
-FILLER = " said on the floor that the bill would come to a vote before the recess, and then thanked "
+FILLER = " said that the bill would come to a vote, and then thanked "
+# Each step is an action in the page, and a selector that shows its result.
+STEPS = [
+    ("Sort by name", "click('#sort-name')", "th.name[aria-sort]"),
+    ("Sort by mentions", "click('#sort-mentions')", "th.figure[aria-sort]"),
+    ("Next page of people", "click('.pager a')", ".pager a + span"),
+    ("Filter by source", "location.hash = 'people?source=Source+3'", ".in-force"),
+    ("Clear the filter", "click('.in-force a')", "#filter:not(:has(.in-force))"),
+    ("Open the leading person", "click('td.name a')", "main:has(.profile):not(:has([aria-busy]))"),
+    ("Their passages", "click('.profile p a')", ".pager"),
+    ("The last page of them", "click('.pager a:last-child')", ".pager a + span"),
+    ("A document", "click('blockquote a')", ".text"),
+    ("Ways to correct a name", "click('mark.target')", "dialog .choices button"),
+    ("Back to the people", "location.hash = 'people'", "td.name"),
+    ("Search, misspelt", "type('Famly99999')", "td.name small"),
+    ("Search the texts", "location.hash = 'texts?q=vote'", "blockquote"),
+    ("Review", "click('#section-review')", ".question"),
+    ("About this run", "click('#section-run')", ".sentences"),
+]
+STOPWATCH = """async (selector) => {
+    const click = (selector) => document.querySelector(selector).click();
+    const type = (text) => Object.assign(document.getElementById("search"), { value: text }).dispatchEvent(new Event("input"));
+    const started = ACTION;
+    while (!document.querySelector(selector)) await new Promise((resolve) => setTimeout(resolve, 2));
+    document.body.offsetHeight;
+    return (performance.now() - started) / 1000;
+}"""
 
 
 def invented_table(mentions, people):
@@ -42,67 +71,78 @@ def invented_table(mentions, people):
     return Table(("given", "surname"), entities, links, people), documents
 
 
-def publish_one(mentions, people, folder):
-    table, documents = invented_table(mentions, people)
-    marks = [time.process_time()]
-    with (folder / "dump.csv").open("w", newline="") as file:
-        csv.writer(file).writerows((*link.mention, *link[1:]) for link in table.links)
-    marks.append(time.process_time())
-    publish(table, lambda: documents, folder)
-    marks.append(time.process_time())
+def write_folder(folder, mentions):
+    table, documents = invented_table(mentions, mentions // 10)
+    save(table, folder / "entities.sqlite", documents=documents)
+    save_texts(documents, folder / FILE_NAME)
+    started = time.perf_counter()
     write_report(folder, folder / "report.html", run={})
-    marks.append(time.process_time())
-    print(json.dumps([later - earlier for earlier, later in pairwise(marks)]))
+    return time.perf_counter() - started
 
 
-def publish_in_child(mentions, people, folder):
-    child = timed([sys.executable, "-m", __spec__.name, mentions, people, folder])
-    dump, files, report = json.loads(child.output)
-    return [mentions, people, files, report, (files + report) / dump, child.peak_mb]
+@contextmanager
+def serving(command):
+    with subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield server.stdout.readline().strip()
+        finally:
+            server.kill()
 
 
-def time_browser(folder):
+def time_clicks(folder, mentions):
+    """The server is given time to start, as it has while a browser opens and a user reads the first page."""
     from playwright.sync_api import sync_playwright
 
-    publish_in_child(200_000, 20_000, folder)
-    (folder / "blank.html").write_text("<table><td class=name>")
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+    def opening(address, selector="td.name"):
         page.goto("about:blank")
-        steps = [
-            ("Open a blank page", lambda: page.goto((folder / "blank.html").as_uri()), "td.name"),
-            ("Open the report", lambda: page.goto((folder / "report.html").as_uri()), "td.name"),
-            ("Sort by name", lambda: page.click("th.name button"), "th[aria-sort=ascending]"),
-            ("First search", lambda: page.fill("#search", "Family19999"), "td.name >> text=Family19999"),
-            ("Open a person", lambda: page.keyboard.press("Enter"), "mark"),
-        ]
-        rows = []
-        for name, act, result in steps:
+        page.goto(address, wait_until="commit")
+        return page.evaluate(STOPWATCH.replace("ACTION", "0"), selector)
+
+    (folder / "blank.html").write_text("<table><td class=name>")
+    code = (
+        "import pathlib, sys, pipeline.app.server as s; s.serve(pathlib.Path(sys.argv[1]), browser=False, refresh=list)"
+    )
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(bypass_csp=True)
+        rows = [["A blank page", min(opening((folder / "blank.html").as_uri()) for _ in range(2))]]
+        with serving([sys.executable, "-c", code, folder]) as address:
+            rows.append(["First page, as the server starts", opening(address)])
+            for topic in ("review", "run"):
+                requests.post(address + topic, timeout=60)
+            rows.append(["First page, afterwards", opening(address)])
+            for name, action, selector in STEPS:
+                time.sleep(0.5)
+                stopwatch = STOPWATCH.replace("ACTION", f"performance.now(); {action}")
+                rows.append([name, page.evaluate(stopwatch, selector)])
+        size = (folder / "report.html").stat().st_size / 1e6
+        rows.append([f"Open report.html ({size:.0f} MB)", opening((folder / "report.html").as_uri())])
+    rows = [[name, seconds, seconds / rows[0][1]] for name, seconds in rows]
+    print_table(f"The workbench on {mentions:,} mentions", ["Step", "Seconds", "Over a blank page"], rows)
+
+
+def time_decisions(folder):
+    fitting = timed(entitydb("fit", shared("corpora", "news2012", "mentions.csv"), "--out", folder)).seconds
+    rows = []
+    with serving(entitydb("open", folder, "--no-browser")) as address:
+        for name, other in (("First decision", 2), ("Second decision", 3)):
             started = time.perf_counter()
-            act()
-            page.wait_for_selector(result, state="attached")
-            rows.append([name, time.perf_counter() - started])
-    size = (folder / "report.html").stat().st_size / 1e6
-    print_table(f"A report of 20,000 people ({size:.0f} MB) in Chromium", ["Step", "Seconds"], rows)
+            turn = requests.post(address + "decide", json={"action": "join", "row": 1, "other": other}).json()["turn"]
+            saved = time.perf_counter() - started
+            while (status := requests.post(address + "status").json())["applied"] < turn:
+                time.sleep(0.02)
+            if status["error"]:
+                sys.exit(status["error"])
+            rows.append([name, saved, applied := time.perf_counter() - started, applied / fitting])
+    print_table("A join on news2012's mentions", ["", "Saved, s", "In every file, s", "Over fitting again"], rows)
 
 
-def main():
+def main(mentions=1_000_000):
     with tempfile.TemporaryDirectory() as scratch:
-        header = [
-            "Mentions",
-            "People",
-            "Files, CPU s",
-            "Report, CPU s",
-            "Over a plain CSV dump",
-            "Peak MB, with the table",
-        ]
-        print_table("Publishing", header, [publish_in_child(*size, Path(scratch)) for size in SIZES])
+        time_decisions(Path(scratch, "news"))
+        print(f"\nWriting the report of {mentions:,} mentions took {write_folder(Path(scratch), mentions):.1f} s.")
         if shutil.which("chromium"):
-            time_browser(Path(scratch))
+            time_clicks(Path(scratch), mentions)
 
 
 if __name__ == "__main__":
-    if sys.argv[1:]:
-        publish_one(int(sys.argv[1]), int(sys.argv[2]), Path(sys.argv[3]))
-    else:
-        main()
+    main(*map(int, sys.argv[1:]))

@@ -15,7 +15,7 @@ def page(visit, start, folder):
 
 
 def done(page, words="Done"):
-    expect(page.locator("#status.done")).to_contain_text(words)
+    expect(page.locator("#status.done:visible")).to_contain_text(words)
     press(page.locator("#status"), "Close")
 
 
@@ -116,7 +116,7 @@ def test_the_later_of_two_clashing_decisions_wins_unless_the_earlier_is_kept(pag
     for name in ("Ilse W.", "I. White"):
         press(page, "Rename")
         page.keyboard.type(name + "\n")
-        expect(page.locator("#status.done")).to_contain_text(f"is shown as {name}")
+        expect(page.locator("#status.done:visible")).to_contain_text(f"is shown as {name}")
     expect(page.locator("#status")).to_contain_text("sets aside your earlier decision")
     press(page, "Keep the earlier one")
     done(page, "Undone")
