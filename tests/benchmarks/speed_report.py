@@ -41,7 +41,8 @@ STEPS = [
 ]
 STOPWATCH = """async (selector) => {
     const click = (selector) => document.querySelector(selector).click();
-    const type = (text) => Object.assign(document.getElementById("search"), { value: text }).dispatchEvent(new Event("input"));
+    const box = document.getElementById("search");
+    const type = (value) => Object.assign(box, { value }).dispatchEvent(new Event("input"));
     const started = ACTION;
     while (!document.querySelector(selector)) await new Promise((resolve) => setTimeout(resolve, 2));
     document.body.offsetHeight;

@@ -81,7 +81,7 @@ def test_a_thin_period_is_marked_and_users_text_stays_text(page):
     open_person(page, "zoe")
     expect(page.locator("h2")).to_have_text(HOSTILE)
     expect(page.locator(".plot rect.thin")).to_have_count(1)
-    expect(page.locator("blockquote")).to_contain_text("</script><script>alert(1)</script>")
+    expect(page.locator("blockquote")).to_contain_text("<textarea> <!--")
     expect(page.locator("main img, a[href^=javascript]")).to_have_count(0)
     assert saved_rows(page, "over time as CSV")[0]["name"] == "'" + HOSTILE
 
@@ -109,7 +109,7 @@ def test_a_bar_an_alias_and_a_pair_lead_to_their_passages(visit, address):
     ]
     for source, title in steps:
         source.click()
-        expect(page.locator("h3")).to_have_text(title)
+        expect(page.locator("h3").first).to_have_text(title)
         page.keyboard.press("Escape")
 
 

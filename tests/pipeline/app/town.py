@@ -45,7 +45,7 @@ def documents():
         "</script>",
         "2008-11-05",
         "Post",
-        f"[Zoë Brønnak] wrote </script><script>alert(1)</script> to {ADDRESS} on Monday.",
+        f"[Zoë Brønnak] wrote <textarea> <!-- to {ADDRESS} on Monday.",
     )
     yield "undated", None, "Gazette", "[Orla Vennick] wrote to the editor."
 
