@@ -53,6 +53,7 @@ def correct(
         "mentions": result.history.get("mentions", {}) | outcome.history["mentions"],
         "strangers": {label: ids[row] for label, row in outcome.strangers.items() if row in ids},
         "confirmed": sorted([row, text] for row, text in confirmed if row is not None),
+        "kept": sorted({ids[row] for old in outcome.kept if (row := draft.survivor(old))}),
         "mixed": sorted([ids[row], alias] for old, alias in outcome.mixed if (row := draft.survivor(old))),
         "genders": {str(ids[row]): gender for old, gender in outcome.genders if (row := draft.survivor(old))},
         "idle": {line.decision: cause for line, cause in idle.items() if line.decision not in {"", *in_force}},

@@ -33,6 +33,7 @@ class Draft:
         self.by_text: dict[str, list[int]] = defaultdict(list)
         self._next_id = table.next_id
         self._joined: dict[int, int] = {}
+        self._identified: set[int] = set()  # the smaller row of each join, whose other candidates lapse
         self._former_keys: dict[int, set[Key]] = defaultdict(set)
         self._apart: list[tuple[set[int], set[int]]] = []
         for at in range(len(self.links)):
@@ -134,6 +135,7 @@ class Draft:
             return
         gone = self.entities.pop(other)
         self._joined[other] = row
+        self._identified.add(min(other, row, key=lambda each: len(self.members[each])))
         self._former_keys[row] |= {self.parse(gone.name).key, *self._former_keys[other]}
         for at in self.members[other]:
             self.links[at] = self.links[at]._replace(entity_id=row)
@@ -191,7 +193,7 @@ class Draft:
         matches: dict[frozenset[int], PossibleMatch] = {}
         for match in sorted(self._table.possible_matches, key=lambda match: -match.probability):
             one, other = self.survivor(match.first), self.survivor(match.second)
-            if one is not None and other is not None and one != other:
+            if one is not None and other is not None and one != other and self._identified.isdisjoint(match[:2]):
                 matches.setdefault(frozenset((one, other)), PossibleMatch(one, other, match.probability))
         possible = [match for pair, match in matches.items() if pair not in apart]
         table = replace(self._table, links=self.links, next_id=self._next_id, possible_matches=possible)

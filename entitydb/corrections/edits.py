@@ -50,6 +50,7 @@ class Edits:
                 case "keep":
                     party = self._party(line.name, line.name_at)
                     draft.update(party.row, probability=1.0)
+                    outcome.kept.add(party.row)
                     outcome.expect_together(line, party.bearers, party.bearers)
                 case "gender":
                     outcome.genders.append((self._party(line.name, line.name_at).row, line.other.lower()))

@@ -18,6 +18,7 @@ class Outcome:
         self.history: dict[str, dict[str, Any]] = defaultdict(dict)
         self.strangers: dict[str, int] = {}
         self.confirmed: set[int] = set()
+        self.kept: set[int] = set()
         self.mixed: set[tuple[int, str]] = set()
         self.genders: list[tuple[int, str]] = []
         self._draft = draft

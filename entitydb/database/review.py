@@ -7,31 +7,33 @@ apart, cost 2ab / (a + b).
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from entitydb.database.schema import read_metadata
-from entitydb.database.text import readable
+from entitydb.database.text import folded, readable
 
-_DOUBTFUL_BELOW = 0.98
+_LEAST_DOUBT = 0.005
 _MOST_USES = 50_000
-_LEAST_GAIN = 0.05
+_MOST_OTHERS = 4
+_LEAST_GAIN = 0.1
+_SHARED_FROM = 0.2  # of an alias's mentions in a row: as many elsewhere show that it means several people
+_TYPICAL_ROW = 15  # mentions, of a person whom the model does not suspect
 
 
 class Question(NamedTuple):
-    """`kind` is "pair" (is `row` also `others[0]`?), "person" (is `row` one at all?) or "name".
+    """Who is `row`? Or, given an `alias`: who is meant by it in that row, in these `documents` or else in all?
 
-    The last asks who is meant by `alias`, where it is now linked to `row` in the `documents`, given by number.
-    `chance` is that of the table being wrong.
+    `others` are the likeliest answers, and `chance` is that of the table being wrong. Documents are given by number.
     """
 
-    kind: str
     gain: float
     chance: float
     row: int
-    others: Sequence[int] = ()
+    others: Sequence[int]
+    mentions: int
     alias: str = ""
     documents: Sequence[int] = ()
-    mentions: int = 0
 
 
 class _Use(NamedTuple):
@@ -53,49 +55,102 @@ def review(database: sqlite3.Connection, count: int = 200) -> dict[str, Any]:
 
 
 def questions(database: sqlite3.Connection) -> list[Question]:
-    rows = "SELECT entity_id, max(mentions + authored + received, 1) FROM entities"
-    sizes: dict[int, int] = defaultdict(int, database.execute(rows))
-    pairs = list(_pairs(database, sizes))
-    asked = {frozenset((pair.row, *pair.others)) for pair in pairs}
-    # Where an alias is all of its row, to ask who is meant is to ask about the pair.
-    names = [
-        each
-        for each in _names(database, sizes)
-        if each.mentions < sizes[each.row] or frozenset((each.row, *each.others[:1])) not in asked
-    ]
-    doubted = database.execute("SELECT entity_id, 1 - person_probability FROM entities WHERE person_probability < 1")
-    people = [Question("person", chance * sizes[row], chance, row, mentions=sizes[row]) for row, chance in doubted]
-    found = (
-        each for each in (*pairs, *names, *people) if each.gain >= _LEAST_GAIN and each.chance > 1 - _DOUBTFUL_BELOW
-    )
-    return sorted(found, key=lambda question: -question.gain)
+    doubts = _Doubts(database)
+    found = [*doubts.about_rows(), *doubts.about_aliases()]
+    return sorted((each for each in found if each.gain >= _LEAST_GAIN), key=lambda question: -question.gain)
+
+
+class _Doubts:
+    """Doubt about a row's own name is doubt about the row. What an alias has beyond that is doubt about the alias."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database, self._uses = database, _doubtful_uses(database)
+        query = "SELECT entity_id, max(mentions + authored + received, 1) FROM entities"
+        self._sizes: dict[int, int] = dict(database.execute(query))
+        history = read_metadata(database, "history")
+        self._kept = set(history.get("kept", ()))
+        self._confirmed, self._mixed = (
+            {(row, readable(text)) for row, text in history.get(topic, ())} for topic in ("confirmed", "mixed")
+        )
+        self._bearers: dict[str, dict[int, int]] = defaultdict(dict)
+        self._own: dict[int, tuple[str, bool]] = {}  # each row's chief alias, and whether it has a full name
+        aliases = database.execute(
+            """SELECT entity_id, alias, aliases.mentions, name FROM aliases JOIN entities USING (entity_id)
+            ORDER BY alias = name DESC, aliases.mentions DESC"""
+        )
+        doubted = {row for row, _ in self._uses}
+        for row, alias, count, name in aliases:
+            self._bearers[alias][row] = count
+            if row in doubted and row not in self._own:
+                self._own[row] = alias, sum(len(word) > 1 for word in folded(name).split()) > 1
+
+    def about_rows(self) -> Iterator[Question]:
+        rivals: dict[int, dict[int, float]] = defaultdict(dict)
+        for *pair, chance in self._database.execute("SELECT first_id, second_id, probability FROM possible_matches"):
+            smaller, larger = sorted(pair, key=lambda row: (self._sizes[row], -row))
+            rivals[smaller][larger] = max(chance, rivals[smaller].get(larger, 0))
+        query = "SELECT entity_id, 1 - person_probability FROM entities WHERE person_probability < 1"
+        nobody = dict(self._database.execute(query))
+        for row in sorted({*rivals, *nobody, *self._own}):
+            size, others = self._sizes[row], sorted(rivals[row], key=lambda other: -rivals[row][other])[:_MOST_OTHERS]
+            listed = sum(rivals[row][other] for other in others)
+            # A row with no full name may be somebody whom the model does not suspect.
+            unlisted = 0.0 if row in self._kept or self._own.get(row, ("", True))[1] else max(self._row_doubt(row) - listed, 0)
+            gain = sum(rivals[row][other] * _cost(size, self._sizes[other]) for other in others)
+            gain += unlisted * _cost(size, _TYPICAL_ROW) + nobody.get(row, 0) * size
+            yield Question(gain, min(listed + unlisted + nobody.get(row, 0), 1), row, others, size)
+
+    def about_aliases(self) -> Iterator[Question]:
+        """One question for all of an alias, unless its documents may well mean different people."""
+        for (row, alias), found in self._uses.items():
+            if (row, alias) in self._confirmed or row not in self._own:
+                continue
+            base = self._row_doubt(row)
+            uses = [use._replace(doubt=use.doubt - base) for use in found if use.doubt - base >= _LEAST_DOUBT]
+            singly = [self._question(row, alias, [use])._replace(documents=[use.document]) for use in uses]
+            if len(uses) > 1 and (row, alias) not in self._mixed and alias != self._own[row][0]:
+                whole = self._question(row, alias, uses, self._bearers[alias].get(row, 0))
+                is_shared = sum(self._other_bearers(row, alias).values()) >= _SHARED_FROM * whole.mentions
+                if not is_shared and whole.gain >= max(each.gain for each in singly):
+                    singly = [whole]
+            yield from singly
+
+    def _row_doubt(self, row: int) -> float:
+        alias = self._own[row][0]
+        return _median_doubt(self._uses.get((row, alias), ()), self._bearers[alias][row])
+
+    def _other_bearers(self, row: int, alias: str) -> dict[int, int]:
+        """The other rows that have the alias, and how often."""
+        return {other: count for other, count in self._bearers[alias].items() if other != row}
+
+    def _question(self, row: int, alias: str, uses: list[_Use], mentions: int = 0) -> Question:
+        """One answer removes only the doubt that most of the mentions share."""
+        mentions = max(mentions, sum(use.mentions for use in uses))
+        chance, doubt = _median_doubt(uses, mentions), sum(use.mentions * use.doubt for use in uses)
+        shares: dict[int, float] = defaultdict(float)
+        for use in uses:
+            if use.runner_up is not None:
+                shares[use.runner_up] += use.mentions * min(use.runner_up_probability, use.doubt) / doubt
+        bearers, unlisted = self._other_bearers(row, alias), 1 - sum(shares.values())
+        for other, count in bearers.items():
+            shares[other] += unlisted * count / (sum(bearers.values()) + 1)
+        together = _cost(mentions, self._sizes[row] - mentions)
+        apart = sum(share * _cost(mentions, self._sizes[other]) for other, share in shares.items())
+        others = sorted(shares, key=lambda other: -shares[other])[: _MOST_OTHERS - 1]
+        return Question(chance * (together + apart), chance, row, others, mentions, alias)
 
 
 def _cost(one: float, other: float) -> float:
     return 2 * one * other / (one + other) if one > 0 and other > 0 else 0.0
 
 
-def _pairs(database: sqlite3.Connection, sizes: dict[int, int]) -> Iterator[Question]:
-    query = "SELECT min(first_id, second_id), max(first_id, second_id), max(probability) FROM possible_matches"
-    for *rows, chance in database.execute(f"{query} GROUP BY 1, 2"):
-        smaller, larger = sorted(rows, key=sizes.__getitem__)
-        gain = chance * _cost(sizes[smaller], sizes[larger])
-        yield Question("pair", gain, chance, smaller, [larger], mentions=sizes[smaller])
-
-
-def _names(database: sqlite3.Connection, sizes: dict[int, int]) -> Iterator[Question]:
-    """One question for all of an alias's doubtful documents, or one for each where that promises more."""
-    history = read_metadata(database, "history")
-    confirmed, mixed = ({(row, readable(text)) for row, text in history.get(key, ())} for key in ("confirmed", "mixed"))
-    for (row, alias), uses in _doubtful_uses(database).items():
-        if (row, alias) in confirmed:
-            continue
-        singly = [_question(row, alias, [use], sizes) for use in uses]
-        whole = _question(row, alias, uses, sizes)
-        if (row, alias) not in mixed and whole.gain >= max(each.gain for each in singly):
-            yield whole
-        else:
-            yield from singly
+def _median_doubt(uses: Sequence[_Use], mentions: int) -> float:
+    """Over `mentions`, of which those that are not among the uses are sure."""
+    left = mentions / 2
+    for use in sorted(uses, key=lambda use: -use.doubt):
+        if (left := left - use.mentions) < 0:
+            return use.doubt
+    return 0.0
 
 
 def _doubtful_uses(database: sqlite3.Connection) -> dict[tuple[int, str], list[_Use]]:
@@ -103,27 +158,12 @@ def _doubtful_uses(database: sqlite3.Connection) -> dict[tuple[int, str], list[_
         """SELECT entity_id, text, documents.rowid, uses, doubt, runner_up, chance FROM (
             SELECT entity_id, text, doc_id, count(*) AS uses, avg(1 - probability) AS doubt, runner_up,
                 max(runner_up_probability) AS chance
-            FROM all_mentions WHERE level = 'NAM' AND probability < ? AND text != '' AND entity_id IS NOT NULL
+            FROM all_mentions WHERE level = 'NAM' AND probability <= ? AND text != '' AND +entity_id IS NOT NULL
             GROUP BY +entity_id, text, doc_id ORDER BY uses * doubt DESC LIMIT ?
         ) JOIN documents USING (doc_id)""",
-        [_DOUBTFUL_BELOW, _MOST_USES],
+        [1 - _LEAST_DOUBT, _MOST_USES],
     )
-    found = defaultdict(list)
+    found, alias = defaultdict(list), cache(readable)
     for row, text, *use in rows:
-        found[row, readable(text)].append(_Use(*use))
+        found[row, alias(text)].append(_Use(*use))
     return found
-
-
-def _question(row: int, alias: str, uses: list[_Use], sizes: dict[int, int]) -> Question:
-    """One answer removes only the doubt that all the documents share, for which their harmonic mean stands."""
-    mentions = sum(use.mentions for use in uses)
-    chance = len(uses) / sum(1 / use.doubt for use in uses)
-    rivals: dict[int, float] = defaultdict(float)
-    for use in uses:
-        if use.runner_up is not None:
-            rivals[use.runner_up] += use.mentions * (use.runner_up_probability or use.doubt)
-    doubt = sum(use.mentions * use.doubt for use in uses)
-    apart = sum(weight / doubt * _cost(mentions, sizes[rival]) for rival, weight in rivals.items())
-    gain = chance * (_cost(mentions, sizes[row] - mentions) + apart)
-    others = sorted(rivals, key=lambda rival: -rivals[rival])[:3]
-    return Question("name", gain, chance, row, others, alias, sorted({use.document for use in uses}), mentions)

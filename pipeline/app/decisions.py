@@ -89,19 +89,18 @@ class Decision:
 
     def lines(self, request: Request) -> list[Correction]:
         match request:
-            case {"action": "join" | "separate" as action, "row": int(row), "other": int(other)} if row != other:
-                one, two = self._name(row), self._name(other)
-                note = f"{two} is {one}" if action == "join" else f"{one} and {two} are two people"
-                cells = self._cells("name", row, fully=True) | self._cells("other", other, fully=True)
-                return [Correction(action, note=note)._replace(**cells)]
+            case {"action": "join", "row": int(row), "other": int(other)} if row != other:
+                return [self._pair("join", row, other)._replace(note=f"{self._name(other)} is {self._name(row)}")]
             case {"action": "rename", "row": int(row), "name": str(name)} if name := single_spaced(name):
                 note = f"{self._name(row)} is shown as {name}"
                 return [Correction("call", other=name, note=note)._replace(**self._cells("name", row))]
             case {"action": "gender", "row": int(row), "gender": str(gender)}:
                 note = f"The gender of {self._name(row)} is {gender or 'left empty'}"
                 return [Correction("gender", other=gender, note=note)._replace(**self._cells("name", row))]
-            case {"action": "keep", "row": int(row)}:
-                return [Correction("keep", note=f"{self._name(row)} is a person")._replace(**self._cells("name", row))]
+            case {"action": "keep", "row": int(row), "others": list(others)}:
+                note = ", and not ".join([f"{self._name(row)} is a person", *map(self._name, others)])
+                lines = [self._pair("separate", row, other) for other in others]
+                return [line._replace(note=note) for line in (Correction("keep")._replace(**self._cells("name", row)), *lines)]
             case {"action": "mixed", "row": int(row), "alias": str(alias)}:
                 note = f"“{alias}” of {self._name(row)} means several people"
                 return [Correction("mixed", text=alias, note=note)._replace(**self._cells("name", row))]
@@ -118,6 +117,9 @@ class Decision:
                     for line in self._missed(single_spaced(text), ids)
                 ]
         raise EntityDBError("That is not a decision that the workbench knows. Reload the page, and try again.")
+
+    def _pair(self, action: str, row: int, other: int) -> Correction:
+        return Correction(action)._replace(**self._cells("name", row, fully=True), **self._cells("other", other, fully=True))
 
     def _name(self, row: int) -> str:
         for (name,) in self._database.execute("SELECT name FROM entities WHERE entity_id = ?", [row]):

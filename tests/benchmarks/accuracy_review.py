@@ -11,6 +11,7 @@ import sys
 import tempfile
 from collections import Counter, defaultdict
 from contextlib import closing
+from itertools import chain, pairwise
 
 from entitydb import load
 from entitydb.corrections import correct
@@ -48,60 +49,59 @@ def b_cubed(table, labels):
 
 
 class Reviewer:
-    def __init__(self, table, labels, database):
+    """One who `searches` looks for the right row where the page does not offer it, as its "Someone else" allows."""
+
+    def __init__(self, table, labels, database, *, searches):
         self.table, self.labels, self.members = table, labels, defaultdict(list)
         self.ids = dict(database.execute("SELECT rowid, doc_id FROM documents"))
         for at in labels:
             self.members[table.links[at].entity_id].append(at)
+        self.found = sorted(filter(None, self.members), key=lambda row: -len(self.members[row])) if searches else []
 
     def person_of(self, row, *, without=()):
         """Whom a row's fullest names mean."""
         found = [at for at in self.members[row] if at not in without]
-        found = [at for at in found if len(self.table.links[at].mention.name.words) > 1] or found
+        words = {at: self.table.links[at].mention.name.words for at in found}
+        found = [at for at in found if len(words[at]) > 1] or found
         return next((person for person, _ in Counter(map(self.labels.get, found)).most_common(1)), None)
 
-    def answer(self, question):
+    def about_row(self, question):
         """The request that the page would send, or None."""
-        row = question.row
-        if question.kind == "name":
-            return self.name(question)
-        people = [self.person_of(each) for each in (row, *question.others)]
-        if None in people:
+        if (person := self.person_of(question.row)) is None:
             return None
-        if question.kind == "person":
-            return {"action": "keep", "row": row}
-        return {"action": "join" if people[0] == people[1] else "separate", "row": question.others[0], "other": row}
+        for other in (*question.others, *self.found):
+            if other != question.row and self.person_of(other) == person:
+                return {"action": "join", "row": other, "other": question.row}
+        return {"action": "keep", "row": question.row, "others": question.others}
 
-    def name(self, question):
+    def about_alias(self, question):
         row, documents = question.row, {self.ids[number] for number in question.documents}
         mentions = {at: self.table.links[at].mention for at in self.members[row]}
-        asked = [
-            at for at, each in mentions.items() if each.doc_id in documents and readable(each.text) == question.alias
-        ]
+        asked = [at for at, each in mentions.items() if readable(each.text) == question.alias]
+        asked = [at for at in asked if not documents or mentions[at].doc_id in documents]
         asked.sort(key=lambda at: mentions[at].date or "")
         seen = {self.labels[asked[(2 * step + 1) * len(asked) // (2 * SHOWN)]] for step in range(SHOWN if asked else 0)}
         if len(seen) != 1:
-            return {"action": "mixed", "row": row, "alias": question.alias} if seen and len(documents) > 1 else None
+            return {"action": "mixed", "row": row, "alias": question.alias} if seen and not documents else None
         (person,), without = seen, set(asked)
-        rows = [row, *question.others, *sorted(filter(None, self.members), key=lambda row: -len(self.members[row]))]
+        rows = (each for each in (row, *question.others, *self.found) if self.person_of(each, without=without) == person)
         # With nothing else in the row to go by, its name is the one in question.
-        alone = row if self.person_of(row, without=without) is None else question.alias
-        to = next((each for each in rows if self.person_of(each, without=without) == person), alone)
-        selection = {"row": row, "alias": question.alias, "documents": question.documents}
+        to = next(rows, row if self.person_of(row, without=without) is None else question.alias)
+        selection = {"row": row, "alias": question.alias} | ({"documents": question.documents} if documents else {})
         return {"action": "move", "selection": selection, "to": to}
 
 
-def review(fitted, labels, count):
+def review(fitted, labels, count, *, searches):
     """Yields each question, its answer, and the table that follows."""
     table, lines, passed = fitted, [], set()
     for number in range(count):
         with closing(sqlite3.connect(":memory:")) as database:
             fill(database, table)
-            reviewer = Reviewer(table, labels, database)
+            reviewer = Reviewer(table, labels, database, searches=searches)
             for question in questions(database):
                 if (key := repr(question._replace(gain=0, chance=0))) not in passed:
                     passed.add(key)
-                    if request := reviewer.answer(question):
+                    if request := (reviewer.about_alias if question.alias else reviewer.about_row)(question):
                         break
             else:
                 return
@@ -115,13 +115,16 @@ def measure(name, gold):
         timed(entitydb("run", gold, "--tagger", "given", "--out", out))
         fitted = load(out)
     labels = labels_of(fitted, gold)
-    scores = [b_cubed(fitted, labels), *(b_cubed(table, labels) for *_, table in review(fitted, labels, MARKS[-1]))]
-    removed = [(scores[min(mark, len(scores) - 1)] - scores[0]) / (1 - scores[0]) for mark in MARKS]
-    worst = max(earlier - later for earlier, later in zip(scores, scores[1:] + scores[-1:], strict=True))
-    return [name, f"{scores[0]:.4f}", f"{scores[-1]:.4f}", *(f"{share:.0%}" for share in removed), f"{worst:.4f}"]
+    for searches in (True, False):
+        tables = (table for *_, table in review(fitted, labels, MARKS[-1], searches=searches))
+        scores = [b_cubed(table, labels) for table in chain([fitted], tables)]
+        removed = [(scores[min(mark, len(scores) - 1)] - scores[0]) / (1 - scores[0]) for mark in MARKS]
+        worst = max(earlier - later for earlier, later in pairwise([*scores, scores[-1]]))
+        figures = [f"{scores[0]:.4f}", f"{scores[-1]:.4f}", *(f"{share:.0%}" for share in removed), f"{worst:.4f}"]
+        yield [name, "searches" if searches else "takes only what is offered", *figures]
 
 
 if __name__ == "__main__":
-    header = ["Corpus", "b3 before", "b3 after", *(f"Error removed by {mark}" for mark in MARKS), "Worst fall"]
-    chosen = {name: (f"wide/{name}.jsonl.gz",) for name in sys.argv[1:]} or CORPORA
-    print_table("Review", header, [measure(name, shared("gold", *path)) for name, path in chosen.items()])
+    header = ["Corpus", "The reviewer", "b3 before", "After", *(f"Error removed by {n}" for n in MARKS), "Worst fall"]
+    chosen = {name: ("wide", f"{name}.jsonl.gz") for name in sys.argv[1:]} or CORPORA
+    print_table("Review", header, [row for name, path in chosen.items() for row in measure(name, shared("gold", *path))])
