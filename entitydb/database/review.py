@@ -95,7 +95,9 @@ class _Doubts:
             size, others = self._sizes[row], sorted(rivals[row], key=lambda other: -rivals[row][other])[:_MOST_OTHERS]
             listed = sum(rivals[row][other] for other in others)
             # A row with no full name may be somebody whom the model does not suspect.
-            unlisted = 0.0 if row in self._kept or self._own.get(row, ("", True))[1] else max(self._row_doubt(row) - listed, 0)
+            unlisted = (
+                0.0 if row in self._kept or self._own.get(row, ("", True))[1] else max(self._row_doubt(row) - listed, 0)
+            )
             gain = sum(rivals[row][other] * _cost(size, self._sizes[other]) for other in others)
             gain += unlisted * _cost(size, _TYPICAL_ROW) + nobody.get(row, 0) * size
             yield Question(gain, min(listed + unlisted + nobody.get(row, 0), 1), row, others, size)

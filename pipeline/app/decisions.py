@@ -100,7 +100,10 @@ class Decision:
             case {"action": "keep", "row": int(row), "others": list(others)}:
                 note = ", and not ".join([f"{self._name(row)} is a person", *map(self._name, others)])
                 lines = [self._pair("separate", row, other) for other in others]
-                return [line._replace(note=note) for line in (Correction("keep")._replace(**self._cells("name", row)), *lines)]
+                return [
+                    line._replace(note=note)
+                    for line in (Correction("keep")._replace(**self._cells("name", row)), *lines)
+                ]
             case {"action": "mixed", "row": int(row), "alias": str(alias)}:
                 note = f"“{alias}” of {self._name(row)} means several people"
                 return [Correction("mixed", text=alias, note=note)._replace(**self._cells("name", row))]
@@ -119,7 +122,9 @@ class Decision:
         raise EntityDBError("That is not a decision that the workbench knows. Reload the page, and try again.")
 
     def _pair(self, action: str, row: int, other: int) -> Correction:
-        return Correction(action)._replace(**self._cells("name", row, fully=True), **self._cells("other", other, fully=True))
+        return Correction(action)._replace(
+            **self._cells("name", row, fully=True), **self._cells("other", other, fully=True)
+        )
 
     def _name(self, row: int) -> str:
         for (name,) in self._database.execute("SELECT name FROM entities WHERE entity_id = ?", [row]):

@@ -84,7 +84,9 @@ class Reviewer:
         if len(seen) != 1:
             return {"action": "mixed", "row": row, "alias": question.alias} if seen and not documents else None
         (person,), without = seen, set(asked)
-        rows = (each for each in (row, *question.others, *self.found) if self.person_of(each, without=without) == person)
+        rows = (
+            each for each in (row, *question.others, *self.found) if self.person_of(each, without=without) == person
+        )
         # With nothing else in the row to go by, its name is the one in question.
         to = next(rows, row if self.person_of(row, without=without) is None else question.alias)
         selection = {"row": row, "alias": question.alias} | ({"documents": question.documents} if documents else {})
@@ -127,4 +129,6 @@ def measure(name, gold):
 if __name__ == "__main__":
     header = ["Corpus", "The reviewer", "b3 before", "After", *(f"Error removed by {n}" for n in MARKS), "Worst fall"]
     chosen = {name: ("wide", f"{name}.jsonl.gz") for name in sys.argv[1:]} or CORPORA
-    print_table("Review", header, [row for name, path in chosen.items() for row in measure(name, shared("gold", *path))])
+    print_table(
+        "Review", header, [row for name, path in chosen.items() for row in measure(name, shared("gold", *path))]
+    )

@@ -4,10 +4,8 @@ const QUOTED = 5;
 const skipped = new Set();
 const answers = []; // the ids of this tab's answers, for Undo
 let queue = { version: null };
-let reviewKeys = {};
 
-const questionKey = ({ kind, row, others, alias, documents }) =>
-  JSON.stringify([kind, row, alias || others, documents[0]]);
+const questionKey = ({ row, alias, documents }) => JSON.stringify([row, alias, documents]);
 
 async function reviewView() {
   // The question on show stays, so that a key never answers one that has only just appeared.
@@ -36,7 +34,6 @@ async function reviewView() {
 // Each choice is a key, a label and an action.
 function keyButtons(choices) {
   const given = choices.filter(Boolean);
-  reviewKeys = Object.fromEntries(given.map(([key, , act]) => [key, act]));
   return el(
     "div",
     { class: "tools answers" },
@@ -47,85 +44,106 @@ function keyButtons(choices) {
 }
 
 async function questionCard(question, back) {
-  const { kind, alias, chance, mentions, documents: docs } = question;
   const [person, ...others] = [question.row, ...question.others].map((id) => peopleById.get(id));
-  const selection = kind === "name" ? { row: person.id, alias, documents: docs } : { row: person.id };
-  async function answer(request, ...moved) {
-    reviewKeys = {};
+  // Questions about the rows that an answer may retire wait until the table has it.
+  async function answer(request, ...retiring) {
+    for (const each of main.querySelectorAll(".answers button")) each.disabled = true;
     const saved = await settle(request);
     if (saved) {
       answers.push(saved.id);
       queue.questions = queue.questions.filter((each) => each !== question);
       queue.left -= 1;
-      for (const id of moved) queue.waiting.add(id);
+      for (const { id } of retiring) queue.waiting.add(id);
     }
     showView();
   }
-  const to = (whom) =>
-    answer(
-      { action: "move", selection, to: whom },
-      ...(whom !== person.id && mentions >= sizeOf(person) ? [person.id] : []),
-    );
-  const someoneElse = () =>
-    openDialog(
-      "Who is it?",
-      personPicker("Search for who it is, or name somebody new", {
-        excluded: [person],
-        onPick: (other) => to(other.id),
-        onNew: to,
-        value: alias,
-      }),
-    );
-  const nobody = ["x", `Not a ${nouns()[0]}`, () => to(null)];
-  const pair = { row: others[0]?.id, other: person.id };
-  const [title, remark, choices] = {
-    pair: () => [
-      `Is ${person.name} the same as ${others[0].name}?`,
-      `Kept apart, with a ${percent(chance)} chance that they are one.`,
-      [
-        ["y", `Yes: show both as ${others[0].name}`, () => answer({ action: "join", ...pair }, person.id)],
-        ["n", "No, they differ", () => answer({ action: "separate", ...pair })],
-      ],
-    ],
-    person: () => [
-      `Is ${person.name} a ${nouns()[0]}?`,
-      `A ${percent(chance)} chance that this is a firm, a place or a stray word.`,
-      [
-        ["y", "Yes", () => answer({ action: "keep", row: person.id })],
-        ["n", "No: remove the row", () => to(null)],
-      ],
-    ],
-    name: () => [
-      `Who is “${alias}” here?`,
-      `${counted(mentions, "mention")} in ${counted(docs.length, "document")}, now linked to ${person.name}.`,
-      [
-        ...[person, ...others].map((each, at) => [String(at + 1), each.name, () => to(each.id)]),
-        ["e", "Someone else…", someoneElse],
-        docs.length > 1 && ["m", "Several people", () => answer({ action: "mixed", row: person.id, alias })],
-        nobody,
-      ],
-    ],
-  }[kind]();
-  const asked = kind === "name" ? aliasEvidence(person, alias, docs) : personEvidence(person, { count: QUOTED - 1 });
-  const candidates =
-    kind === "name"
-      ? [person, ...others].map((each, at) =>
-          personEvidence(each, { key: at + 1, without: alias, count: others.length > 1 ? 1 : 2 }),
-        )
-      : others.map((each) => personEvidence(each, { count: QUOTED - 1 }));
-  const [left, ...right] = await Promise.all([asked, ...candidates]);
+  const { title, remark, choices, evidence } = (question.alias ? aliasQuestion : rowQuestion)(
+    question,
+    person,
+    others,
+    answer,
+  );
+  const [left, ...right] = await Promise.all(evidence);
   const skip = ["s", "Skip", () => (skipped.add(questionKey(question)), showView())];
+  const sides = el("div", { class: "grid halves" }, left, right.length > 0 && stack(right));
   return el(
     "section",
     { class: "card question" },
     el("h3", { dir: "auto" }, title),
     quiet(remark),
     keyButtons([...choices, skip, back]),
-    el("div", { class: "grid halves" }, left, right.length > 0 && stack(right)),
+    sides,
   );
 }
 
-async function aliasEvidence(person, alias, docs) {
+const someoneElse = (options) => [
+  "e",
+  "Someone else…",
+  () => openDialog("Who is it?", personPicker("Search for who it is", options)),
+];
+
+function rowQuestion({ chance, mentions }, person, others, answer) {
+  // A full name outlives a lone word, and otherwise the larger row's name does.
+  const fullness = (each) => [Number(/\S{3,} .*\S\S|\. .*\p{L}{3}/u.test(each.name)), sizeOf(each)];
+  function survivor(other) {
+    const [[isFull, size], [isOtherFull, otherSize]] = [fullness(person), fullness(other)];
+    return (isFull - isOtherFull || size - otherSize) > 0 ? person : other;
+  }
+  function join(other) {
+    const [row, gone] = survivor(other) === other ? [other, person] : [person, other];
+    answer({ action: "join", row: row.id, other: gone.id }, person, ...(sizeOf(other) > sizeOf(person) ? [] : [other]));
+  }
+  const same = (other, at) => [
+    String(at + 1),
+    `The same as ${other.name}${survivor(other) === other ? "" : `, shown as ${person.name}`}`,
+    () => join(other),
+  ];
+  const keep = () => answer({ action: "keep", row: person.id, others: others.map(({ id }) => id) });
+  return {
+    title: `Who is ${person.name}?`,
+    remark: `A row of ${counted(mentions, "mention")}, with a ${percent(chance)} chance that it is somebody in another row, or nobody.`,
+    choices: [
+      ...others.map(same),
+      ["n", `A separate ${nouns()[0]}`, keep],
+      someoneElse({ excluded: [person], onPick: join }),
+      ["x", `Not a ${nouns()[0]}`, () => answer({ action: "move", selection: { row: person.id }, to: null }, person)],
+    ],
+    evidence: [
+      personEvidence(person, { count: QUOTED }),
+      ...others.map((each, at) => personEvidence(each, { key: at + 1, count: Math.ceil(3 / others.length) })),
+    ],
+  };
+}
+
+function aliasQuestion({ alias, mentions, documents: docs }, person, others, answer) {
+  const selection = { row: person.id, alias, ...(docs.length ? { documents: docs } : {}) };
+  const to = (whom) =>
+    answer(
+      { action: "move", selection, to: whom },
+      ...(whom !== person.id && mentions >= sizeOf(person) ? [person] : []),
+    );
+  const candidates = [person, ...others];
+  return {
+    title: `Who is “${alias}” here?`,
+    remark: `${counted(mentions, "mention")}${docs.length ? " in this document" : ""}, now linked to ${person.name}.`,
+    choices: [
+      ...candidates.map((each, at) => [String(at + 1), each.name, () => to(each.id)]),
+      someoneElse({ excluded: [person], onPick: (other) => to(other.id), onNew: to, value: alias }),
+      !docs.length && ["m", "Several people", () => answer({ action: "mixed", row: person.id, alias })],
+      ["x", `Not a ${nouns()[0]}`, () => to(null)],
+    ],
+    evidence: [
+      aliasEvidence(person, alias, docs),
+      ...candidates.map((each, at) =>
+        personEvidence(each, { key: at + 1, without: alias, count: others.length > 1 ? 1 : 2 }),
+      ),
+    ],
+  };
+}
+
+async function aliasEvidence(person, alias, chosen) {
+  const uses = (await ask("uses", { person: person.id })).filter(([text]) => text === alias);
+  const docs = chosen.length ? chosen : [...new Set(uses.flatMap(([, , found]) => found))];
   const found = await fetchPassages({ person: person.id, alias, role: null }, spread(inOrder(docs), QUOTED));
   const some = (doc) => documentPassages({ ...doc, passages: spread(doc.passages, Math.ceil(QUOTED / found.length)) });
   return el(
@@ -169,8 +187,10 @@ async function personEvidence(person, { key, without, count }) {
 }
 
 addEventListener("keydown", (event) => {
-  const act = here().view === "review" && !event.repeat && isShortcut(event) && reviewKeys[event.key.toLowerCase()];
-  if (!act) return;
+  const keyed = [...main.querySelectorAll(".answers button")].find(
+    (each) => each.ariaKeyShortcuts === event.key.toLowerCase(),
+  );
+  if (!keyed || event.repeat || !isShortcut(event)) return;
   event.preventDefault();
-  act();
+  keyed.click();
 });

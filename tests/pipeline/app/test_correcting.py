@@ -128,9 +128,9 @@ def test_review_takes_one_key_for_each_answer_and_never_asks_again(page, town, f
     expect(page.locator(".question h3")).to_have_text("Who is “Halvorne” here?")
     expect(page.locator(".question")).to_contain_text("where Ilse Halvorne sang")
     page.keyboard.press("2")
-    expect(page.locator(".question h3")).to_have_text("Is Orla Pellory the same as Orla Vennick?")
+    expect(page.locator(".question h3")).to_have_text("Who is Orla Pellory?")
     page.keyboard.press("n")
-    done(page, "two people")
+    done(page, "and not Orla Vennick")
     assert moved(town, folder) == [(f"bare{number}", "Halvorne", "Ilse Halvorne") for number in range(3)]
     page.reload()
     expect(page.locator("main")).to_contain_text("No question is left")

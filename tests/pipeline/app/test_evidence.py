@@ -135,7 +135,7 @@ def test_the_report_is_read_only_and_says_that_it_quotes_a_sample_of_each_period
         f"2008-{month:02}" for month in range(1, 11)
     }
     expect(page.get_by_role("button", name="Correct")).to_have_count(0)
-    expect(page.locator("nav a")).to_have_text(["People", "Texts", "About this run"])
+    expect(page.locator("nav a")).to_have_text(["People", "Texts", "Shares", "About this run"])
 
 
 def test_the_report_holds_no_address_and_no_column_that_was_not_asked_for(town):
