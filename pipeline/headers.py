@@ -34,12 +34,15 @@ class Searched:
         by_document = defaultdict(list)
         for mention in found:
             by_document[mention.doc_id].append(mention)
+        names = {each.address: each.name for one in self._documents() for each in one.participants if each.name}
         for document in self._documents():
             own = by_document.get(self._originals.get(document.id, document.id), [])
             if document.id in self._originals:
                 own = [mention._replace(doc_id=document.id, date=document.date) for mention in own]
             if self._with_participants:
-                yield from (mention for each in document.participants for mention in _named(each, document))
+                for each in document.participants:
+                    name = each.name or names.get(each.address) or _name_in(each.address)
+                    yield from _named(each._replace(name=name), document)
             shift = len(document.text) + len(_GAP)
             for mention in own:
                 if mention.start >= shift:
@@ -62,8 +65,8 @@ def _opens_with(text: str, title: str) -> bool:
 
 
 def _named(participant: Participant, document: Document) -> Iterator[Mention]:
-    """An address with no name gives an empty mention, which may yet be linked by that address."""
-    name, language = participant.name or _name_in(participant.address), document.language or ""
+    """An address for which no name is known gives an empty mention, which is linked to nobody."""
+    name, language = participant.name, document.language or ""
     spans = _people(name, language) if name else [(0, 0)]
     for start, end in spans:
         handle = participant.address if len(spans) == 1 else ""

@@ -39,11 +39,15 @@ def test_participants_are_named_by_their_name_or_their_address():
         Participant("byline", "Orla Vennick and Tavish Pellory"),
         Participant("sender", "", "ilse.m.halvorne@example.org"),
         Participant("recipient", "", "ih77@example.org"),
+        Participant("recipient", "", "cq@example.org"),
     )
-    _, found = mentions(Document("a", "Hello.", participants=participants))
+    later = Document("b", "Hi.", participants=(Participant("sender", "Corin Quill", "cq@example.org"),))
+    _, found = mentions(Document("a", "Hello.", participants=participants), later)
     assert [(each.origin, each.text, each.handle) for each in found] == [
         ("byline", "Orla Vennick", ""),
         ("byline", "Tavish Pellory", ""),
         ("sender", "Ilse M Halvorne", "ilse.m.halvorne@example.org"),
         ("recipient", "", "ih77@example.org"),
+        ("recipient", "Corin Quill", "cq@example.org"),
+        ("sender", "Corin Quill", "cq@example.org"),
     ]
