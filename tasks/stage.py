@@ -69,9 +69,9 @@ class Stage(CachedTask):
             },
         }
 
-    def deps(self) -> list[luigi.Task]:
-        """A run that is refused schedules nothing but its last stage, which then fails with the reason."""
-        return [] if self.is_last and self._refusal else super().deps()
+    def deps(self) -> list["Stage"]:
+        """All earlier stages, since a run's record and results draw on each. A refused run fails without them."""
+        return [] if self.is_last and self._refusal else self.stages[:-1]
 
     def complete(self) -> bool:
         return super().complete() and (not self.is_last or self._is_delivered())
