@@ -25,7 +25,7 @@ def file_digest(path: Path) -> str:
 def file_version(path: Path) -> tuple[int, ...]:
     """Changes with every write, even one that restores the earlier content."""
     status = path.stat()
-    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    return status.st_ino, status.st_size, status.st_mtime_ns
 
 
 def code_files(*patterns: str) -> list[Path]:

@@ -14,13 +14,15 @@ from entitydb.table import Table
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Frames:
-    """The first four frames have the columns of the CSV files of the same names. `table` is for `link` and `save`."""
+    """Each frame has the columns of the CSV file of its name, if there is one. `table` is for `link` and `save`."""
 
     entities: pd.DataFrame
     mentions: pd.DataFrame
     aliases: pd.DataFrame
     counts: pd.DataFrame
     co_mentions: pd.DataFrame
+    header_mentions: pd.DataFrame
+    correspondence: pd.DataFrame
     table: Table
 
     def __repr__(self) -> str:
@@ -48,6 +50,8 @@ def _read(database: sqlite3.Connection, table: Table) -> Frames:
         aliases=_frame(listings.list_aliases(database)),
         counts=_frame(listings.list_counts(database), dates="period_start"),
         co_mentions=_frame(listings.list_co_mentions(database)),
+        header_mentions=_frame(listings.list_header_mentions(database), dates="date").astype({"entity_id": "Int64"}),
+        correspondence=_frame(listings.list_correspondence(database)),
         table=table,
     )
 

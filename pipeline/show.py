@@ -66,8 +66,9 @@ def _heading(database: sqlite3.Connection, person: profile.Summary) -> str:
 
 
 def _findings(database: sqlite3.Connection, entity_id: int) -> Iterator[str]:
-    query = "SELECT quotations, gender, gender_basis, roster_id FROM entities WHERE entity_id = ?"
-    quotations, gender, basis, roster_id = database.execute(query, [entity_id]).fetchone()
+    query = "SELECT authored, received, quotations, gender, gender_basis, roster_id FROM entities WHERE entity_id = ?"
+    authored, received, quotations, gender, basis, roster_id = database.execute(query, [entity_id]).fetchone()
+    yield from [f"Author of {_counted(authored, 'document')}, recipient of {received:,}"] * bool(authored or received)
     yield from [f"Quoted {_counted(quotations, 'time')}"] * bool(quotations)
     yield from [f"Gender: {gender} ({basis})"] * bool(gender)
     yield from [f"In the roster as {roster_id}"] * bool(roster_id)

@@ -152,8 +152,7 @@ class CachedTask(luigi.Task):
 
     def history(self) -> dict[str, Any]:
         """What each earlier stage did, in order."""
-        manifests = [task.output().manifest["stages"] for task in flatten(self.requires())]
-        return {name: stage for manifest in manifests for name, stage in manifest.items()}
+        return {}
 
     def _manifest(self, summary: Summary, shards: Sequence["CachedTask"], started: float) -> dict[str, Any]:
         finished = time.time()

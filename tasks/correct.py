@@ -63,7 +63,7 @@ class Correct(Stage):
         return f"{basis}-{value_digest(earlier)[:16]}"
 
     def check(self) -> None:
-        check_corrections(self.corrections, model=self.settings.model)
+        check_corrections(self.lines["corrections"], model=self.settings.model)
         check_writable(self.settings.out / DATABASE)
 
     def describe(self) -> dict[str, Any]:

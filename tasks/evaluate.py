@@ -3,12 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-from pipeline.evaluate.metrics import FIGURE, METRICS, read_golds, score
-from pipeline.publish.report import REPORT, report
+from pipeline.evaluate.metrics import FIGURE, METRICS, read_golds, read_scores, score
 from tasks.cached_task import Summary
 from tasks.correct import Correct
 from tasks.index import Index
-from tasks.output_folder import DATABASE
+from tasks.output_folder import DATABASE, REPORT
 from tasks.publish import Publish
 from tasks.stage import Stage
 
@@ -36,7 +35,7 @@ class Score(Stage):
 class Report(Stage):
     """Writes `report.html`."""
 
-    code = ("pipeline/app", "pipeline/publish/report.py")
+    code = ("pipeline/app",)
 
     def requires(self) -> list[Stage]:
         return [self.task(Publish), *([self.task(Score, rerun=self.rerun)] if self.settings.gold else [])]
@@ -47,8 +46,11 @@ class Report(Stage):
         return {"settings": self.settings.as_json(), "files": names, "notes": self.settings.notes}
 
     def build(self, folder: Path) -> Summary:
-        scores = self.task(Score).folder if self.settings.gold else folder
-        report(self.task(Publish).folder / DATABASE, folder, record=self.record(self.history()), scores=scores)
+        from pipeline.app.report import write_report
+
+        scores = read_scores(self.task(Score).folder if self.settings.gold else folder)
+        database, run = self.task(Publish).folder / DATABASE, self.record(self.history())
+        write_report(database, folder / REPORT, run=run, columns=self.settings.report_columns, **scores)
         return {}
 
 

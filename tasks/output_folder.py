@@ -18,6 +18,7 @@ from tasks.cache import CACHE, Artifact, read_json, scratch_folder, write_json
 RUN_RECORD = "run.json"
 TRACK_RECORD = "track.json"
 RECORDS = (RUN_RECORD, TRACK_RECORD)
+REPORT = "report.html"
 SET_ASIDE = "edited-results"
 RECORD_FORMAT = {"generator": "entitydb", "format": 1}
 

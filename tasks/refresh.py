@@ -4,20 +4,20 @@ import threading
 from functools import lru_cache
 from pathlib import Path
 
-from entitydb.corrections import Correction, correct
+from entitydb.corrections import Corrected, Correction, correct
 from entitydb.database import load
 from entitydb.database.texts import FILE_NAME as TEXTS
 from entitydb.database.texts import Texts
 from entitydb.digests import file_digest
 from entitydb.errors import EntityDBError
 from entitydb.table import Table
+from pipeline.app.report import write_report
 from pipeline.corrections_file import DECISIONS, read_decisions
-from pipeline.evaluate.metrics import score
+from pipeline.evaluate.metrics import read_scores, score
 from pipeline.publish.files import publish
-from pipeline.publish.report import report
 from pipeline.terminal import EXPECTED, explain
 from tasks.cache import TABLE, Artifact, folder_lock, scratch_folder
-from tasks.output_folder import DATABASE, OutputFolder, Record
+from tasks.output_folder import DATABASE, REPORT, OutputFolder, Record
 
 _one_at_a_time = threading.Lock()
 _published: dict[str | None, Table] = {}
@@ -43,30 +43,41 @@ def _is_current(results: OutputFolder) -> bool:
 
 
 def _refresh(results: OutputFolder, folder: Path) -> list[str]:
-    record, decisions = results.record, read_decisions(results.path)
-    stages, index = record.get("stages", {}), _cached(results, "Index")
-    lines, texts = [*(Correction(**line) for line in record["corrections"]), *decisions], Texts(index / TEXTS)
+    record, decisions, index = results.record, read_decisions(results.path), _cached(results, "Index")
+    stages, texts = record["stages"], Texts(index / TEXTS)
+    lines = [*(Correction(**line) for line in record["corrections"]), *decisions]
     previous = _published.get(results.digest(DATABASE)) or results.last_table()
-    table, unmatched, changes = correct(_fitted(_cached(results, "Sample")), lines, previous=previous, texts=texts)
-    tracked = _cached(results, "Track") if "Track" in stages else None
+    corrected = correct(_fitted(_cached(results, "Sample")), lines, previous=previous, texts=texts)
+    table, tracked = corrected.table, _cached(results, "Track") if "Track" in stages else None
+    stages["Correct"]["summary"] = {"corrections": len(lines), "rows": len(table.entities)}
     stages["Publish"]["summary"] = publish(table, folder, like=index / TABLE, texts=texts, tracked=tracked)
     # The scores are made again if the gold files are still where they were, and are otherwise removed.
     gold = [path for file in record["inputs"] if file["role"] == "gold" and (path := results.find(file["path"]))]
     scores = {"scores": score(table, gold, folder, texts=texts or None)} if gold else {}
     for name in stages.keys() & {"Score", "Evaluate"}:
         stages[name]["summary"] = scores
-    stages["Correct"]["summary"] = {"corrections": len(lines), "rows": len(table.entities)}
-    for name in stages.keys() & {"Correct", "Report", "Evaluate"}:
-        stages[name]["artifact"] = ""  # the next run must not take these results for its own
-    notes = [note for note in record["notes"] if note not in record["unmatched"]]
-    record |= {"inputs": _inputs(results, record), "decisions": [line._asdict() for line in decisions]}
-    record |= {"notes": notes + unmatched, "unmatched": unmatched, "changes": changes, "next_id": table.next_id}
-    report(folder / DATABASE, folder, record=record, scores=folder)
+    record = _amended(record, results.path / DECISIONS, decisions, corrected)
+    columns = record["settings"].get("report_columns", ())
+    write_report(folder / DATABASE, folder / REPORT, run=record, columns=columns, **read_scores(folder))
     files = {path.name: path for path in (*folder.iterdir(), texts.path) if path.exists()}
     results.deliver({name: files[name] for name in [*record["outputs"], *sorted(files)] if name in files}, record)
     _published.clear()
     _published[results.digest(DATABASE)] = table
-    return changes
+    return corrected.changes
+
+
+def _amended(record: Record, path: Path, decisions: list[Correction], corrected: Corrected) -> Record:
+    for name in record["stages"].keys() & {"Correct", "Report", "Evaluate"}:
+        record["stages"][name]["artifact"] = ""  # the next run must not take these results for its own
+    own = [{"role": "decisions", "path": path.name, "sha256": file_digest(path)}] if path.is_file() else []
+    return record | {
+        "inputs": [*(file for file in record["inputs"] if file["role"] != "decisions"), *own],
+        "decisions": [line._asdict() for line in decisions],
+        "notes": [*(note for note in record["notes"] if note not in record["unmatched"]), *corrected.unmatched],
+        "unmatched": corrected.unmatched,
+        "changes": corrected.changes,
+        "next_id": corrected.table.next_id,
+    }
 
 
 def _cached(results: OutputFolder, stage: str) -> Path:
@@ -82,9 +93,3 @@ def _cached(results: OutputFolder, stage: str) -> Path:
 @lru_cache(maxsize=1)
 def _fitted(folder: Path) -> Table:
     return load(folder / TABLE)
-
-
-def _inputs(results: OutputFolder, record: Record) -> list[dict[str, str]]:
-    path = results.path / DECISIONS
-    decisions = [{"role": "decisions", "path": DECISIONS, "sha256": file_digest(path)}] if path.is_file() else []
-    return [*(file for file in record["inputs"] if file["role"] != "decisions"), *decisions]

@@ -51,6 +51,9 @@ class Stage(CachedTask):
         """The stages up to this one, in order."""
         return [*dict.fromkeys(stage for required in flatten(self.requires()) for stage in required.stages), self]
 
+    def history(self) -> dict[str, Any]:
+        return {stage.name: stage.output().manifest["stages"][stage.name] for stage in self.stages[:-1]}
+
     @property
     def results(self) -> OutputFolder:
         return OutputFolder(self.settings.out, self.record_name)

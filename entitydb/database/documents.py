@@ -140,23 +140,23 @@ def _place_in_time(database: sqlite3.Connection, firsts: Mapping[str, Mention], 
     rows = database.execute("SELECT doc_id, date, sequence, counted FROM documents ORDER BY rowid").fetchall()
     stray = stray_dates(date for _, date, _, counted in rows if date and counted)
     dates = {doc_id: date for doc_id, date, _, _ in rows if date and date not in stray}
+    uncounted = {doc_id for doc_id, _, _, counted in rows if not counted}
     numbers = {doc_id: number for doc_id, _, number, _ in rows if number is not None}
     periods: dict[str, Period]
     if len(numbers) > len(dates) + len(stray):
         unit, parts = PART, numbered_periods(numbers.values())
         periods = {doc_id: parts[number] for doc_id, number in numbers.items()}
     else:
-        unit = unit or choose_unit(set(dates.values()))
+        unit = unit or choose_unit({date for doc_id, date in dates.items() if doc_id not in uncounted})
         calendar = {date: period_of(date, unit) for date in set(dates.values())}
         periods = {doc_id: calendar[date] for doc_id, date in dates.items()}
-    sizes: Counter[Period] = Counter()
+    sizes = Counter(period for doc_id, period in periods.items() if doc_id not in uncounted)
+    labels = {doc_id: period.label for doc_id, period in periods.items() if period in sizes}
     epoch_on = _epoch_finder(firsts.values())
-    places = []
-    for doc_id, date, _, counted in rows:
-        if period := periods.get(doc_id):
-            sizes[period] += counted
-        epoch = firsts[doc_id].epoch if doc_id in firsts else epoch_on(date)
-        places.append((period and period.label, epoch, date in stray, doc_id))
+    places = [
+        (labels.get(doc_id), firsts[doc_id].epoch if doc_id in firsts else epoch_on(date), date in stray, doc_id)
+        for doc_id, date, _, _ in rows
+    ]
     database.executemany("INSERT INTO periods VALUES (?, ?, ?, ?)", sorted((*key, n) for key, n in sizes.items()))
     database.executemany("UPDATE documents SET period = ?, epoch = ?, stray_date = ? WHERE doc_id = ?", places)
     write_metadata(database, period=unit)

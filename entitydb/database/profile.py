@@ -72,7 +72,7 @@ def companions(database: sqlite3.Connection, entity_id: int, count: int) -> list
 def quotations(database: sqlite3.Connection, entity_id: int, count: int) -> list[Quotation]:
     """Up to `count` mentions in date order, evenly spread over the entity's documents."""
     rows = database.execute(
-        """SELECT mention_id, doc_id FROM mentions WHERE entity_id = ? AND level = 'NAM'
+        """SELECT mention_id, doc_id FROM mentions WHERE entity_id = ? AND level = 'NAM' AND counted
         ORDER BY date, mention_id""",
         [entity_id],
     ).fetchall()

@@ -49,6 +49,15 @@ def score(
     return headlines(metrics)
 
 
+def read_scores(folder: Path) -> dict[str, Any]:
+    """What `score` left in the folder, if anything, as the report takes it."""
+    metrics, figure = folder / METRICS, folder / FIGURE
+    return {
+        "metrics": json.loads(metrics.read_bytes()) if metrics.exists() else None,
+        "figure": figure if figure.exists() else None,
+    }
+
+
 def evaluate(
     table: Table,
     *,

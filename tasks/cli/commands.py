@@ -46,12 +46,16 @@ def show(folder: Path, name: list[str]) -> None:
 
 
 def counts(folder: Path, by: list[str], measure: list[str], known: bool, out: Path | None) -> None:
-    from pipeline.counts import write_counts
+    from entitydb.database import shares
+    from pipeline.publish.spreadsheet import check_destination, write_output
 
     OutputFolder(folder).check_database()
-    write_counts(
-        folder, [name for names in by for name in names.split(",") if name], out, measures=measure, known=known
-    )
+    check_destination(out, shares.STATISTICS, command="counts")
+    by = [name for names in by for name in names.split(",") if name]
+    rows = shares.counts(folder, by, measures=measure, known=known)
+    write_output([list(rows[0]) if rows else [*by, *shares.STATISTICS], *(list(row.values()) for row in rows)], out)
+    if not any(row["total"] for row in rows):
+        _note("Nothing was counted: nobody is named or quoted, or none has a value in those columns.")
 
 
 def link(folder: Path, input: Path, out: Path | None, tagger: str | None, **reading: str | None) -> None:

@@ -41,6 +41,12 @@ def measure(corpus, folder):
     timed(run)
     yield "`fit` on that run's mentions", timed(entitydb("fit", out / "mentions.csv", "--out", folder / "fit"))
     top_name = (out / "entities.csv").read_text(encoding="utf-8").splitlines()[1].split(",")[1]
+    (out / "decisions.csv").write_text(f"action,name,other\nrename,{top_name},Somebody\n", encoding="utf-8")
+    yield "`run`, one correction", timed(run)
+    (out / "decisions.csv").unlink()
+    script = "import pathlib, sys, tasks.refresh as r; r.refresh(pathlib.Path(sys.argv[1]))"
+    yield "a decision in the workbench, from a cold start", timed([sys.executable, "-c", script, out])
+    timed(run)
     yield "`show`", timed(entitydb("show", out, top_name))
     yield "`draft-gold`", timed(entitydb("draft-gold", out, "--out", folder / "gold.csv"))
     yield "`link`, 10 documents", timed(entitydb("link", out, first_documents(corpus, 10, folder / "10.jsonl")))

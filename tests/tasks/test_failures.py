@@ -29,7 +29,8 @@ def test_a_run_stopped_in_every_stage_ends_with_the_same_bytes(corpus, finished,
     earlier = contents(finished)
     undisturbed = shutil.copytree(finished, tmp_path / "undisturbed")
     run(write(corpus, articles(25)), undisturbed)
-    for stage, signal in zip(STAGES, cycle(["SIGKILL", "SIGINT"])):
+    in_line = [stage for stage in STAGES if stage not in ("Describe", "Index")]  # those two may run before Sample
+    for stage, signal in zip(in_line, cycle(["SIGKILL", "SIGINT"])):
         stopped = run(corpus, finished, before=SIGNAL_IN_STAGE.format(stage=stage, signal=signal))
         assert (
             stopped.code == -9 if signal == "SIGKILL" else (stopped.code, stopped.message[:11]) == (130, "Interrupted")

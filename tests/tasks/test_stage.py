@@ -156,7 +156,7 @@ def test_labels_of_documents_that_were_not_read(corpus, out, tmp_path):
 def test_a_failed_stage_leaves_the_results_and_keeps_the_stages_before_it(corpus, finished):
     first = contents(finished)
     write(corpus, articles(25))
-    failed = run(corpus, finished, before="import tasks.evaluate; tasks.evaluate.report = None")
+    failed = run(corpus, finished, before="import pipeline.app.report as report; report.write_report = None")
     assert failed.code == 1
     assert "TypeError" in failed.stderr
     assert contents(finished) == first

@@ -106,7 +106,7 @@ def test_headlines_count_toward_prominence_but_participants_and_repeats_do_not()
         (4, "Zoë Brønnak", 5, "Ilse Varnelle", 2, "2008-01-05", "2008-03-09")
     ]
     assert len(listings.list_mentions(database).fetchall()) == 15
-    assert database.execute("SELECT documents FROM periods WHERE period = '2008-02'").fetchone() == (0,)
+    assert database.execute("SELECT documents FROM periods WHERE period = '2008-02'").fetchone() is None
 
 
 def test_neither_a_stray_date_nor_a_doubtful_link_is_a_first_appearance():

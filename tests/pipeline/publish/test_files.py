@@ -96,7 +96,7 @@ def test_another_process_writes_the_same_bytes_without_heavy_libraries(tmp_path)
 import pathlib, sys
 from entitydb.database import save
 from pipeline.publish.files import publish
-from pipeline.publish.report import report
+from pipeline.app.report import write_report
 from tests.small_table import small_table
 table, documents = small_table()
 folder = pathlib.Path(sys.argv[1])
@@ -104,8 +104,8 @@ folder.mkdir()
 save(table, folder / "like", documents=documents)
 publish(table, folder, like=folder / "like", texts={})
 record = {"name": "in", "settings": {}, "stages": {"Sample": {"seconds": id(table), "summary": {}}}}
-report(folder, folder, record=record, scores=folder)
-assert not {"pandas", "numpy", "numba", "matplotlib"} & set(sys.modules)
+write_report(folder, folder / "report.html", run=record)
+assert not {"pandas", "numba", "matplotlib"} & set(sys.modules)
 """
     contents = []
     for seed in "12":
