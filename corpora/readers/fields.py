@@ -8,13 +8,7 @@ from typing import Any, NamedTuple
 
 from corpora.document import Document, Participant
 from corpora.errors import Notes, quoted
-from corpora.readers.columns import (
-    chosen_columns,
-    column_named,
-    find_columns,
-    plain_name,
-    roles_of,
-)
+from corpora.readers.columns import chosen_columns, column_named, find_columns, plain_name, roles_of
 from corpora.readers.dates import date_in_path, is_date
 from corpora.readers.files import File
 from corpora.readers.participants import addressees
@@ -23,11 +17,13 @@ from corpora.readers.records import as_text, storable
 Fields = Mapping[str, Any]
 
 _PEOPLE = ("sender", "recipient", "byline", "speaker")
+_MAYBE_FLAGS = ("published", "posted", "updated")
 _FLAGS = ("true", "false", "yes", "no", "1", "0")
 _CMU_COLUMNS = {"documents", "docname", "day", "blog"}
 _ORDER_IN_NAME = re.compile(
     r"(?i)(?:\b|_)(?:s(\d\d?)e|(?:chapter|chap|ch|episode|ep|part|kapitel)[ _.-]*)(\d{1,4})(?!\d)"
 )
+_MARKUP = re.compile(r"&#?\w+;|</?(?:a|b|i|em|strong|span)(?: \w+=[^<>]*)?>")
 _ROMAN = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100}
 
 
@@ -97,10 +93,7 @@ def filled(document: Document, fields: Fields, choice: Choice) -> Document:
 def candidates_of(fields: Fields) -> tuple[tuple[str, bool], ...]:
     """Each name, and whether it may have a role: `published` is as often a yes or no as a date."""
     return tuple(
-        (
-            name,
-            plain_name(name) not in ("published", "posted", "updated", "sent") or as_text(cell).lower() not in _FLAGS,
-        )
+        (name, plain_name(name) not in _MAYBE_FLAGS or as_text(cell).lower() not in _FLAGS)
         for name, cell in fields.items()
     )
 
@@ -124,7 +117,11 @@ def choose_columns(
         roles["order"] = dates.pop()
     people = [(role, roles[role]) for role in _PEOPLE if role in roles]
     people += [(role, name) for role in _PEOPLE if role not in chosen for name in names if role in roles_of(name)]
-    taken = {roles.get(role) for role in ("text", "id", "source", "title", "url")} | {*dates, "parent.name"}
+    taken = {roles.get(role) for role in ("text", "id", "source", "title", "url")} | {
+        *dates,
+        "parent.name",
+        "parent.type",
+    }
     return Choice(roles, dates, is_cmu, people, [name for name, _ in candidates if name not in taken])
 
 
@@ -151,12 +148,7 @@ def _participants(role: str, cell: object, *, handle: str) -> Iterator[Participa
 
 def _mended(text: str) -> str:
     """A title or a name has no offsets to keep."""
-    if "&" in text or "<" in text:
-        text = re.sub(
-            r"&#?\w+;",
-            lambda mark: html.unescape(mark[0]),
-            re.sub(r"</?(?:a|b|i|em|strong|span)\b(?: \w+=[^<>]*)?>", "", text),
-        )
+    text = _MARKUP.sub(lambda mark: html.unescape(mark[0]) if mark[0][0] == "&" else "", text)
     if not text.isascii():
         from ftfy import fix_encoding
 

@@ -10,11 +10,12 @@ from typing import Any, NamedTuple
 from corpora.document import Document
 from corpora.errors import InputError, quoted
 
-_WINDOW, _SAMPLE = 1500, 300  # characters
+_WINDOW, _SAMPLE = 800, 200  # characters
 _LEAST_BYTES = 25
 _LONGEST_WORD = 30  # anything longer is a script that is written without spaces
 _SURE = 0.9
 _OPENING_DOCUMENTS, _OPENING_CHARACTERS = 500, 500_000
+_TWICE_ENCODED = re.compile(r"[Â-ô][^\x00-\x7f]")
 _NOT_PROSE = re.compile(r"<[^<>]*>|&#?\w+;|(?<!\S)[!-~]*[@/_=\d][!-~]*|#\w+")
 
 
@@ -69,7 +70,7 @@ def _sample(text: str) -> str:
     """Words from the middle, without the capitalised ones: a name says nothing of the language around it."""
     start = max(0, (len(text) - _WINDOW) // 2)
     window = text[start : start + _WINDOW]
-    if not window.isascii():
+    if _TWICE_ENCODED.search(window):
         from ftfy import fix_encoding
 
         window = fix_encoding(window)
@@ -80,7 +81,7 @@ def _sample(text: str) -> str:
 
 def _probabilities(text: str) -> dict[str, float]:
     """Best first."""
-    letters = "".join(filter(str.isalpha, text[:_SAMPLE]))
+    letters = re.sub(r"\W+", "", text[:_SAMPLE])
     return dict(_identifier().rank(text)) if len(letters.encode()) >= _LEAST_BYTES else {}
 
 

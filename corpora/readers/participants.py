@@ -63,7 +63,13 @@ def _part_text(part: tuple[bytes | str, str | None]) -> str:
 def _continues(before: str, piece: str) -> bool:
     """Whether the comma that ends `before` lies inside a name."""
     name = re.split(r"[<(\[,;]", piece)[0].strip()
-    if not name or not before.endswith(",") or re.search(r'[@<"/]', before) or re.search('[@"/]', name):
+    if (
+        not name
+        or not before.endswith(",")
+        or len(before) > 99
+        or re.search(r'[@<"/]', before)
+        or re.search('[@"/]', name)
+    ):
         return False
     is_surname_first = before.count(",") == 1 and (" " not in before or re.fullmatch(r"\S+(?: \w\.?)*", name))
     return bool(is_surname_first or _SUFFIX.fullmatch(name))

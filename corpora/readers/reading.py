@@ -1,6 +1,6 @@
 """One file's documents, whatever its format. Archives, mailboxes and attachments hold further files."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -21,6 +21,11 @@ from corpora.readers.messages import as_message
 from corpora.readers.records import storable
 from corpora.readers.tables import table_documents
 
+_CONTAINERS: dict[str, Callable[[File, Notes], Iterator[File]]] = {
+    "zip": read_zip,
+    "tar": lambda file, notes: read_tar(file),
+    "mailbox": lambda file, notes: read_mailbox(file),
+}
 _DECODED = ("delimited", "json", "json lines", "text", "markdown", "html")
 
 
@@ -28,13 +33,8 @@ def unpacked(file: File, notes: Notes) -> Iterator[File]:
     """The file itself or, for an archive or a mailbox, the files inside it."""
     with _naming_failure(file, notes):
         file = recognised(file)
-        if file.format in ("zip", "tar", "mailbox"):
-            members = (
-                read_zip(file, notes)
-                if file.format == "zip"
-                else (read_tar if file.format == "tar" else read_mailbox)(file)
-            )
-            for member in members:
+        if file.format in _CONTAINERS:
+            for member in _CONTAINERS[file.format](file, notes):
                 yield from unpacked(member, notes)
         elif file.format:
             yield file
@@ -63,10 +63,14 @@ def _text_documents(file: File, notes: Notes) -> list[Document]:
     reader = {"word": read_word, "opendocument": read_opendocument, "rtf": read_rtf}.get(file.format, read_text)
     whole = read_pdf(file, notes) if file.format == "pdf" else reader(file)
     whole = whole._replace(text=storable(whole.text))
-    archive, documents = split_articles(whole)
+    # Old Macs ended a line with CR alone. A text that has no parts to find stays as it is.
+    lined = whole if "\n" in whole.text else whole._replace(text=whole.text.replace("\r", "\n"))
+    archive, documents = split_articles(lined)
     if documents:
         notes.say(f"Read as a download from {archive}, with a document for each article.")
-    documents = [described(document, file, notes) for document in documents or [as_message(whole)]]
+    elif (message := as_message(lined)) is not lined:
+        documents = [message]
+    documents = [described(document, file, notes) for document in documents or [whole]]
     if not archive and not documents[0].date and (chapters := split_chapters(documents[0])):
         notes.name("Cut into chapters", file.name)
         documents = chapters

@@ -10,14 +10,7 @@ from urllib.parse import unquote
 from corpora import limits
 from corpora.document import Document, Span
 from corpora.errors import InputError, Notes, OptionError, quoted, some
-from corpora.readers.columns import (
-    Producer,
-    chosen_columns,
-    find_producer,
-    is_document_column,
-    plain_name,
-    roles_of,
-)
+from corpora.readers.columns import Producer, chosen_columns, find_producer, is_document_column, plain_name, roles_of
 from corpora.readers.dates import DateColumn, date_in_path, is_date
 from corpora.readers.fields import Choice, candidates_of, choose_columns, filled, ordinal
 from corpora.readers.files import File

@@ -85,6 +85,7 @@ def _by_content(file: File, named: str) -> str:
     except InputError:
         return named or "text"  # whose reader names the cause
     text = start.decode("utf-16" if start.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig", "replace")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     if opening := _OPENINGS.get(text[:5]):  # old Nexis calls its RTF .doc
         return opening
     if _MAILBOX.match(text):
@@ -97,6 +98,6 @@ def _by_content(file: File, named: str) -> str:
     if header:
         return "text"
     # Excel saves a table as .txt too, which shows in a first line of column names between tabs.
-    names = [name.strip('"') for name in re.split("[\r\n]", text, maxsplit=1)[0].split("\t")]
+    names = [name.strip('"') for name in text.partition("\n")[0].split("\t")]
     columns = find_columns(names, chosen_columns(file.options)) if named and len(names) > 1 else {}
     return "delimited" if "text" in columns and len(columns) > 1 else named

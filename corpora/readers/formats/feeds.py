@@ -19,11 +19,11 @@ _MARK = re.compile(
     r"<!\[CDATA\[(?>(?:[^<\]]+|<(?!!\[CDATA\[)|\](?!\]>))*)(?:\]\]>|\Z)"
     r"|<(?P<end>/?)(?P<prefix>\w+:(?!item))?(?:(?P<item>item|entry)|rss|feed|RDF)(?:\s[^<>]*)?>"
 )
-_TITLE = re.compile(r"<((?:\w+:)?title)\b[^<>]*>(.*?)</\1>", re.DOTALL)
+_TITLE = re.compile(r"<((?:\w+:)?title)\b[^<>]*>(.{0,1000}?)</\1>", re.DOTALL)
 _BODIES = ("content:encoded", "content", "description", "summary")
 _DATES = ("wp:post_date", "pubDate", "published", "dc:date", "issued", "updated")
 _STATES = ("wp:post_type", "wp:status", "wp:post_password", "blogger:type", "blogger:status", "app:draft")
-_UNESCAPED = re.compile(rf"(<({'|'.join(_BODIES)}|title)(?:\s[^<>]*)?(?<!/)>)(.*?)(</\2>)", re.DOTALL)
+_UNESCAPED = re.compile(rf"(<({'|'.join(_BODIES)}|title)(?:\s[^<>]*)?(?<!/)>)((?:(?!<\2[\s>]).)*?)(</\2>)", re.DOTALL)
 _AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?:#?\w+;)?", re.DOTALL)
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 

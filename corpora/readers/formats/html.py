@@ -14,6 +14,7 @@ _BLOCK = re.compile(
     "p|div|h[1-6]|li|[uod]l|d[td]|t[rdh]|table|caption|blockquote|pre|hr|section|article|main|header|footer|aside|nav"
     "|figure|figcaption|address|center|details|summary|form"
 )
+_SPACES = re.compile("  +")
 _FOOTNOTE_MARK = re.compile(r"[\d\s\[\](),*†‡–-]*")
 _SURROUNDINGS = (
     "//nav | //aside[not(ancestor::article)] | /html/body/header | /html/body/footer | //body//*[@id='comments' or "
@@ -51,7 +52,7 @@ def read_page(html: str, place: object) -> tuple[str, dict[str, str]]:
         name = (meta.get("property") or meta.get("name") or meta.get("itemprop") or "").lower()
         if name in _META_NAMES and meta.get("content"):
             fields.setdefault(_META_NAMES[name], meta.get("content"))
-    fields.setdefault("title", page.xpath("normalize-space(//title)"))
+    fields.setdefault("title", max(page.xpath("normalize-space(//title)").split(" | "), key=len))  # not the site's name
     if linked_data := _LINKED_DATA_DATE.search(html):
         fields.setdefault("date", linked_data[1])
     for element in page.xpath(_SURROUNDINGS):
@@ -95,8 +96,9 @@ def visible_text(root: Any, *, quote_mark: str = "") -> str:
             walk.skip_subtree()
         elif text := element.text if opening else element is not root and element.tail:
             pieces.append(text if inside["pre"] else text.replace("\n", " ").replace("\r", " "))
-    lines = (re.sub(r"\t[ \t]*| [ \t]+", " ", line).strip() for line in "".join(pieces).split("\n"))
-    return re.sub(r"\n{3,}", "\n\n", "\n".join("" if line == quote_mark.strip() else line for line in lines)).strip()
+    lines = map(str.strip, _SPACES.sub(" ", "".join(pieces).replace("\t", " ")).split("\n"))
+    bare_mark = quote_mark.strip()
+    return re.sub(r"\n\n\n+", "\n\n", "\n".join([line if line != bare_mark else "" for line in lines])).strip()
 
 
 def _is_footnote_mark(element: Any) -> bool:

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from itertools import chain
 from typing import IO, Any
 
 from corpora import limits
@@ -128,12 +129,12 @@ def _values(stream: _Stream, notes: Notes) -> Iterator[tuple[Any, dict[str, Any]
 def _records(value: Any, wrapper: dict[str, Any], place: Record) -> Iterator[Record]:
     """A value that has no text may hold documents itself, as a page of results or a chat does."""
     record = as_record(value, place.file, place.unit, place.number)
-    lists = [] if _is_document(record) else [record.fields.get(name) for name in layout("producers")["lists"]]
-    if any(isinstance(items, list) for items in lists):
-        for item in (item for items in lists if isinstance(items, list) for item in items):
+    named = [] if _is_document(record) else [record.fields.get(name) for name in layout("producers")["lists"]]
+    if lists := [items for items in named if isinstance(items, list) and all(isinstance(one, dict) for one in items)]:
+        for item in chain.from_iterable(lists):
             yield from _records(item, value, place)
-    elif isinstance(name := wrapper.get("name") or wrapper.get("title"), str):
-        yield record._replace(fields={**record.fields, "parent.name": name})
+    elif "name" in wrapper and "type" in wrapper:
+        yield record._replace(fields={**record.fields, "parent.name": wrapper["name"], "parent.type": wrapper["type"]})
     else:
         yield record
 

@@ -1,5 +1,7 @@
 """Mail: the messages of an mbox, and a message's text and attachments."""
 
+import codecs
+import io
 import re
 from collections.abc import Iterator
 from email import message_from_bytes
@@ -16,7 +18,8 @@ from corpora.readers.messages import with_header, with_quotes
 from corpora.readers.participants import header_text
 
 _HEADER = re.compile(rb"[!-9;-~]+:")
-_ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
+_ESCAPED_FROM = re.compile(rb"(?<=[\r\n])>(>*From )")
+_UTF16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _LABELS = ("from", "to", "cc", "bcc", "x-from", "x-to", "x-cc", "x-bcc", "date", "subject", "message-id", "in-reply-to")
 _SIGNATURES = ("application/pgp-signature", "application/pkcs7-signature", "application/x-pkcs7-signature")
 
@@ -24,10 +27,13 @@ _SIGNATURES = ("application/pgp-signature", "application/pkcs7-signature", "appl
 def read_mailbox(file: File) -> Iterator[File]:
     """The standard `mailbox` needs a file on disk, and would start a message at any line that begins with "From "."""
     file.unpacked_size()
-    numbers = count(1)
+    numbers, place = count(1), f"A message of {file}"
     message = bytearray()
     with file.open() as stream:
-        lines = iter(lambda: stream.readline(limits.LINE_CHARACTERS), b"")
+        saved, passed = ("utf-16", "utf-8") if stream.read(2) in _UTF16 else ("latin-1", "latin-1")
+        stream.seek(0)
+        text = io.TextIOWrapper(stream, saved, "replace", newline="")  # a lone CR ends a line too, as on old Macs
+        lines = (line.encode(passed) for line in iter(lambda: text.readline(limits.LINE_CHARACTERS), ""))
         for line, following in pairwise(chain(lines, [b"From ", b"end:"])):
             if line.startswith((b"From ", b"\xef\xbb\xbfFrom ")) and _HEADER.match(following):
                 if message.strip():
@@ -36,7 +42,7 @@ def read_mailbox(file: File) -> Iterator[File]:
                 message.clear()
             else:
                 message += line
-                limits.check_whole_file(f"A message of {file}", len(message))
+                limits.check_whole_file(place, len(message))
 
 
 def read_message(file: File) -> tuple[Document, list[File]]:
@@ -44,7 +50,7 @@ def read_message(file: File) -> tuple[Document, list[File]]:
     if file.ending == ".emlx":  # Apple's Mail puts the length first, and its own notes last
         length, _, content = content.partition(b"\n")
         content = content[: int(length)] if length.strip().isdigit() else content
-    if content.startswith((b"\xff\xfe", b"\xfe\xff")):
+    if content.startswith(_UTF16):
         content = decoded(content).encode()
     texts: list[str] = []
     attached: dict[str, bytes] = {}
@@ -80,7 +86,7 @@ def _gather(part: Message, texts: list[str], attached: dict[str, bytes], file: F
     elif not isinstance(content := part.get_payload(decode=True), bytes) or kind in _SIGNATURES:
         return
     elif kind.startswith(("text/plain", "text/html", "multipart")) and not name:
-        text = decoded(content, part.get_content_charset()).replace("\r\n", "\n")
+        text = decoded(content, part.get_content_charset()).replace("\r\n", "\n").replace("\r", "\n")
         texts.append(visible_text(parse(text, file), quote_mark="> ") if kind == "text/html" else text)
     elif not (kind.startswith("image") and part["content-id"]):  # a logo in the text
         _attach(name if "." in name else (name or "attachment") + (guess_extension(kind) or ""), content, attached)

@@ -1,11 +1,13 @@
 """PDF: the lines on each page and where they stand, from PDFium or, for a scan, from Tesseract."""
 
 import csv
+import ctypes
 import io
 import os
 import re
 import shutil
 import subprocess
+from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import groupby
 from typing import Any
@@ -16,7 +18,9 @@ from corpora.errors import UNREAD, InputError, Notes, quoted
 from corpora.readers.files import File
 from corpora.readers.formats.typesetting import MARGIN, Line, running_text
 
-_WORD = re.compile(r"[^\s\x02\ufffe]+[\x02\ufffe]?")  # PDFium's mark for a hyphen that ends a line
+_HYPHEN = re.compile("[\x02\ufffe]")  # PDFium's marks for one that ends a line
+_ROW = re.compile(r"[^\s\x02\ufffe][^\r\n\x02\ufffe]*[\x02\ufffe]?")
+_SPACE = re.compile(r"\s+")
 _STAMP_CHARACTERS = 150  # a scan may carry a little real text, such as a serial number
 _OCR_DPI, _OCR_PIXELS, _OCR_SECONDS = 300, 5_000, 300
 _TESSERACT_CODES = (
@@ -30,17 +34,17 @@ def read_pdf(file: File, notes: Notes) -> Document:
     import pypdfium2
 
     pages: list[list[Line]] = []
-    unread, size = [], 0
+    unread, size, is_recognised = [], 0, False
     try:
         with pypdfium2.PdfDocument(file.read_bytes()) as pdf:
             for number, page in enumerate(pdf, 1):
-                lines = _lines(page)
+                lines = list(_TextPage(page).lines())
                 if _is_scan(page, lines):
                     if (recognised := _recognised(page, file)) is None:
                         unread.append(str(number))
                     else:
                         lines = recognised or lines
-                        notes.name("Read by Tesseract, which misspells some names", file.name)
+                        is_recognised = True
                 page.close()
                 pages.append(lines)
                 if (size := size + sum(len(line.text) for line in lines)) > limits.DOCUMENT_CHARACTERS:
@@ -53,47 +57,64 @@ def read_pdf(file: File, notes: Notes) -> Document:
         raise InputError(f"{file} is a scan, with no text in it. {_REMEDY}")
     if unread:
         notes.name(f"{UNREAD} the scanned pages of {file.name}. {_REMEDY} Pages", *unread)
+    if is_recognised:
+        notes.name("Read by Tesseract, which misspells some names", file.name)
     text, starts, heads = running_text(pages)
     return Document(file.name, text, columns={"running heads": "; ".join(heads)}, pages=starts)
 
 
-def _lines(page: Any) -> list[Line]:
-    """In the order in which they are drawn. A wide gap parts a line, as it may lie between two columns."""
-    import pypdfium2.raw as pdfium
+class _TextPage:
+    """A page's text, and where its characters stand."""
 
-    text_page = page.get_textpage()
-    text, handle, box = text_page.get_text_range(), text_page.raw, pdfium.FS_RECTF()
-    is_aligned = len(text) == text_page.count_chars()
-    upright = _upright(page)
+    def __init__(self, page: Any) -> None:
+        import pypdfium2.raw
 
-    def place(at: int) -> tuple[float, float, float, float]:
-        pdfium.FPDFText_GetLooseCharBox(handle, index(at), box)
-        return upright(box)
+        self._pdfium, self._box, self._upright = pypdfium2.raw, pypdfium2.raw.FS_RECTF(), _upright(page)
+        self._page = page.get_textpage()
+        self.text: str = self._page.get_text_range()
+        self._is_aligned = len(self.text) == self._page.count_chars()
 
-    def index(at: int) -> int:
-        return at if is_aligned else int(pdfium.FPDFText_GetCharIndexFromTextIndex(handle, at))
+    def lines(self) -> Iterator[Line]:
+        """In the order in which they are drawn. A wide gap parts a line, as it may lie between two columns."""
+        for row in _ROW.finditer(self.text):
+            start, end = row.start(), row.start() + len(row[0].rstrip())
+            for space in _SPACE.finditer(self.text, start, end) if self._has_gap(start, end) else ():
+                _, top, right, bottom = self._place(space.start() - 1)
+                if self._place(space.end())[0] - right > bottom - top:
+                    yield self._line(start, space.start())
+                    start = space.end()
+            yield self._line(start, end)
 
-    lines = []
-    for row in re.finditer(r"[^\s\x02\ufffe][^\r\n\x02\ufffe]*[\x02\ufffe]?", text):
-        words = list(_WORD.finditer(text, *row.span()))
-        starts = [place(word.start()) for word in words]
-        first = 0
-        for number, word in enumerate(words):
-            left, top, _, bottom = starts[first]
-            is_last = number + 1 == len(words)
-            # Few letters are under a quarter of the line's height wide, so most words need no second look.
-            if is_last or starts[number + 1][0] - starts[number][0] > (bottom - top) * (1 + len(word[0]) / 4):
-                right = place(word.end() - 1)[2]
-                if is_last or starts[number + 1][0] - right > bottom - top:
-                    words_text = re.sub("[\x02\ufffe]", "-", text[words[first].start() : word.end()])
-                    is_mark = not MARGIN < top < 1 - MARGIN and _is_artifact(handle, index(word.start()))
-                    lines.append(Line(words_text, left, top, right, bottom, is_mark))
-                    first = number + 1
-    text_page.close()
-    return lines
+    def _line(self, start: int, end: int) -> Line:
+        left, top, _, bottom = self._place(start)
+        is_artifact = not MARGIN < top < 1 - MARGIN and self._is_artifact(start)
+        return Line(_HYPHEN.sub("-", self.text[start:end]), left, top, self._place(end - 1)[2], bottom, is_artifact)
+
+    def _has_gap(self, start: int, end: int) -> bool:
+        """Most lines are drawn in one piece, which saves a look at each word."""
+        first = self._index(start)
+        return bool(self._pdfium.FPDFText_CountRects(self._page.raw, first, self._index(end - 1) - first + 1) > 1)
+
+    def _is_artifact(self, at: int) -> bool:
+        """A tagged PDF marks its own headers and footers."""
+        drawn = self._pdfium.FPDFText_GetTextObject(self._page.raw, self._index(at))
+        name, size = (ctypes.c_ushort * 16)(), ctypes.c_ulong()
+        for number in range(self._pdfium.FPDFPageObj_CountMarks(drawn) if drawn else 0):
+            mark = self._pdfium.FPDFPageObj_GetMark(drawn, number)
+            self._pdfium.FPDFPageObjMark_GetName(mark, name, ctypes.sizeof(name), size)
+            if bytes(name).startswith("Artifact".encode("utf-16-le")):
+                return True
+        return False
+
+    def _place(self, at: int) -> list[float]:
+        self._pdfium.FPDFText_GetLooseCharBox(self._page.raw, self._index(at), self._box)
+        return self._upright(self._box)
+
+    def _index(self, at: int) -> int:
+        return at if self._is_aligned else int(self._pdfium.FPDFText_GetCharIndexFromTextIndex(self._page.raw, at))
 
 
-def _upright(page: Any) -> Any:
+def _upright(page: Any) -> Callable[[Any], list[float]]:
     """Turns a box into left, top, right and bottom as the page is shown, in heights of the page."""
     left, bottom, right, top = page.get_cropbox()
     height = page.get_height() or 1
@@ -104,21 +125,6 @@ def _upright(page: Any) -> Any:
         270: lambda box: (top - box.top, right - box.right, top - box.bottom, right - box.left),
     }[page.get_rotation()]
     return lambda box: [side / height for side in sides(box)]
-
-
-def _is_artifact(text_page: Any, index: int) -> bool:
-    """A tagged PDF marks its own headers and footers."""
-    import ctypes
-
-    import pypdfium2.raw as pdfium
-
-    drawn = pdfium.FPDFText_GetTextObject(text_page, index)
-    name, size = (ctypes.c_ushort * 16)(), ctypes.c_ulong()
-    for number in range(pdfium.FPDFPageObj_CountMarks(drawn) if drawn else 0):
-        pdfium.FPDFPageObjMark_GetName(pdfium.FPDFPageObj_GetMark(drawn, number), name, ctypes.sizeof(name), size)
-        if bytes(name).decode("utf-16-le").startswith("Artifact"):
-            return True
-    return False
 
 
 def _is_scan(page: Any, lines: list[Line]) -> bool:

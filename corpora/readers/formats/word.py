@@ -1,9 +1,9 @@
 """Word, OpenDocument text and RTF, as they read with all changes accepted, and without headers or comments."""
 
-import io
 import re
 from collections.abc import Iterator
 from typing import Any
+from zipfile import ZipFile
 
 from corpora import limits
 from corpora.document import Document
@@ -11,6 +11,7 @@ from corpora.errors import InputError, quoted
 from corpora.readers.files import File, decoded
 from corpora.readers.formats.archives import open_zip
 
+_WORD_PARTS = [re.compile(rf"word/{part}\d*\.xml") for part in ("document", "footnotes", "endnotes")]
 _SPACING = {"tab": "\t", "br": "\n", "cr": "\n", "line-break": "\n", "s": " ", "noBreakHyphen": "-"}
 # Fallback repeats a text box for older programs.
 _UNSEEN_IN_WORD = {"pPr", "rPr", "del", "moveFrom", "Fallback", "rt"}
@@ -19,31 +20,16 @@ _RTF_PICTURE = re.compile(r"(?<=[\s}])[0-9a-fA-F\r\n]{1000,}")
 
 
 def read_word(file: File) -> Document:
-    """The paragraphs that python-docx lists lack insertions, text boxes and notes, so its tree is walked."""
-    from docx.opc.exceptions import OpcError
-    from docx.opc.package import OpcPackage
-    from docx.oxml import parse_xml
-
-    with open_zip(file):
-        try:
-            main = OpcPackage.open(io.BytesIO(file.read_bytes())).main_document_part  # type: ignore[arg-type]
-            notes = [
-                link.target_part for link in main.rels.values() if link.reltype.endswith(("/footnotes", "/endnotes"))
-            ]
-            roots = [part.element if hasattr(part, "element") else parse_xml(part.blob) for part in (main, *notes)]
-        except (OpcError, SyntaxError, KeyError, ValueError, AttributeError) as error:
-            raise InputError(f"{file} is not a whole Word file ({quoted(error)}). Save it again.") from error
+    """python-docx lists paragraphs without insertions, text boxes and notes, and spends most of its time on styles."""
+    with open_zip(file) as archive:
+        names = [name for part in _WORD_PARTS for name in archive.namelist() if part.fullmatch(name)]
+        roots = [_parsed(archive, name, file) for name in names or ["word/document.xml"]]
     return _document(file, (text for root in roots for text in _paragraphs(root, _UNSEEN_IN_WORD, text_tag="t")))
 
 
 def read_opendocument(file: File) -> Document:
-    from lxml import etree
-
     with open_zip(file) as archive:
-        try:
-            root = etree.fromstring(archive.read("content.xml"), etree.XMLParser(resolve_entities=False))
-        except (KeyError, SyntaxError) as error:
-            raise InputError(f"{file} is damaged or locked. Save it again, without a password.") from error
+        root = _parsed(archive, "content.xml", file)
     return _document(file, _paragraphs(root, _UNSEEN_IN_OPENDOCUMENT, text_tag=None))
 
 
@@ -62,6 +48,15 @@ def read_rtf(file: File) -> Document:
         raise InputError(f"{file} is not a whole RTF file ({quoted(error)}). Save it again.") from error
     whole = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # RTF writes an emoji as two halves
     return _document(file, iter(whole.split("\n\n")))
+
+
+def _parsed(archive: ZipFile, name: str, file: File) -> Any:
+    from lxml import etree
+
+    try:
+        return etree.fromstring(archive.read(name), etree.XMLParser(resolve_entities=False))
+    except (KeyError, SyntaxError) as error:
+        raise InputError(f"{file} is damaged or locked. Save it again, without a password.") from error
 
 
 def _document(file: File, paragraphs: Iterator[str]) -> Document:

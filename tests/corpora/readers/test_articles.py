@@ -1,5 +1,7 @@
 import pytest
 
+from tests.drawn_pdf import pdf
+
 BODY = "Orla Vennick opened the bridge.\n\nVENNICK: It was overdue."
 NEXIS = """
                    {n} of 2 DOCUMENTS
@@ -125,11 +127,17 @@ def download(layout):
 
 
 @pytest.mark.parametrize("layout", LAYOUTS, ids=range(len(LAYOUTS)))
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_a_download_is_cut_into_its_articles(write, read_whole, layout, line_end):
     articles = read_whole(write("a.txt", download(layout).replace("\n", line_end)))
     assert [article[:5] for article in articles] == [
-        (f"a.txt#{n}", BODY.replace("\n", line_end), f"2008-03-2{n}", "The Eastmere Courier", "Bridge opens at last")
+        (
+            f"a.txt#{n}",
+            BODY.replace("\n", line_end) if "\n" in line_end else BODY,
+            f"2008-03-2{n}",
+            "The Eastmere Courier",
+            "Bridge opens at last",
+        )
         for n in (1, 2)
     ]
     assert {(article.participants, article.columns["section"]) for article in articles} == {
@@ -145,7 +153,7 @@ def test_factivas_page_tells_a_headline_by_its_tag(write, read):
     assert (article.title, article.participants[0].name, article.text) == ("Two Words", "Hal Tom", "Hal left.")
 
 
-def test_an_article_in_a_pdf_keeps_its_page_number(write, read, pdf):
+def test_an_article_in_a_pdf_keeps_its_page_number(write, read):
     pages = [NEXIS_UNI.format(n=n, body="Hal left.").replace("\xa0", " ").split("\n") for n in (1, 2)]
     drawn = [[(72, 72 + 14 * at, line) for at, line in enumerate(page)] for page in pages]
     assert [(one.text, one.pages) for one in read(write("a.pdf", pdf(*drawn)))] == [

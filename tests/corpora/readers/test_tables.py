@@ -100,7 +100,10 @@ EXPORTS = {
     "reddit.jsonl": [{"link_flair_text": "Local", "selftext": STORY, "subreddit": "a", "created_utc": 1520935200}],
     "listing.json": {"data": {"children": [{"data": {"body": STORY, "subreddit": "a", "created_utc": 1520935200.0}}]}},
     "telegram.json": {"name": "Desk", "type": "public_channel", "messages": CHAT},
-    "account.json": {"contacts": {"list": [{"first_name": "x"}]}, "chats": {"list": [{"name": "a", "messages": CHAT}]}},
+    "account.json": {
+        "contacts": {"list": [{"first_name": "x"}]},
+        "chats": {"list": [{"name": "a", "type": "private_group", "messages": CHAT}]},
+    },
     "outbox.json": {
         "orderedItems": [
             {"type": "Announce", "published": "2018-03-13", "object": "https://example.org/1"},

@@ -4,6 +4,7 @@ from email.message import EmailMessage
 import pytest
 
 from corpora.errors import InputError
+from tests.drawn_pdf import pdf
 
 TEXT = "Ask Zoë Kestner.\nFrom here on, it is hers.\n"
 
@@ -30,11 +31,12 @@ def test_a_message_however_it_was_saved(write, read, tmp_path, name, charset, ct
 
 
 @pytest.mark.parametrize("name", ["a.mbox", "Inbox", "a.mbox.gz"])
-@pytest.mark.parametrize("escape", [b"", b">"])
-def test_a_mailbox_gives_every_message_even_a_copy(write, read, name, escape):
+@pytest.mark.parametrize(("escape", "line_end"), [(b"", b"\n"), (b">", b"\r\n"), (b">", b"\r")])
+def test_a_mailbox_gives_every_message_even_a_copy(write, read, name, escape, line_end):
     content = b"From x Mon May  7 23:30:00 2001\n" + bytes(message(cte="8bit")).replace(
         b"\nFrom h", b"\n%sFrom h" % escape
     )
+    content = content.replace(b"\n", line_end)
     documents = read(write(name, gzip.compress(content * 2) if name.endswith("gz") else content * 2))
     assert [document[:2] for document in documents] == [(f"{name}#1", TEXT), (f"{name}#2", TEXT)]
 
@@ -53,7 +55,7 @@ def test_of_two_versions_one_is_read_and_html_shows_its_quotes(write, read):
     assert [document.text[start:end].strip() for start, end in document.quoted] == ["Ask Corin"]
 
 
-def test_attachments_are_documents_with_their_messages_date(write, read_whole, notes, pdf, zipped):
+def test_attachments_are_documents_with_their_messages_date(write, read_whole, notes, zipped):
     mail = message()
     files = {
         "../minutes.pdf": pdf([(72, 100, "Corin spoke.")]),

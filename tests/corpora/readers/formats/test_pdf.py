@@ -4,6 +4,7 @@ import shutil
 import pytest
 
 from corpora.errors import InputError
+from tests.drawn_pdf import pdf
 
 LEFT = [f"left column, where line {n} runs on and on" for n in range(6)]
 RIGHT = [f"right column, where line {n} runs on as well" for n in range(6)]
@@ -13,7 +14,7 @@ def lines(texts, *, x=72, y=100):
     return [(x, y + 12 * number, text) for number, text in enumerate(texts)]
 
 
-def test_a_name_runs_on_over_lines_and_pages_without_their_heads(write, read_whole, pdf):
+def test_a_name_runs_on_over_lines_and_pages_without_their_heads(write, read_whole):
     bodies = [
         ["The bridge was opened on Monday by Orla", "Vennick, who then gave the floor to Tavish"],
         ["Pellory, and he spoke of the ferry."],
@@ -29,13 +30,13 @@ def test_a_name_runs_on_over_lines_and_pages_without_their_heads(write, read_who
     assert document.columns == {"running heads": "The Ostwick Papers, #"}
 
 
-def test_lists_and_paragraphs_keep_their_breaks(write, read, pdf):
+def test_lists_and_paragraphs_keep_their_breaks(write, read):
     page = lines(["Orla Vennick", "Tavish Pellory", "", "Corin Halvorne"])
     assert read(write("a.pdf", pdf(page)))[0].text == "Orla Vennick\nTavish Pellory\n\nCorin Halvorne"
 
 
 @pytest.mark.parametrize("across", [False, True])
-def test_columns_are_read_one_after_the_other(write, read, pdf, across):
+def test_columns_are_read_one_after_the_other(write, read, across):
     columns = lines(LEFT, y=130) + lines(RIGHT, x=320, y=130)
     title = (200, 100, "A title that stands over both the columns")
     text = read(write("a.pdf", pdf([title, *(sorted(columns, key=lambda line: line[1]) if across else columns)])))[
@@ -45,24 +46,24 @@ def test_columns_are_read_one_after_the_other(write, read, pdf, across):
 
 
 @pytest.mark.parametrize(("y", "is_head"), [(40, True), (76, False)])
-def test_on_a_single_page_a_head_shows_by_its_place(write, read, pdf, y, is_head):
+def test_on_a_single_page_a_head_shows_by_its_place(write, read, y, is_head):
     text = read(write("a.pdf", pdf([(72, y, "Edmund Ostwick"), *lines(LEFT), (300, 760, "Page 1 of 1")])))[0].text
     assert ("Ostwick" in text, "Page" in text) == (not is_head, False)
 
 
-def test_a_tagged_footer_is_left_out(write, read, pdf):
+def test_a_tagged_footer_is_left_out(write, read):
     page = "BT /F 10 Tf 72 90 Td (Hal) Tj ET /Artifact BMC BT /F 10 Tf 72 76 Td (Ostwick) Tj ET EMC"
     assert read(write("a.pdf", pdf(page)))[0].text == "Hal"
 
 
-def test_a_locked_file_says_so(write, read, pdf):
+def test_a_locked_file_says_so(write, read):
     lock = f"/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -1/O<{'1' * 64}>/U<{'2' * 64}>>>"
     with pytest.raises(InputError, match="locked by a password"):
         read(write("a.pdf", pdf(lines(["x"]), trailer=lock)))
 
 
 @pytest.fixture
-def scan(write, pdf):
+def scan(write):
     import pypdfium2
 
     page = pypdfium2.PdfDocument(pdf(lines(["The bridge was opened on Monday by Orla Vennick."])))[0]
