@@ -7,7 +7,7 @@ from pathlib import Path
 
 from corpora.readers import read_records, whole_number
 from entitydb.corrections import Correction, check_corrections
-from entitydb.corrections.lines import FORMAT
+from entitydb.corrections.lines import FORMAT, STATEMENTS
 from entitydb.errors import EntityDBError
 from pipeline.publish.spreadsheet import write_rows
 
@@ -23,6 +23,8 @@ def read_corrections(path: Path) -> list[Correction]:
         if row["start"] and start is None:
             raise EntityDBError(f"{path}, line {line}: start is {row['start']!r}. Copy the number from mentions.csv.")
         if action != "format":
+            if action in STATEMENTS:  # a file of format 1 may use any further column for its own notes
+                row = dict.fromkeys(row, "") | {column: row[column] for column in (*COLUMNS[:5], "decision", "note")}
             cells = row | {"action": action, "start": start, "line": line, "file": path.name}
             corrections.append(Correction._make(cells[field] for field in Correction._fields))
         elif whole_number(row["name"]) not in range(1, FORMAT + 1):

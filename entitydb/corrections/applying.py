@@ -44,7 +44,7 @@ def correct(
     idle = outcome.idle()
     unmatched = list(filter(None, (message(line, idle[line]) for line in lines if line in idle)))
 
-    succession = Succession(draft.finished(), previous or table, draft.touched)
+    succession = Succession(draft.finished(), previous or table, draft.touched, draft.moved)
     result, ids = succession.renumbered(), succession.ids
     in_force = {line.decision for line in lines if line not in idle}
     confirmed = {(result.links[at].entity_id, result.links[at].mention.text) for at in outcome.confirmed}

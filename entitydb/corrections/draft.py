@@ -27,6 +27,7 @@ class Draft:
         self.links = list(table.links)
         self.entities = {entity.entity_id: entity for entity in table.entities}
         self.settled: set[int] = set()
+        self.moved: set[int] = set()
         self.touched: set[int] = set()
         self.members: dict[int | None, set[int]] = defaultdict(set)
         self.by_document: dict[str, list[int]] = defaultdict(list)
@@ -83,7 +84,7 @@ class Draft:
 
     def is_called(self, row: int, name: Name) -> bool:
         """Whether this is the row's own name, and not a stray or a bare word that the model put in it."""
-        names = Counter(self.name(at) for at in self.members[row])
+        names = self._names(self.members[row])
         own = self.parse(self.entities[row].name)
         full = Counter({each: count for each, count in names.items() if len(each.words) > 1})
         if len(name.words) < 2:
@@ -113,6 +114,7 @@ class Draft:
         """Put the mentions in a row, or with nobody, for certain. Their documents' short names follow."""
         leaving = {at for at in mentions if self.links[at].entity_id != row}
         leaving |= self._short_names(leaving)
+        self.moved |= leaving
         left: dict[int, list[int]] = defaultdict(list)
         for at in leaving:
             link = self.links[at]
@@ -148,8 +150,8 @@ class Draft:
         for row in sorted(set(self.rows(one)) & set(self.rows(other))):
             sides = [(side & self.members[row], side) for side in (one, other)]
             (leaving, side), (staying, _) = sorted(sides, key=lambda each: self._claim(row, each[0]))
-            name = self.name(self._fullest(leaving))
-            leaving |= self._nearer(row, name, self.name(self._fullest(staying))) - staying
+            name = self._fullest(leaving)
+            leaving |= self._nearer(row, name, self._fullest(staying)) - staying
             homes = (home for home in self.rows(side) if home != row and self.is_called(home, name))
             home = next((home for home in homes if self._may_enter(leaving, home)), None)
             self.move(leaving, self.new_row(self.printed(leaving)) if home is None else home)
@@ -166,7 +168,7 @@ class Draft:
         self.touched.add(row)
 
     def printed(self, mentions: Iterable[int]) -> str:
-        name = self.name(self._fullest(mentions))
+        name = self._fullest(mentions)
         return " ".join([name.written([word.text for word in name.words]), *name.suffixes[: bool(name.generation)]])
 
     def survivor(self, row: int | None) -> int | None:
@@ -230,14 +232,20 @@ class Draft:
     def _fields(self, name: Name) -> dict[str, str]:
         return {self._headings[part]: text for part, text in _parts(name).items() if part in self._headings}
 
-    def _fullest(self, mentions: Iterable[int]) -> int:
-        """A mention with the commonest of their full names, or of their words."""
+    def _names(self, mentions: Iterable[int]) -> Counter[Name]:
         first: dict[str, int] = {}
-        counts = Counter(first.setdefault(self.mention(at).text, at) for at in sorted(mentions))
-        return max(counts, key=lambda at: (len(self.name(at).words) > 1, counts[at]))
+        names: Counter[Name] = Counter()
+        for at, count in Counter(first.setdefault(self.links[at].mention.text, at) for at in mentions).items():
+            names[self.name(at)] += count
+        return names
+
+    def _fullest(self, mentions: Iterable[int]) -> Name:
+        """The commonest of their full names, or of their words."""
+        names = self._names(sorted(mentions))
+        return max(names, key=lambda name: (len(name.words) > 1, names[name]))
 
     def _claim(self, row: int, mentions: set[int]) -> tuple[bool, bool, int]:
-        name = self.name(self._fullest(mentions))
+        name = self._fullest(mentions)
         return name.key == self.parse(self.entities[row].name).key, self.is_called(row, name), len(mentions)
 
     def _is_among(self, words: Iterable[Word], others: Sequence[Word]) -> bool:
@@ -282,7 +290,7 @@ class Draft:
         if not self.members[row]:
             del self.entities[row]
             return
-        names = [{self.name(at) for at in side} for side in (gone, self.members[row])]
+        names = [self._names(side) for side in (gone, self.members[row])]
         words = [{fold(text) for name in side for text in _texts(name)} for side in names]
         entity, lost = self.entities[row], words[0] - words[1]
         cells = {

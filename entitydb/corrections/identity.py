@@ -1,7 +1,7 @@
 """Keeps each person's id from one table to the next, and says how the two tables differ."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -11,32 +11,36 @@ from entitydb.names.parts import split_name
 from entitydb.table import Link, PossibleMatch, Table
 
 _LISTED = 8
+_BARE = 2
 _GONE = -1  # the row of a mention that is no longer in the texts
 
+Flows = dict[int | None, Counter[tuple[int | None, str]]]
 Located = dict[tuple[str, str], dict[int, int | None]]
 
 
 class Succession:
-    """Pairs the rows of `table` with the ids of `previous`. `touched` are the rows that corrections changed.
+    """Pairs the rows of `table` with the ids of `previous`. Corrections `touched` some rows, and `moved` some links.
 
     An id can pass only to its heir: the row that now holds most of its printed name, or else of its fullest names.
     Of several ids with one heir, that of the larger row goes on. The others retire, and come back if a row is theirs
-    alone again. For that, `history["places"]` keeps a few mentions of each id that has retired or taken others' in.
+    alone again. For that, `history["places"]` keeps a few mentions of each id that has retired or taken others' in,
+    and `history["parents"]` the id from whose row a correction made each new one.
     """
 
-    def __init__(self, table: Table, previous: Table, touched: Collection[int] = ()) -> None:
+    def __init__(self, table: Table, previous: Table, touched: Collection[int] = (), moved: Iterable[int] = ()) -> None:
         self._table, self._previous, self._touched = table, previous, touched
         self._old = {entity.entity_id: entity for entity in previous.entities}
         self._places: dict[int, list[Any]] = {int(old): at for old, at in previous.history.get("places", {}).items()}
-        self._parents = dict(previous.history.get("parents", ()))
+        self._parents: dict[int, int | None] = dict(previous.history.get("parents", ()))
         located = _located(table, self._places)
         self._homes = {old: _home(at, located) for old, at in self._places.items()}
-        self._flows = _flows(previous, table)
+        self._flows, sources = _flows(previous, table)
+        self._arrivals = Counter((sources.get(at), table.links[at].entity_id) for at in moved)
         self._shared: Counter[tuple[int | None, int | None]] = Counter()
         for old, flows in self._flows.items():
             for (row, _), count in flows.items():
                 self._shared[old, row] += count
-        self._paired = sum(count for (_, row), count in self._shared.items() if row != _GONE)
+        self._paired = len(sources)
         self._heirs = {old: row for old in self._old if (row := self._heir(old)) is not None}
         self.next_id = previous.next_id
         self.ids = self._assign()
@@ -73,27 +77,36 @@ class Succession:
         held = sorted(row for row in rows if row is not None and row != _GONE)
         if len(rows) == 1 or not held:
             return next(iter(held), None)
-        person = self._table.entity_type == "PER"
-        names = {text: split_name(text, person=person) for _, text in flows}
-        shown = split_name(self._old[old].name, person=person).key
+        tiers = {text: self._tier(old, text) for _, text in flows}
         votes = {row: [0, 0, 0] for row in held}
         for (row, text), count in flows.items():
             if row in votes:
-                is_full = len(names[text].words) > 1
-                votes[row][0 if is_full and names[text].key == shown else 1 if is_full else 2] += count
+                votes[row][tiers[text]] += count
         heir = max(held, key=votes.__getitem__)
         # A bare surname takes no id with it to a relative.
-        return heir if any(votes[heir][:2]) or all(len(name.words) < 2 for name in names.values()) else None
+        return heir if any(votes[heir][:_BARE]) or set(tiers.values()) == {_BARE} else None
+
+    def _tier(self, old: int, text: str) -> int:
+        """How well a spelling stands for an earlier row: 0 as its printed name, 1 as another full name, or `_BARE`."""
+        person = self._table.entity_type == "PER"
+        name, shown = split_name(text, person=person), split_name(self._old[old].name, person=person)
+        return 0 if name.key == shown.key else 1 if len(name.words) > 1 else _BARE
 
     def _assign(self) -> dict[int, int]:
         ids: dict[int, int] = {}
-        for old, row in sorted(self._heirs.items(), key=lambda pair: (-self._shared[pair], pair[0])):
-            # When a correction that parted a row is undone, the row's first id comes back, whatever the sizes.
-            if self._heirs.get(self._parents.get(old, old)) != row or old not in self._parents:
-                ids.setdefault(row, old)
-        for old in reversed(self._places):
-            if old not in self._old and (home := self._homes[old]) is not None:
-                ids.setdefault(home, old)
+        retired = {old: row for old in reversed(self._places) if old not in self._old and (row := self._homes[old])}
+        claims = self._heirs | retired
+
+        def rank(claim: tuple[int, int]) -> tuple[bool, bool, int, int]:
+            old, row = claim
+            # When a correction that made a row is undone, the first id comes back, whatever the sizes.
+            is_undone = old in self._parents and (
+                row not in self._touched or claims.get(self._parents[old] or 0) == row
+            )
+            return is_undone, old in retired, self._arrivals[claim] - self._shared[claim], -self._shared[claim]
+
+        for old, row in sorted(claims.items(), key=rank):
+            ids.setdefault(row, old)
         ids = self._by_name(ids) | ids
         for entity in self._table.entities:
             if entity.entity_id not in ids:
@@ -110,16 +123,14 @@ class Succession:
         return {row: old for row, old in unique if row not in ids and old not in self._heirs}
 
     def _history(self) -> dict[str, Any]:
-        live = set(self.ids.values())
-        parents = {child: parent for child, parent in self._parents.items() if child in live and parent in live}
+        touched = {self.ids[row] for row in self._touched if row in self.ids}
         gains = [(old, self.ids[row]) for (old, row), _ in self._shared.most_common() if row and row in self._touched]
-        for old, new in gains:
-            if new not in self._old and old in live:
-                parents.setdefault(new, old)
+        places = self._places_to_keep({new for old, new in gains if old != new and new in self._old})
+        parents = {new: old for old, new in reversed(gains) if new >= self._previous.next_id} | self._parents
         history = {
-            "places": self._places_to_keep({new for old, new in gains if old != new and new in self._old}),
+            "places": places,
             "mentions": self._previous.history.get("mentions"),
-            "parents": [list(pair) for pair in parents.items()],
+            "parents": [[new, old] for new, old in sorted(parents.items()) if new in touched or str(new) in places],
         }
         return {topic: found for topic, found in history.items() if found}
 
@@ -144,10 +155,12 @@ class Succession:
         for mention, old, *_ in self._previous.links if olds else ():
             if old in mentions and mention.level == "NAM":
                 mentions[old].append(mention)
-        fullest = {
-            old: [each for each in found if len(each.name.words) > 1] or found for old, found in mentions.items()
-        }
-        return {old: list(map(list, spread(found))) for old, found in fullest.items()}
+        places = {}
+        for old, found in mentions.items():
+            tiers = {text: self._tier(old, text) for text in {mention.text for mention in found}}
+            best = min(tiers.values(), default=0)
+            places[old] = list(map(list, spread(mention for mention in found if tiers[mention.text] == best)))
+        return places
 
     def _changes(self) -> Iterator[tuple[int, str]]:
         ids, live = self.ids, set(self.ids.values())
@@ -177,21 +190,25 @@ class Succession:
                 yield count, f"{_mentions(count)} moved from {shown(source)} to {shown(to)}."
 
 
-def _flows(previous: Table, table: Table) -> dict[int | None, Counter[tuple[int | None, str]]]:
-    """For each earlier row, how many of its mentions of each spelling are in each row now.
+def _flows(previous: Table, table: Table) -> tuple[Flows, dict[int, int | None]]:
+    """For each earlier row, how many mentions of each spelling are in each row now. Then each link's earlier row.
 
     Mentions are paired by document, spelling and order, since an edit to a document moves their offsets.
     """
-    now: dict[tuple[str, str], list[int | None]] = defaultdict(list)
-    for mention, row, *_ in reversed(table.links):
-        if mention.level == "NAM":
-            now[mention.doc_id, mention.text].append(row)
-    flows: dict[int | None, Counter[tuple[int | None, str]]] = defaultdict(Counter)
-    for mention, old, *_ in previous.links:
-        if mention.level == "NAM":
-            rows = now.get((mention.doc_id, mention.text))
-            flows[old][rows.pop() if rows else _GONE, mention.text] += 1
-    return flows
+    unpaired: dict[tuple[str, str], list[int]] = defaultdict(list)
+    for at in reversed(range(len(table.links))):
+        if (mention := table.links[at].mention).level == "NAM":
+            unpaired[mention.doc_id, mention.text].append(at)
+    flows: Flows = defaultdict(Counter)
+    sources = {}
+    for link in previous.links:
+        if (mention := link.mention).level == "NAM":
+            row: int | None = _GONE
+            if alike := unpaired.get((mention.doc_id, mention.text)):
+                sources[at := alike.pop()] = link.entity_id
+                row = table.links[at].entity_id
+            flows[link.entity_id][row, mention.text] += 1
+    return flows, sources
 
 
 def _located(table: Table, places: dict[int, list[Any]]) -> Located:

@@ -94,9 +94,9 @@ function closeDialog() {
   dialog?.remove();
 }
 
-function settle(request, then) {
+function settle(request, after) {
   closeDialog();
-  return decide(request, then);
+  return decide(request, after);
 }
 
 // Returns the group, and a function that gives the place of the chosen option.

@@ -46,7 +46,7 @@ function tell(kind, lines, ...buttons) {
 }
 
 // Requests go one at a time, so that they are saved in the order made. Returns nothing if the server refuses.
-function send(topic, request, then) {
+function send(topic, request, after) {
   return (saving = saving.then(async () => {
     try {
       const before = await ask("decisions");
@@ -54,7 +54,7 @@ function send(topic, request, then) {
       pending = {
         ...answer,
         topic,
-        then,
+        after,
         wasIdle: new Set(before.decisions.filter((each) => each.idle).map((each) => each.id)),
       };
       tell("working", ["Saved. Updating the results…"]);
@@ -66,7 +66,7 @@ function send(topic, request, then) {
   }));
 }
 
-const decide = (request, then) => send("decide", request, then);
+const decide = (request, after) => send("decide", request, after);
 const undo = (id) => send("undo", { id });
 
 async function watch() {
@@ -77,7 +77,7 @@ async function watch() {
     status = await ask("status");
     const isDone = awaited && awaited === pending && status.applied >= awaited.turn;
     if (isDone) pending = null;
-    if (isDone) awaited.then?.();
+    if (isDone) awaited.after?.();
     if (status.version !== corpus.version && !pending && !document.querySelector("dialog")) await reload();
     else if (isDone && here().view === "decisions") await showView();
     if (status.error && (isDone || !watch.hasLooked))

@@ -1,6 +1,7 @@
 import json
 from dataclasses import replace
 
+from entitydb import Correction
 from tests.entitydb.corrections.tables import corrected, ids_of, written
 
 THREE = (
@@ -88,3 +89,10 @@ def test_a_small_row_keeps_its_id_when_a_large_move_into_it_is_undone():
     fitted = written(["Betsy Pellory", "Anton Pellory"], "[Betsy Pellory|1]", "[Pellory|1] " * 5, "[Anton Pellory|2]")
     moved = corrected(fitted, ("same", "Anton Pellory", "Pellory"))
     assert ids_of(corrected(fitted, previous=moved.table)) == [1] * 6 + [2]
+
+
+def test_a_row_that_takes_in_most_of_another_keeps_its_own_id():
+    fitted = written(["Jet Pellory", "Ada Birkby"], "[Jet Pellory|1] " * 3, "[Pellory|1]", "[Ada Birkby|2]")
+    moved = corrected(fitted, Correction("move", "Ada Birkby", text="Jet Pellory"))
+    assert ids(moved) == {"Ada Birkby": 2, "Pellory": 3}
+    assert ids_of(corrected(fitted, previous=moved.table)) == [1, 1, 1, 1, 2]
