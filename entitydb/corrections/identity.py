@@ -1,7 +1,7 @@
 """Keeps each person's id from one table to the next, and says how the two tables differ."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -15,27 +15,34 @@ _BARE = 2
 _GONE = -1  # the row of a mention that is no longer in the texts
 
 Flows = dict[int | None, Counter[tuple[int | None, str]]]
-Located = dict[tuple[str, str], dict[int, int | None]]
+Located = dict[tuple[str, str], dict[int, int]]
 
 
 class Succession:
     """Pairs the rows of `table` with the ids of `previous`. Corrections `touched` some rows, and `moved` some links.
 
     An id can pass only to its heir: the row that now holds most of its printed name, or else of its fullest names.
+    Mentions that a correction moved away count last.
     Of several ids with one heir, that of the larger row goes on. The others retire, and come back if a row is theirs
     alone again. For that, `history["places"]` keeps a few mentions of each id that has retired or taken others' in,
     and `history["parents"]` the id from whose row a correction made each new one.
     """
 
-    def __init__(self, table: Table, previous: Table, touched: Collection[int] = (), moved: Iterable[int] = ()) -> None:
-        self._table, self._previous, self._touched = table, previous, touched
+    def __init__(
+        self, table: Table, previous: Table, touched: Collection[int] = (), moved: Collection[int] = ()
+    ) -> None:
+        self._table, self._previous, self._touched, self._moved = table, previous, touched, moved
         self._old = {entity.entity_id: entity for entity in previous.entities}
+        self._names = {entity.entity_id: entity.name for entity in table.entities if entity.entity_id in touched}
         self._places: dict[int, list[Any]] = {int(old): at for old, at in previous.history.get("places", {}).items()}
         self._parents: dict[int, int | None] = dict(previous.history.get("parents", ()))
         located = _located(table, self._places)
-        self._homes = {old: _home(at, located) for old, at in self._places.items()}
+        self._homes = {old: self._home(at, located) for old, at in self._places.items()}
         self._flows, sources = _flows(previous, table)
         self._arrivals = Counter((sources.get(at), table.links[at].entity_id) for at in moved)
+        self._departures = Counter(
+            (sources.get(at), table.links[at].entity_id, table.links[at].mention.text) for at in moved
+        )
         self._shared: Counter[tuple[int | None, int | None]] = Counter()
         for old, flows in self._flows.items():
             for (row, _), count in flows.items():
@@ -78,13 +85,21 @@ class Succession:
         if len(rows) == 1 or not held:
             return next(iter(held), None)
         tiers = {text: self._tier(old, text) for _, text in flows}
-        votes = {row: [0, 0, 0] for row in held}
+        votes = {row: [0, self._names.get(row) == self._old[old].name, 0, 0, 0] for row in held}
         for (row, text), count in flows.items():
             if row in votes:
-                votes[row][tiers[text]] += count
+                votes[row][0] += (tiers[text] == 0) * (count - self._departures[old, row, text])
+                votes[row][2 + tiers[text]] += count
         heir = max(held, key=votes.__getitem__)
         # A bare surname takes no id with it to a relative.
-        return heir if any(votes[heir][:_BARE]) or set(tiers.values()) == {_BARE} else None
+        return heir if any(votes[heir][:-1]) or set(tiers.values()) == {_BARE} else None
+
+    def _home(self, places: list[Any], located: Located) -> int | None:
+        """The row that holds most of the mentions remembered of an id."""
+        found = [(located[doc_id, text], start) for doc_id, start, text in places if (doc_id, text) in located]
+        links = [alike.get(start, next(iter(alike.values()))) for alike, start in found]
+        rows = Counter(self._table.links[at].entity_id for at in [at for at in links if at not in self._moved] or links)
+        return next((row for row, _ in rows.most_common() if row is not None), None)
 
     def _tier(self, old: int, text: str) -> int:
         """How well a spelling stands for an earlier row: 0 as its printed name, 1 as another full name, or `_BARE`."""
@@ -143,7 +158,7 @@ class Succession:
         # The latest to retire comes last, and is the first to return.
         places = {old: known[old] for old in dict.fromkeys([*reversed(retiring), *reversed(known)])}
         located = _located(self._table, places)
-        homes = {old: _home(at, located) for old, at in places.items()}
+        homes = {old: self._home(at, located) for old, at in places.items()}
         retired = {old for old, at in places.items() if old not in live and any((d, t) in located for d, _, t in at)}
         kept = retired | {
             self.ids[row] for row in (*self._touched, *map(homes.get, retired)) if row and row in self.ids
@@ -212,20 +227,13 @@ def _flows(previous: Table, table: Table) -> tuple[Flows, dict[int, int | None]]
 
 
 def _located(table: Table, places: dict[int, list[Any]]) -> Located:
-    """The row at each offset of each spelling, in the documents of these places."""
+    """The link at each offset of each spelling, in the documents of these places."""
     documents = {doc_id for found in places.values() for doc_id, _, _ in found}
     located: Located = {}
-    for mention, row, *_ in table.links if documents else ():
+    for at, (mention, *_) in enumerate(table.links if documents else ()):
         if mention.doc_id in documents:
-            located.setdefault((mention.doc_id, mention.text), {})[mention.start] = row
+            located.setdefault((mention.doc_id, mention.text), {})[mention.start] = at
     return located
-
-
-def _home(places: list[Any], located: Located) -> int | None:
-    """The row that holds most of the mentions remembered of an id."""
-    found = [(located[doc_id, text], start) for doc_id, start, text in places if (doc_id, text) in located]
-    rows = Counter(alike.get(start, next(iter(alike.values()))) for alike, start in found)
-    return next((row for row, _ in rows.most_common() if row is not None), None)
 
 
 def _mentions(count: int) -> str:

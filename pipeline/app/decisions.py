@@ -90,7 +90,8 @@ class Decision:
     def lines(self, request: Request) -> list[Correction]:
         match request:
             case {"action": "join", "row": int(row), "other": int(other)} if row != other:
-                return [self._pair("join", row, other)._replace(note=f"{self._name(other)} is {self._name(row)}")]
+                lines = [*self._kept(request.get("asked"), request.get("others")), self._pair("join", row, other)]
+                return [line._replace(note=f"{self._name(other)} is {self._name(row)}") for line in lines]
             case {"action": "rename", "row": int(row), "name": str(name)} if name := single_spaced(name):
                 note = f"{self._name(row)} is shown as {name}"
                 return [Correction("call", other=name, note=note)._replace(**self._cells("name", row))]
@@ -99,11 +100,7 @@ class Decision:
                 return [Correction("gender", other=gender, note=note)._replace(**self._cells("name", row))]
             case {"action": "keep", "row": int(row), "others": list(others)}:
                 note = ", and not ".join([f"{self._name(row)} is a person", *map(self._name, others)])
-                lines = [self._pair("separate", row, other) for other in others]
-                return [
-                    line._replace(note=note)
-                    for line in (Correction("keep")._replace(**self._cells("name", row)), *lines)
-                ]
+                return [line._replace(note=note) for line in self._kept(row, others)]
             case {"action": "mixed", "row": int(row), "alias": str(alias)}:
                 note = f"“{alias}” of {self._name(row)} means several people"
                 return [Correction("mixed", text=alias, note=note)._replace(**self._cells("name", row))]
@@ -120,6 +117,13 @@ class Decision:
                     for line in self._missed(single_spaced(text), ids)
                 ]
         raise EntityDBError("That is not a decision that the workbench knows. Reload the page, and try again.")
+
+    def _kept(self, row: int | None, others: Sequence[int] | None) -> list[Correction]:
+        """Review asked about a row, and it is none of the `others` that were offered."""
+        if row is None or others is None:
+            return []
+        keep = Correction("keep")._replace(**self._cells("name", row))
+        return [keep, *(self._pair("separate", row, other) for other in others)]
 
     def _pair(self, action: str, row: int, other: int) -> Correction:
         return Correction(action)._replace(

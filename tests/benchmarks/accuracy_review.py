@@ -71,7 +71,8 @@ class Reviewer:
             return None
         for other in (*question.others, *self.found):
             if other != question.row and self.person_of(other) == person:
-                return {"action": "join", "row": other, "other": question.row}
+                passed = {} if other in question.others else {"asked": question.row, "others": question.others}
+                return {"action": "join", "row": other, "other": question.row} | passed
         return {"action": "keep", "row": question.row, "others": question.others}
 
     def about_alias(self, question):

@@ -91,7 +91,12 @@ function rowQuestion({ chance, mentions }, person, others, answer) {
   }
   function join(other) {
     const [row, gone] = survivor(other) === other ? [other, person] : [person, other];
-    answer({ action: "join", row: row.id, other: gone.id }, person, ...(sizeOf(other) > sizeOf(person) ? [] : [other]));
+    const passed = !others.includes(other) && { asked: person.id, others: others.map(({ id }) => id) };
+    answer(
+      { action: "join", row: row.id, other: gone.id, ...passed },
+      person,
+      ...(sizeOf(other) > sizeOf(person) ? [] : [other]),
+    );
   }
   const same = (other, at) => [
     String(at + 1),

@@ -96,3 +96,9 @@ def test_a_row_that_takes_in_most_of_another_keeps_its_own_id():
     moved = corrected(fitted, Correction("move", "Ada Birkby", text="Jet Pellory"))
     assert ids(moved) == {"Ada Birkby": 2, "Pellory": 3}
     assert ids_of(corrected(fitted, previous=moved.table)) == [1, 1, 1, 1, 2]
+
+
+def test_a_namesake_who_leaves_with_most_of_the_mentions_takes_no_id():
+    fitted = written(["John Smith"], "[John Smith|1]", "[John Smith|1] " * 3)
+    parted = corrected(fitted, Correction("move", "John Smith #new", "John Smith", doc_id="1"))
+    assert ids_of(parted) == [1, 2, 2, 2]
