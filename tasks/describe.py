@@ -17,14 +17,8 @@ EVIDENCE = "evidence.json"
 
 
 class Describe(Stage):
-    code = (
-        "pipeline/describe",
-        "pipeline/track/lexicon.py",
-        "pipeline/track/options.py",
-        "pipeline/track/weights/wordnet.tsv",
-    )
-    code += ("entitydb/names", "entitydb/mending.py", "entitydb/database/people.py")
-    libraries = ("anyascii", "ftfy")
+    code = ("pipeline/describe", "entitydb/database/people.py")
+    code += ("pipeline/track/lexicon.py", "pipeline/track/options.py", "pipeline/track/weights/wordnet.tsv")
 
     def requires(self) -> list[Stage]:
         return [self.task(Ingest), self.task(Prune)]

@@ -31,7 +31,7 @@ class Vocabulary:
 
     def __init__(self, language: Language) -> None:
         def listed(key: str) -> frozenset[str]:
-            return language.words("describing", key)
+            return frozenset(word.replace("_", " ") for word in language.words("describing", key))
 
         self.language, self._has_wordnet = language, language.code == lexicon.ENGLISH.code
         self.roles, self.vague = listed("roles"), listed("vague")
@@ -56,10 +56,11 @@ class Vocabulary:
         )
         self.sexes = language.kin | dict.fromkeys(listed("male"), "m") | dict.fromkeys(listed("female"), "f")
         self.closed = language.function_words | self.prepositions | self.relatives | self.speech_verbs
+        self.outside_phrases = self.closed - self.determiners
         self.calendar = language.words("calendar")
         pronouns = _cased(word for word, sex in language.pronouns.items() if sex)
         self.pronoun, self.speech_verb = (_finder(each, language) for each in (pronouns, self.speech_verbs))
-        copula = _any(phrase.replace("_", " ") for phrase in listed("copulas"))
+        copula = _any(listed("copulas"))
         self.link = re.compile(rf"(?P<comma> ?,)? (?:(?P<copula>(?:{_any(self.relatives)} )?{copula}) )?(?=\w)")
         of = _any(sorted(language.words("of") & self.prepositions, key=len)[:1])
         self.origin = re.compile(rf" {of}(?: {CAPITAL}{SMALL}+){{1,2}}(?![\w'-]| {CAPITAL})")

@@ -13,6 +13,7 @@ _MARK = re.compile(r"\"|''(?!')|[「」]|\n[^\S\n]*\n")
 _SINGLY_QUOTED = re.compile(rf"(?<![\w',.])'({CAPITAL}(?:[^'\n]|\b'\b|\n(?!\s*\n)){{3,2000}}[,.?!])'(?!\w)")
 _PAUSE = re.compile(r"[\s,，、—–-]*")
 _FEWEST_WORDS = 3  # fewer are as often a term or a title as a person's words
+_LONGEST_TITLE = 8  # words
 _LONGEST_TAG = 200  # characters between a speaker and their words
 _LONGEST_ROLE = 60  # characters before a speaker's name that no role explains
 NOBODY = -1
@@ -72,6 +73,8 @@ class Speech:
         turns: list[Quotation] = []
         for at, quoted in enumerate(self.quoted):
             verb = self._verb_after(at)
+            if verb is None and self._is_title(quoted):
+                continue
             if verb is None and turns and turns[-1].pieces[-1] == self.quoted[at - 1] and self._resumes(at):
                 turns[-1].pieces.append(quoted)
             elif (verb := self._verb_before(at) if verb is None else verb) is not None:
@@ -110,7 +113,7 @@ class Speech:
         for at in range(following, min(following + 2, len(names))):
             start, end = self.described[at].start, names[at].end
             unexplained = text[verb_end:start].split() if start - verb_end < _LONGEST_ROLE else ["."]
-            if any(word in words.closed - words.determiners or not word[-1].isalpha() for word in unexplained):
+            if any(word in words.outside_phrases or not word[-1].isalpha() for word in unexplained):
                 break
             after = text[end : end + 20]
             word = after.split()[0] if after[:1].isspace() and after.strip() else ""
@@ -120,7 +123,7 @@ class Speech:
 
     def _verb_after(self, at: int) -> int | None:
         """The verb of a tag that follows the words, as in `"Yes," Vennick said`."""
-        text, quoted = self.passage.text, self.quoted[at]
+        (text, _, words), quoted = self.passage, self.quoted[at]
         verb = bisect_left(self.verbs, (quoted.end,))
         limit = self.quoted[at + 1].start if at + 1 < len(self.quoted) else len(text)
         if quoted.is_open or verb == len(self.verbs) or self.verbs[verb][0] > min(limit, quoted.end + _LONGEST_TAG):
@@ -130,48 +133,42 @@ class Speech:
         if "\n\n" in tag or not (last in ",?!，" or tag.lstrip()[:1] in (",", "，", "—", "–", "-")):
             return None
         rest = _PAUSE.sub(" ", tag, count=1).split()
-        is_direct = self.subjects[verb][0] == NOBODY or not any(
-            w in self.passage.words.closed - self.passage.words.determiners for w in rest
-        )
-        return verb if is_direct and not any(map(self.passage.words.ends_sentence, rest)) else None
+        is_direct = self.subjects[verb][0] == NOBODY or words.outside_phrases.isdisjoint(rest)
+        return verb if is_direct and not any(map(words.ends_sentence, rest)) else None
 
     def _verb_before(self, at: int) -> int | None:
         """The last verb before the words in their own sentence, as in `Vennick told the court, "Yes."`"""
-        text, start = self.passage.text, self.quoted[at].start
+        (text, _, words), start = self.passage, self.quoted[at].start
         verb = bisect_left(self.verbs, (start,)) - 1
-        if verb < 0 or start - self.verbs[verb][1] > _LONGEST_TAG:
+        if verb < 0 or start - (end := self.verbs[verb][1]) > _LONGEST_TAG:
             return None
-        lead = text[self.verbs[verb][1] : start].rstrip("\"'「 \n")
-        is_cut = "\n\n" in text[self.verbs[verb][1] : start] and not lead.endswith(":")
-        names_another = bisect_left(self._cores, start) > bisect_left(
-            self._cores, max(self.subjects[verb][2], self.verbs[verb][1])
-        )
-        if (
-            is_cut
-            or any(map(self.passage.words.ends_sentence, lead.split()))
-            or (names_another and lead[-1:] not in ",:")
-        ):
-            return None
-        return verb
+        lead = text[end:start].rstrip("\"'「 \n")
+        is_cut = any(map(words.ends_sentence, lead.split())) or ("\n\n" in text[end:start] and lead[-1:] != ":")
+        others = bisect_left(self._cores, start) - bisect_left(self._cores, max(self.subjects[verb][2], end))
+        return None if is_cut or (others > 0 and lead[-1:] not in ",:") else verb
 
     def _resumes(self, at: int) -> bool:
         """Whether only the speaker's own tag, or the break of a paragraph, parts two quoted pieces."""
-        previous, start = self.quoted[at - 1], self.quoted[at].start
-        gap = self.passage.text[previous.end : start].strip("\"' 「」")
+        (text, _, words), previous, start = self.passage, self.quoted[at - 1], self.quoted[at].start
+        gap = text[previous.end : start].strip("\"' 「」")
         if previous.is_open:
             return not gap.strip()
-        own = int(self._verb_after(at - 1) is not None)
+        has_tag = self._verb_after(at - 1) is not None
         verbs = bisect_left(self.verbs, (start,)) - bisect_left(self.verbs, (previous.end,))
-        ends = any(
-            map(self.passage.words.ends_sentence, [self.passage.text[previous.end - 1] * (1 - own), *gap.split()[:-1]])
-        )
-        return verbs == own and "\n\n" not in gap and len(gap) < _LONGEST_TAG and not (ends and gap)
+        is_cut = any(map(words.ends_sentence, gap.split()[:-1])) or (not has_tag and text[previous.end - 1] in ".?!")
+        return verbs == has_tag and "\n\n" not in gap and len(gap) < _LONGEST_TAG and not (is_cut and gap)
+
+    def _is_title(self, quoted: Quoted) -> bool:
+        """True of "Meet the Mayor"."""
+        text, _, words = self.passage
+        tokens = text[quoted.start : quoted.end].split()
+        has_capitals = all(not token[0].islower() or token in words.closed for token in tokens)
+        return words.language.spaces and len(tokens) <= _LONGEST_TITLE and has_capitals
 
     def _is_speech(self, pieces: list[Quoted]) -> bool:
-        """False of a few words, and of a title such as "Meet the Mayor"."""
+        """A word or two are speech only as a sentence of their own."""
         words = " ".join(self.passage.text[piece.start : piece.end] for piece in pieces).split()
         if not self.passage.words.language.spaces:
             return sum(map(len, words)) > 2 * _FEWEST_WORDS
-        if len(words) < _FEWEST_WORDS:
-            return bool(words) and words[0][0].isupper() and words[-1][-1] in ",?!" and not words[-1][0].isupper()
-        return any(word[0].islower() and word not in self.passage.words.closed for word in words) or len(words) > 8
+        is_sentence = bool(words) and words[0][0].isupper() and not words[-1][-1].isalnum()
+        return len(words) >= _FEWEST_WORDS or (is_sentence and not words[-1][0].isupper())

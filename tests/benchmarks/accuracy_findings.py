@@ -7,6 +7,7 @@ import csv
 import importlib
 import json
 import random
+import shutil
 import sys
 import tempfile
 from collections import Counter, defaultdict
@@ -37,8 +38,10 @@ REGIONS = {
 }
 
 
-def run(folder, source, *options):
+def run(folder, source, *options, cache=None):
     if not (folder / "entities.sqlite").exists():
+        if cache:
+            shutil.copytree(cache / ".entitydb-cache", folder / ".entitydb-cache", dirs_exist_ok=True)
         timed(entitydb("run", source, "--out", folder, *options))
     return folder
 
@@ -194,7 +197,10 @@ def main(root):
     print_table(
         "The roster of Congress",
         ["Corpus", "Sitting members named", "With their id", "Rows with an id", "Gone by 1950", "Their share of names"],
-        [congress_roster(corpus, run(root / f"{corpus}-roster", source, *roster)) for corpus, source in texts.items()],
+        [
+            congress_roster(corpus, run(root / f"{corpus}-roster", texts[corpus], *roster, cache=plain[corpus]))
+            for corpus in YEARS
+        ],
     )
     print_table(
         "Coverage of the 95% intervals",

@@ -1,3 +1,4 @@
+import random
 import re
 
 import pytest
@@ -83,6 +84,8 @@ def test_a_deputy_has_another_role():
         ('[Vennick] told [Ostwick], "We will build it."', "We will build it."),
         ('[Vennick] said: "We will build it.\n\n"It is late."', "We will build it. … It is late."),
         ('[Vennick] met [Ostwick] today.\n\n"We will build it," she said.', "We will build it,"),
+        ('"We will build it," [Vennick] said on "Meet the Mayor."', "We will build it,"),
+        ('[Sen. Vennick] today issued the following statement:\n\n"We will build it."', "We will build it."),
         ("'We can't build it,' said [Vennick].", "We can't build it,"),
     ],
 )
@@ -132,3 +135,16 @@ def test_a_language_without_a_file_has_only_what_its_names_say():
 
 def test_names_without_texts_still_give_cues():
     assert [each.value for each in describe([Mention("d", 0, 11, "Mr. Vennick")], [])] == ["man"]
+
+
+@pytest.mark.parametrize("language", ["en", "de", "zh"])
+def test_any_jumble_of_words_and_marks_can_be_read(language):
+    pieces = (
+        "[Orla_Vennick] [Sen._Ostwick] [J.] said she mayor of the and is who , . : ( ) ' '' \" - 's Of 说 _ \n \n\n"
+    )
+    pieces = [piece.replace("_", " ") for piece in pieces.split(" ")]
+    draw, kinds = random.Random(0), set()
+    for _ in range(1500):
+        text = "".join(piece + draw.choice(["", " ", " "]) for piece in draw.choices(pieces, k=draw.randint(1, 14)))
+        kinds |= {each.kind for _, each in found(text, "role", "quotation", "pronoun", language=language) if each.value}
+    assert kinds or language != "en"
