@@ -3,6 +3,7 @@
 import csv
 import ctypes
 import io
+import math
 import os
 import re
 import shutil
@@ -10,6 +11,7 @@ import subprocess
 from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import groupby
+from statistics import median
 from typing import Any
 
 from corpora import limits
@@ -70,7 +72,7 @@ class _TextPage:
         import pypdfium2.raw
 
         self._pdfium, self._box, self._upright = pypdfium2.raw, pypdfium2.raw.FS_RECTF(), _upright(page)
-        self._page = page.get_textpage()
+        self._page, self._height = page.get_textpage(), page.get_height() or 1
         self.text: str = self._page.get_text_range()
         self._is_aligned = len(self.text) == self._page.count_chars()
 
@@ -78,17 +80,29 @@ class _TextPage:
         """In the order in which they are drawn. A wide gap parts a line, as it may lie between two columns."""
         for row in _ROW.finditer(self.text):
             start, end = row.start(), row.start() + len(row[0].rstrip())
+            line = self._line(start, end)
             for space in _SPACE.finditer(self.text, start, end) if self._has_gap(start, end) else ():
-                _, top, right, bottom = self._place(space.start() - 1)
-                if self._place(space.end())[0] - right > bottom - top:
+                if self._place(space.end())[0] - self._place(space.start() - 1)[2] > line.height:
                     yield self._line(start, space.start())
-                    start = space.end()
-            yield self._line(start, end)
+                    line = self._line(start := space.end(), end)
+            yield line
 
     def _line(self, start: int, end: int) -> Line:
-        left, top, _, bottom = self._place(start)
+        middle = start + len(self.text[start : (start + end) // 2 + 1].rstrip()) - 1  # the ends may be footnote marks
+        top, bottom = self._extent(middle)
         is_artifact = not MARGIN < top < 1 - MARGIN and self._is_artifact(start)
-        return Line(_HYPHEN.sub("-", self.text[start:end]), left, top, self._place(end - 1)[2], bottom, is_artifact)
+        text = _HYPHEN.sub("-", self.text[start:end])
+        return Line(text, self._place(start)[0], top, self._place(end - 1)[2], bottom, is_artifact)
+
+    def _extent(self, at: int) -> tuple[float, float]:
+        """By the baseline and the font's size, since some fonts' boxes only fit the ink. A bitmap font has no size."""
+        _, top, _, bottom = self._place(at)
+        x, y, matrix, index = ctypes.c_double(), ctypes.c_double(), self._pdfium.FS_MATRIX(), self._index(at)
+        self._pdfium.FPDFText_GetCharOrigin(self._page.raw, index, x, y)
+        self._pdfium.FPDFText_GetMatrix(self._page.raw, index, matrix)
+        size = self._pdfium.FPDFText_GetFontSize(self._page.raw, index) * math.hypot(matrix.c, matrix.d) / self._height
+        baseline = self._upright(self._pdfium.FS_RECTF(x.value, y.value, x.value, y.value))[1]
+        return (baseline - 0.9 * size, baseline + 0.25 * size) if (bottom - top) / 2 < size < 0.2 else (top, bottom)
 
     def _has_gap(self, start: int, end: int) -> bool:
         """Most lines are drawn in one piece, which saves a look at each word."""
@@ -145,15 +159,21 @@ def _recognised(page: Any, file: File) -> list[Line] | None:
     picture = b"P5 %d %d 255\n" % (bitmap.stride, bitmap.height) + bytes(bitmap.buffer)
     languages = _languages(tesseract, file.options.language)
     table = _run([tesseract, "stdin", "stdout", "--dpi", str(_OCR_DPI), "-l", languages, "tsv"], picture, place=file)
-    words = csv.DictReader(io.StringIO(table), delimiter="\t", quoting=csv.QUOTE_NONE)
-    lines = []
-    for _, rows in groupby(words, key=lambda row: (row["block_num"], row["par_num"], row["line_num"])):
-        line, *found = rows
-        left, top, width, height = (int(line[side]) / bitmap.height for side in ("left", "top", "width", "height"))
-        if text := " ".join(word["text"] or "" for word in found).strip():
-            # The box fits the ink, whereas a font's has room above and below.
-            lines.append(Line(text, left, top - height / 6, left + width, top + height * 7 / 6))
-    return lines
+    rows = csv.DictReader(io.StringIO(table), delimiter="\t", quoting=csv.QUOTE_NONE)
+    paragraphs = groupby(rows, key=lambda row: (row["block_num"], row["par_num"]))
+    return [line for _, paragraph in paragraphs for line in _evenly_spaced(paragraph, pixels=bitmap.height)]
+
+
+def _evenly_spaced(paragraph: Iterator[dict[str, str]], *, pixels: int) -> Iterator[Line]:
+    """Tesseract's boxes fit the ink, so they vary with the letters of each line as a font's do not."""
+    inked = []
+    for _, (line, *words) in groupby(paragraph, key=lambda row: row["line_num"]):
+        left, top, width, height = (int(line[side]) / pixels for side in ("left", "top", "width", "height"))
+        if text := " ".join(word["text"] or "" for word in words).strip():
+            inked.append(Line(text, left, top, left + width, top + height))
+    for number, one in enumerate(inked):
+        top = inked[0].top + (inked[-1].top - inked[0].top) * number / max(1, len(inked) - 1)
+        yield one._replace(top=top, bottom=top + 1.2 * median(other.height for other in inked))
 
 
 @cache

@@ -33,6 +33,10 @@ class Line(NamedTuple):
     def height(self) -> float:
         return self.bottom - self.top
 
+    @property
+    def level(self) -> int:
+        return round(self.bottom * 200)
+
     def is_level_with(self, other: "Line") -> bool:
         return abs(self.bottom - other.bottom) < max(self.height, other.height) / 2
 
@@ -46,10 +50,7 @@ def running_text(pages: Sequence[list[Line]]) -> tuple[str, tuple[int, ...], lis
     for number, page in enumerate(pages):
         starts.append(size)
         lines = _joined(_in_order([line for line in page if (number, line) not in furniture]))
-        steps = [
-            below.bottom - above.bottom for above, below in pairwise(lines) if below.top > above.top + above.height / 2
-        ]
-        leading = sorted(steps)[len(steps) // 10] if steps else 0
+        leading = _leading(lines)
         for at, line in enumerate(lines):
             pieces.append((_between(last, line, leading if at else 0, room=last_room) if last else "") + line.text)
             size += len(pieces[-1])
@@ -58,6 +59,13 @@ def running_text(pages: Sequence[list[Line]]) -> tuple[str, tuple[int, ...], lis
             last_room = max((other.right for other in beside if other.left < line.right), default=0) - line.right
     heads = {re.sub(r"\d+", "#", line.text) for _, line in furniture if not _PAGE_NUMBER.fullmatch(line.text)}
     return "".join(pieces), tuple(starts), sorted(heads)
+
+
+def _leading(lines: list[Line]) -> float:
+    """The step from line to line within a paragraph, or 0 where there is no second line."""
+    steps = sorted(below.bottom - above.bottom for above, below in pairwise(lines) if not above.is_level_with(below))
+    steps = [step for step in steps if step > 0]
+    return steps[len(steps) // 10] if steps else 0
 
 
 def _between(last: Line, line: Line, leading: float, *, room: float) -> str:
@@ -109,20 +117,27 @@ def _in_order(lines: list[Line]) -> list[Line]:
 
 
 def _furniture(pages: Sequence[list[Line]]) -> set[tuple[int, Line]]:
-    """Lines in the margins that recur from page to page, but for a number that keeps step with the pages."""
-    found: set[tuple[int, Line]] = set()
+    """Lines in the margins that stand apart, or that recur but for a number that keeps step with the pages."""
+    marginal = [
+        (number, line)
+        for number, page in enumerate(pages)
+        for line in page
+        if (line.bottom < MARGIN or line.top > 1 - MARGIN) and not is_heading(line.text)
+    ]
+    found = {(number, line) for number, line in marginal if _stands_apart(line, pages[number])}
     recurring: dict[tuple[object, ...], list[tuple[int, Line]]] = defaultdict(list)
-    for number, page in enumerate(pages):
-        for line in page:
-            if (line.bottom < MARGIN or line.top > 1 - MARGIN) and not is_heading(line.text):
-                for key in _keys(line, number):
-                    recurring[key].append((number, line))
-                if line.is_artifact or _stands_apart(line, page):
-                    found.add((number, line))
+    for number, line in marginal:
+        for key in _keys(line, number):
+            recurring[key].append((number, line))
     for places in recurring.values():
         count, span = len({number for number, _ in places}), places[-1][0] - places[0][0] + 1
         if count >= max(2, min(3, len(pages) - 1), span / 3):
             found.update(places)
+    # Where the margins are narrow, the text itself stands at that height on other pages.
+    heads = Counter(level for _, level in {(number, line.level) for number, line in found})
+    texts = Counter(level for _, level in {(number, line.level) for number, line in marginal})
+    found = {(number, line) for number, line in found if 2 * heads[line.level] > texts[line.level]}
+    found |= {(number, line) for number, line in marginal if line.is_artifact}
     # A head may be drawn in several parts, such as a title and a number.
     return found | {(number, line) for number, known in found for line in pages[number] if line.is_level_with(known)}
 
@@ -142,5 +157,6 @@ def _stands_apart(line: Line, page: list[Line]) -> bool:
         return True
     gap = min((abs(other.top - line.top) for other in others), default=0)
     size = line.height / (median(other.height for other in others) or 1) if others else 0
+    blank_line = 2.2 * min(_leading(others) or 1, 1.5 * line.height) if others[1:] else 2.5 * line.height
     is_outside = line.bottom < 0.085 or line.top > 0.915
-    return is_outside and size < 1.05 and gap > (2 if size < 0.98 else 2.5) * line.height
+    return is_outside and size < 1.05 and gap > (2 * line.height if size < 0.9 else blank_line)

@@ -2,7 +2,7 @@ import pytest
 
 from tests.drawn_pdf import pdf
 
-BODY = "Orla Vennick opened the bridge.\n\nVENNICK: It was overdue."
+BODY = "Orla Vennick opened the bridge.\n\nVENNICK: It was overdue.\n\nUPDATE: It is shut.\nSubject: rust."
 NEXIS = """
                    {n} of 2 DOCUMENTS
 
@@ -35,7 +35,7 @@ GERMAN_NEXIS = (
     .replace("BYLINE", "AUTOR")
     .replace("SECTION", "RUBRIK")
     .replace("LENGTH", "LÄNGE")
-    .replace("LOAD-DATE", "UPDATE")
+    .replace("LOAD-DATE: April 1, 2008", "UPDATE: 1. April 2008\n\nSPRACHE: GERMAN")
 )
 NEXIS_UNI = """
 Bridge opens at last

@@ -51,6 +51,11 @@ def test_on_a_single_page_a_head_shows_by_its_place(write, read, y, is_head):
     assert ("Ostwick" in text, "Page" in text) == (not is_head, False)
 
 
+def test_narrow_margins_lose_no_text(write, read):
+    pages = [lines(LEFT, y=40), lines(["Ostwick.", "", "", *RIGHT], y=40), lines([text[::-1] for text in LEFT], y=40)]
+    assert "Ostwick" in read(write("a.pdf", pdf(*pages)))[0].text
+
+
 def test_a_tagged_footer_is_left_out(write, read):
     page = "BT /F 10 Tf 72 90 Td (Hal) Tj ET /Artifact BMC BT /F 10 Tf 72 76 Td (Ostwick) Tj ET EMC"
     assert read(write("a.pdf", pdf(page)))[0].text == "Hal"
