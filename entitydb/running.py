@@ -74,10 +74,9 @@ def _keyed(documents: Documents) -> Iterable[tuple[Any, Any]]:
 
 def _flags(options: Mapping[str, object]) -> Iterator[str]:
     for name, value in options.items():
-        if isinstance(value, list | tuple):
-            value = ",".join(value)
-        if value is not None and value is not False:
-            yield "--" + name.replace("_", "-") + ("" if value is True else f"={value}")
+        for each in value if isinstance(value, list | tuple) else [value]:
+            if each is not None and each is not False:
+                yield "--" + name.replace("_", "-") + ("" if each is True else f"={each}")
 
 
 def _run_command(arguments: list[str], *, error_file: Path) -> None:

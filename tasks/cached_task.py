@@ -131,7 +131,8 @@ class CachedTask(luigi.Task):
         """Shards go to the scheduler only if it has other workers. Here, they share a model that is loaded once."""
         if self.is_cached():
             return
-        started, shards = self._first_started, []
+        started = self._first_started
+        shards: list[CachedTask] = []
         for shard_round in self.shard_rounds():
             shards += shard_round
             if is_shared():

@@ -17,8 +17,10 @@ EVIDENCE = "evidence.json"
 
 
 class Describe(Stage):
-    code = ("pipeline/describe", "entitydb/database/people.py")
-    code += ("pipeline/track/lexicon.py", "pipeline/track/options.py", "pipeline/track/weights/wordnet.tsv")
+    code = (
+        *("pipeline/describe", "entitydb/database/people.py"),
+        *("pipeline/track/lexicon.py", "pipeline/track/options.py", "pipeline/track/weights/wordnet.tsv"),
+    )
 
     def requires(self) -> list[Stage]:
         return [self.task(Ingest), self.task(Prune)]

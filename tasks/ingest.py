@@ -19,8 +19,10 @@ class Ingest(Stage):
     """Writes `documents.jsonl`. For a list of mentions that is empty, and `mentions.jsonl` holds the list."""
 
     code = ("corpora/*.py", "corpora/readers")
-    libraries = ("beautifulsoup4", "dateparser", "ftfy", "lxml", "markdown-it-py", "py3langid", "pyarrow")
-    libraries += ("pypdfium2", "python-calamine", "python-docx", "pyyaml", "striprtf", "trafilatura")
+    libraries = (
+        *("beautifulsoup4", "dateparser", "lxml", "markdown-it-py", "py3langid", "pyarrow", "pypdfium2"),
+        *("python-calamine", "pyyaml", "striprtf", "trafilatura"),
+    )
 
     def documents(self) -> Iterator[Document]:
         """No mention of theirs has an `entity`, so that no later stage can see the answer."""

@@ -119,9 +119,10 @@ class OutputFolder:
     def deliver(self, files: dict[str, Path], record: Record) -> list[Path]:
         """Replace the last set of files with this one. Returns where any that the user had edited were put."""
         self.check_room(files, inputs=())
-        record = RECORD_FORMAT | record | {"outputs": {name: file_digest(path) for name, path in files.items()}}
+        outputs: dict[str, str | None] = {name: file_digest(path) for name, path in files.items()}
+        record = RECORD_FORMAT | record | {"outputs": outputs}
         stale = self._own_names() - {*files, self.record_path.name}
-        new = [name for name in files if self.digest(name) != record["outputs"][name] or self._is_edited(name)]
+        new = [name for name in files if self.digest(name) != outputs[name] or self._is_edited(name)]
         with scratch_folder(self.cache) as scratch:
             # All is copied and checked before anything is replaced, so that a failure leaves the last set whole.
             for name in new:
@@ -136,7 +137,7 @@ class OutputFolder:
             if DATABASE in new:
                 replace_database(scratch / DATABASE, self.path / DATABASE)
                 if (scratch / DATABASE).exists():  # changed in place, so its bytes are its own
-                    record["outputs"][DATABASE] = self.digest(DATABASE)
+                    outputs[DATABASE] = self.digest(DATABASE)
             for name in new:
                 if name != DATABASE:
                     (scratch / name).replace(self.path / name)

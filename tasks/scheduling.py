@@ -34,7 +34,7 @@ def build(last: type[Stage], *, scheduler: str | None = None, **options: Any) ->
     failures: list[BaseException] = []
     for event in (luigi.Event.FAILURE, luigi.Event.BROKEN_TASK):
         CachedTask.event_handler(event)(lambda _, error: failures.append(error))
-    stage = last(options=json.dumps(options))
+    stage = last.from_str_params({"options": json.dumps(options)})
     luigi.build([stage], workers=1)
     if failures:
         raise failures[0]
@@ -81,7 +81,7 @@ def _withdraw(task: CachedTask, error: BaseException) -> None:
     held_folders.clear()
     if is_shared():
         core = luigi.interface.core()
-        scheduler = luigi.rpc.RemoteScheduler(
+        scheduler: Any = luigi.rpc.RemoteScheduler(
             core.scheduler_url or f"http://{core.scheduler_host}:{core.scheduler_port}"
         )
         scheduler.disable_worker(luigi.worker.worker().id)

@@ -67,10 +67,9 @@ class Settings:
         given = {name: value for name, value in options.items() if value is not None}
         reading = ReadOptions(*(given.pop(name, None) for name in ReadOptions._fields))
         given.update((name, Path(given[name]).absolute()) for name in _PATHS if name in given)
-        gold = given.pop("gold", ())
-        gold = tuple(Path(path).absolute() for path in ([gold] if isinstance(gold, str) else gold))
-        columns = given.pop("report_columns", ())
-        columns = tuple(map(str.strip, columns.split(",")) if isinstance(columns, str) else columns)
+        gold = tuple(Path(path).absolute() for path in _several(given.pop("gold", ())))
+        lists = _several(given.pop("report_columns", ()))
+        columns = tuple(name.strip() for names in lists for name in names.split(",") if name.strip())
         return cls(**given, reading=reading, gold=gold, report_columns=columns)
 
     def as_json(self) -> dict[str, Any]:
@@ -125,6 +124,10 @@ def resolve_settings(corpus: str, options: str) -> Settings:
         raise EntityDBError(
             f'Cannot use the options {options}: {error}. Write them as {{"model": "paper"}}.'
         ) from error
+
+
+def _several(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
 
 
 def _corpus_options(name: str) -> dict[str, Any]:

@@ -53,7 +53,9 @@ def _run(parser: Parser) -> None:
     parser.add_argument("--tagger", metavar="NAME", type=_tagger, help=f"{_TAGGERS} (default: {DEFAULT_TAGGER})")
     parser.add_argument("--track", action="store_true", help="also count pronouns and descriptions")
     parser.add_argument("--count-repeats", action="store_true", help="also count the text that a source repeats")
-    parser.add_argument("--report-columns", metavar="A,B", help="your columns that report.html may show, besides url")
+    parser.add_argument(
+        "--report-columns", metavar="A,B", action="append", help="your columns that report.html may show, besides url"
+    )
     _fitting(parser)
     _tracking(parser)
     _reading(parser)
