@@ -10,6 +10,7 @@ from corpora.errors import Notes, OptionError, quoted
 from corpora.options import DATE_ORDERS
 
 _UNKNOWN = re.compile(r"|[-–—?]+|#?n/?a|na[nt]|null|none|unknown|undated|n\.? ?d\.?|\\n|0000-00-00.*", re.IGNORECASE)
+_ISO = re.compile(r"[12]\d{3}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])(?!\d)", re.ASCII)
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)(?!\d)")
 _YEAR_LAST = re.compile(r"(?<![\d:./-])(\d{1,2})([-/.] ?| )(\d{1,2})\2(\d{4}|\d\d)(?![\d:])")
 _NUMBER = re.compile(r"(\d+)(?:[.,]\d+)?")
@@ -51,6 +52,8 @@ class DateColumn:
         self._cells, self._order, self._notes = cells, order, notes
 
     def read(self, cell: str, place: object) -> str | None:
+        if _ISO.match(cell):  # the usual case, where every month has the day
+            return cell[:10]
         if _UNKNOWN.fullmatch(text := cell.strip()):
             return None
         readings = {order: day for order, day in _readings(text).items() if self._order in (None, order)}

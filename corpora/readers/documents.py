@@ -54,7 +54,7 @@ def read_documents(
         count, undated = count + 1, undated + (day is None)
         if not document.text or document.text.isspace():
             notes.name("Documents with no text", document.id)
-        yield document._replace(date=day)
+        yield document if day == document.date else document._replace(date=day)
     notes.finish()
     if not count:
         unread = [line for line in notes.said if line.startswith((UNREAD, "Left out"))]

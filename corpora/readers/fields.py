@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Collection, Iterator, Mapping
 from datetime import date, timedelta
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from corpora.document import Document, Participant
@@ -43,7 +44,7 @@ class Choice(NamedTuple):
         return ", ".join(f"{role} from {shown[role]}" if shown.get(role) else f"no {role}" for role in roles)
 
     def date(self, fields: Fields) -> str:
-        day = "/".join(filter(None, (as_text(fields[name]).strip() for name in self.dates)))
+        day = "/".join([part for name in self.dates if (part := as_text(fields[name]).strip())])
         if self.counts_days_of_2008 and re.fullmatch(r"\d{1,3}", day) and 1 <= int(day) <= 366:
             return (date(2007, 12, 31) + timedelta(days=int(day))).isoformat()
         return day
@@ -73,20 +74,25 @@ def described(document: Document, file: File, notes: Notes) -> Document:
 
 
 def filled(document: Document, fields: Fields, choice: Choice) -> Document:
-    def cell(role: str) -> str:
-        return storable(as_text(fields[choice.roles[role]])).strip() if role in choice.roles else ""
-
+    cells = {role: storable(as_text(fields[name])).strip() for role, name in choice.roles.items() if role != "text"}
     columns = {storable(name): text for name in choice.others if (text := storable(as_text(fields[name]))).strip()}
-    people = [one for role, name in choice.people for one in _participants(role, fields[name], handle=cell("address"))]
-    order = ordinal(cell("order"))
-    return document._replace(
-        id=cell("id") or storable(document.id),
+    if url := cells.get("url"):
+        columns["url"] = url
+    handle = cells.get("address", "")
+    people = [one for role, name in choice.people for one in _participants(role, fields[name], handle=handle)]
+    order = ordinal(cells["order"]) if "order" in cells else None
+    return Document(
+        id=cells.get("id") or storable(document.id),
+        text=document.text,
         date=choice.date(fields) or None,
-        source=_mended(cell("source")) or None,
-        title=_mended(cell("title")) or None,
-        columns=columns | ({"url": cell("url")} if cell("url") else {}),
+        source=_mended(cells.get("source", "")) or None,
+        title=_mended(cells.get("title", "")) or None,
+        mentions=document.mentions,
+        columns=columns,
         participants=document.participants or tuple(dict.fromkeys(people)),
-        order=document.order if order is None else 100 * (ordinal(cell("series")) or 0) + order,
+        pages=document.pages,
+        quoted=document.quoted,
+        order=None if order is None else 100 * (ordinal(cells.get("series", "")) or 0) + order,
     )
 
 
@@ -146,6 +152,7 @@ def _participants(role: str, cell: object, *, handle: str) -> Iterator[Participa
             yield from (Participant(role, name) for name in names if name)
 
 
+@lru_cache(maxsize=256)
 def _mended(text: str) -> str:
     """A title or a name has no offsets to keep."""
     text = _MARKUP.sub(lambda mark: html.unescape(mark[0]) if mark[0][0] == "&" else "", text)

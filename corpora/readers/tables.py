@@ -15,7 +15,7 @@ from corpora.readers.dates import DateColumn, date_in_path, is_date
 from corpora.readers.fields import Choice, candidates_of, choose_columns, filled, ordinal
 from corpora.readers.files import File
 from corpora.readers.formats import read_table
-from corpora.readers.messages import as_message, with_quotes
+from corpora.readers.messages import as_message, printed_header, with_quotes
 from corpora.readers.records import TOP_ROWS, Record, as_text, read_offsets, storable
 
 _Produced = tuple[Record, Producer | None]
@@ -114,7 +114,8 @@ def _row_document(record: Record, choice: Choice, position: str, *, is_export: b
     document = filled(Document(position, text, mentions=spans), record.fields, choice)
     if document.mentions is not None:
         return document._replace(columns={name: cell for name, cell in document.columns.items() if name != "mentions"})
-    if (message := as_message(document._replace(columns={}))).columns:
+    if printed_header(text)[0]:
+        message = as_message(document._replace(columns={}))
         day = message.columns["date"]
         title = document.title or message.columns["title"] or None
         return message._replace(

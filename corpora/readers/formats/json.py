@@ -30,10 +30,11 @@ class _Stream:
         self._rest, self._line = rest, line
 
     def peek(self) -> str:
-        while (space := _SPACE.match(self.text, self.at)) and space.end() > len(self.text) - 100 and self._read_on():
-            pass
-        self.at = space.end() if space else self.at
-        return self.text[self.at : self.at + 1]
+        """The next character that is no space. Enough is read beyond it to see where a number ends."""
+        while True:
+            self.at = _SPACE.match(self.text, self.at).end()  # type: ignore[union-attr]
+            if not (self._rest and self.at > len(self.text) - 100 and self._read_on()):
+                return self.text[self.at : self.at + 1]
 
     def take(self, *marks: str) -> str:
         if (mark := self.peek()) not in marks:
@@ -96,10 +97,14 @@ def read_json(file: File, notes: Notes) -> Iterator[Record]:
 
 
 def as_record(value: Any, file: File, unit: str, number: int) -> Record:
-    place = Record({}, file, unit, number)
-    if not isinstance(value, str | dict):
-        raise InputError(f'{place} is not an object. Write each document as {{"text": "..."}}.')
-    return place._replace(fields={"text": value} if isinstance(value, str) else dict(_flatten(value, place)))
+    record = Record(fields := dict[str, Any](), file, unit, number)
+    if isinstance(value, str):
+        fields["text"] = value
+    elif isinstance(value, dict):
+        fields.update(_flatten(value, record) if dict in map(type, value.values()) else value)
+    else:
+        raise InputError(f'{record} is not an object. Write each document as {{"text": "..."}}.')
+    return record
 
 
 def _values(stream: _Stream, notes: Notes) -> Iterator[tuple[Any, dict[str, Any]]]:

@@ -7,9 +7,11 @@ from corpora.readers.files import File
 from corpora.readers.formats.json import as_record
 from corpora.readers.records import Record
 
+_ROWS = 16
+
 
 def read_parquet(file: File) -> Iterator[Record]:
-    from pyarrow import ArrowException
+    from pyarrow import ArrowException, DictionaryType
     from pyarrow.parquet import ParquetFile
 
     with file.open() as stream:
@@ -18,8 +20,10 @@ def read_parquet(file: File) -> Iterator[Record]:
             groups = map(table.metadata.row_group, range(table.num_row_groups))
             file.check_unpacked(sum(group.total_byte_size for group in groups))
             size = number = 0
-            for batch in table.iter_batches(batch_size=16, use_threads=False):
-                rows = batch.to_pylist()
+            # Each batch carries a copy of a category column's whole dictionary.
+            has_categories = any(isinstance(field.type, DictionaryType) for field in table.schema_arrow)
+            batches = table.iter_batches(batch_size=32 * _ROWS if has_categories else _ROWS, use_threads=False)
+            for rows in (batch.slice(at, _ROWS).to_pylist() for batch in batches for at in range(0, len(batch), _ROWS)):
                 # A dictionary stores a repeated text once, so neither the file's figure nor Arrow's is the size.
                 size += _size(rows)
                 file.check_unpacked(size)
