@@ -12,9 +12,8 @@ from entitydb.features.groups import gather
 from entitydb.features.links import Links
 from entitydb.features.rows import Describer
 from entitydb.mention import Mention
-from entitydb.model.default.model import weigh
+from entitydb.model.default.model import fitted_weights, weigh
 from entitydb.model.default.posterior import Verdicts, judge, sample_posterior
-from entitydb.model.default.weights import fitted_weights
 from entitydb.names.columns import discover_columns, prototype_names
 from entitydb.names.language import language
 from entitydb.names.parts import Name, split_name
@@ -53,7 +52,7 @@ def fit_default(
     ]
     names = [*lent, *(parsed[at] for at in named)]
     links = Links(gather(used, names, texts, leading=len(lent)), names, person=person, prototypes=len(lent))
-    posterior = sample_posterior(weigh(links.candidates, links.traits, weights), **sampling)
+    posterior = sample_posterior(weigh(links.candidates, links.node_traits, weights), **sampling)
     rows, nodes = posterior.rows, links.node[len(lent) :]
     verdicts = judge(rows, posterior.samples, nodes)
     ids = _number_rows(rows, nodes)

@@ -11,9 +11,8 @@ from entitydb.features.groups import TITLED, commonest, gather
 from entitydb.features.links import Links
 from entitydb.features.matching import acronym
 from entitydb.mention import Mention, as_mentions
-from entitydb.model.default.model import Graph, graph_of, weigh
+from entitydb.model.default.model import Graph, fitted_weights, graph_of, weigh
 from entitydb.model.default.posterior import NOBODY, sample_posterior
-from entitydb.model.default.weights import fitted_weights
 from entitydb.names.parts import Name
 from entitydb.table import Link, Table
 
@@ -61,7 +60,7 @@ class Linker:
         corpus = gather(mentions, names, texts, leading=len(known), topics=False)
         links, weights = Links(corpus, names, person=self._person, learned=self._learned), fitted_weights()
         rows = np.array([row for _, row in known])
-        graph, unnamed = _held_in_rows(weigh(links.candidates, links.traits, weights), links, rows)
+        graph, unnamed = _held_in_rows(weigh(links.candidates, links.node_traits, weights), links, rows)
         posterior = sample_posterior(graph)
 
         def table_rows(sample: np.ndarray) -> np.ndarray:

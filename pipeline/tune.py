@@ -18,9 +18,8 @@ from entitydb.features.calibration import calibration_features
 from entitydb.features.groups import commonest, gather, numbered
 from entitydb.features.links import Links
 from entitydb.mention import Mention
-from entitydb.model.default.model import Candidates, softmax, weigh
+from entitydb.model.default.model import WEIGHTS, Candidates, softmax, weigh
 from entitydb.model.default.posterior import earliness, judge, sample_posterior
-from entitydb.model.default.weights import TABLE
 from pipeline.epochs import bucket
 from pipeline.extract.extraction import extract
 from pipeline.prune import prune
@@ -31,6 +30,7 @@ UNLABELLED = -1
 _DEVIATION, _GIVEN_DEVIATION = 2.0, 0.3
 # A corpus counts for the square root of its size, and one of this many mentions counts in full.
 _USUAL_SIZE = 2000
+_ALIAS_CREDIT = 0.6
 
 
 class Labelled(NamedTuple):
@@ -101,7 +101,7 @@ def link_choices(links: Links, people: np.ndarray, scale: float) -> Choices:
 
     An alias's person is the one whom it mostly means where nothing in the document says so.
     """
-    group, size = links.corpus.group, len(links.traits)
+    group, size = links.corpus.group, len(links.node_traits)
     owners = np.r_[links.groups.alias[group], len(links.aliases.names) + group, links.node]
     reliance = np.r_[np.where(links.introduced[group], 0.01, 1), np.ones(len(group)), np.zeros(len(group))]
     reliance *= np.tile(np.where(people == UNLABELLED, 0.1, 1), 3)
@@ -111,9 +111,12 @@ def link_choices(links: Links, people: np.ndarray, scale: float) -> Choices:
     sources, targets = (np.concatenate([each[end] for each in links.candidates]) for end in (0, 1))
     right = (person[sources] == person[targets]) & (sources != targets)
     right |= (sources == targets) & (np.bincount(sources, right)[sources] == 0)
-    rights = np.bincount(sources, right)
+    # An alias is right here by its label, but may not be in a fit. So a name in the same document is the safer link.
+    is_local = (targets >= len(links.aliases.names)) & (sources != targets)
+    credit = right * np.where(~is_local & (np.bincount(sources, right & is_local)[sources] > 0), _ALIAS_CREDIT, 1)
+    rights = np.bincount(sources, credit)
     telling = (person != UNLABELLED) & (rights > 0) & (rights < np.bincount(sources))
-    return _choices(links.candidates, right, telling[sources], scale * weight)
+    return _choices(links.candidates, credit, telling[sources], scale * weight)
 
 
 def _choices(candidates: Sequence[Candidates], right: np.ndarray, kept: np.ndarray, weight: np.ndarray) -> Choices:
@@ -139,7 +142,7 @@ def are_right(rows: np.ndarray, people: np.ndarray) -> np.ndarray:
 
 def calibration_choices(links: Links, people: np.ndarray, scale: float, weights: Weights) -> Choices:
     """Whether each link of the table is right, as a choice between an option with features and one without."""
-    posterior = sample_posterior(weigh(links.candidates, links.traits, weights))
+    posterior = sample_posterior(weigh(links.candidates, links.node_traits, weights))
     shares = judge(posterior.rows, posterior.samples, links.node).right
     right, mentions = are_right(posterior.rows[links.node].astype(np.int64), people), np.arange(len(people))
     options = [
@@ -209,14 +212,14 @@ def tuner(corpora: Sequence[Labelled]) -> Callable[[str], Weights]:
 
 
 def _read_table() -> dict[str, dict[str, str]]:
-    with TABLE.open(encoding="utf-8", newline="") as file:
+    with WEIGHTS.open(encoding="utf-8", newline="") as file:
         return {row["feature"]: row for row in csv.DictReader(file)}
 
 
 def save_weights(weights: Weights) -> None:
     priors = {name: row["prior"] for name, row in _read_table().items()}
     lines = [(name, f"{weight:.3f}", priors.get(name, "")) for name, weight in sorted(weights.items()) if weight]
-    with TABLE.open("w", encoding="utf-8", newline="") as file:
+    with WEIGHTS.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file, lineterminator="\n").writerows([("feature", "weight", "prior"), *lines])
 
 

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from entitydb.features.groups import FULL, LETTERS, TITLED
+from entitydb.features.groups import FULL, TITLED
 from entitydb.features.links import Links
 from entitydb.model.default.model import Features, score
 
@@ -33,26 +33,19 @@ def calibration_features(links: Links, rows: np.ndarray, right: np.ndarray) -> F
         ": small row with given name": listed * small * (kind == FULL),
         ": small row of ragged text": ragged * small,
         ": share of row": np.log(np.bincount(alias, fresh)[alias].clip(1, size) / size),
-        ": uses in document": np.log(links.groups.size[corpus.group]),
         ": bearers": links.bearers[alias],
-        ": titled": kind == TITLED,
         "": ones,
         ": posterior's odds": odds,
         ": posterior's share": share,
         ": size of row": np.log(size),
-        ": only mention": size == 1,
-        ": row has no full name": unnamed,
         ": size of row with no full name": unnamed * np.log(size),
         ": lone": kind >= TITLED,
-        ": letters": kind == LETTERS,
         ": orphan": orphan,
         ": orphan's bearers": orphan * links.bearers[alias],
         ": documents": np.log(aliases.documents[alias]),
         ": one of several stories": np.bincount(aliases.main)[aliases.main[alias]] > 1,
         ": habit": ones * links.habit,
-        ": noisy corpus": ones * links.lexicon.slip_rate,
         ": small row in noisy corpus": links.lexicon.slip_rate / np.sqrt(size),
-        ": doubtful corpus": ones * np.log(1 - share.mean() + _LEAST_DOUBT),
     }
     return ((f"right{name}", values) for name, values in found.items())
 

@@ -8,14 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from entitydb.features.groups import Corpus, is_acronym
-from entitydb.features.matching import Lexicon, Values, acronym, joined
+from entitydb.features.groups import LETTERS, TITLED, Corpus, is_acronym
+from entitydb.features.lexicon import Lexicon, Values, joined
+from entitydb.features.matching import acronym, match
 from entitydb.model.default.model import Features
 from entitydb.names.language import language
 from entitydb.names.parts import Name, Word
 
 # A key finds this many of its best-known bearers, which keeps the work linear however many share a surname.
-_MOST_BEARERS, _MOST_FULL_BEARERS = 8, 3
+_MOST_BEARERS, _MOST_OTHER_BEARERS = 8, 3
 
 
 class Pairs(NamedTuple):
@@ -30,6 +31,10 @@ class Pairs(NamedTuple):
         places, values = self.matches.get(feature, ([], []))
         column[places] = values
         return column
+
+    def has(self, *features: str) -> np.ndarray:
+        """Whether each pair has any of these."""
+        return np.any([self.column(feature) != 0 for feature in features], axis=0)
 
     def features(self, chosen: np.ndarray) -> Features:
         return ((feature, self.column(feature)[chosen]) for feature in sorted(self.matches))
@@ -62,8 +67,9 @@ def find_candidates(corpus: Corpus, lexicon: Lexicon) -> tuple[Pairs, Neighbours
     numbers: dict[str, int] = defaultdict(count().__next__)
 
     def keyed(keys: Callable[[Name], Iterable[str]]) -> tuple[np.ndarray, np.ndarray]:
-        """The aliases and their keys. Only keys that are offered get a number."""
-        found = [{numbers[key] for key in keys(name) if keys is _offers or key in numbers} for name in aliases.names]
+        """The aliases and their keys. The first call numbers the keys on offer, and later ones keep only those."""
+        is_offer = not numbers
+        found = [{numbers[key] for key in keys(name) if is_offer or key in numbers} for name in aliases.names]
         owners = np.repeat(np.arange(len(found)), list(map(len, found)))
         return owners, np.array([key for own in found for key in own], np.int64)
 
@@ -71,7 +77,7 @@ def find_candidates(corpus: Corpus, lexicon: Lexicon) -> tuple[Pairs, Neighbours
         group, places = join(groups.alias, owners, len(owners))
         return group, groups.document[group] << 32 | keys[places]
 
-    offering, offered = keyed(_offers)
+    offering, offered = keyed(lambda name: _offers(name, lexicon))
     (one, wanted), (other, given) = (
         in_documents(*keyed(lambda name: _words(name, lexicon))),
         in_documents(offering, offered),
@@ -85,9 +91,10 @@ def find_candidates(corpus: Corpus, lexicon: Lexicon) -> tuple[Pairs, Neighbours
 
     by_fame = np.argsort(-aliases.documents[offering], kind="stable")
     by_fame = by_fame[aliases.main[offering[by_fame]] == offering[by_fame]]
-    one, wanted = keyed(lambda name: _word_pairs(name, lexicon) if len(name.words) > 1 else _words(name, lexicon))
-    most = np.array([_MOST_FULL_BEARERS if len(name.words) > 1 else _MOST_BEARERS for name in aliases.names])
-    ones, others = join(wanted, offered[by_fame], most[one])
+    one, wanted = keyed(lambda name: _word_pairs(name, lexicon) if len(name.words) > 1 else _lone_words(name, lexicon))
+    is_own = np.isin(one << 32 | wanted, offering << 32 | offered) & (aliases.kind[one] >= TITLED)
+    most = np.where(is_own | (aliases.kind[one] == LETTERS), _MOST_BEARERS, _MOST_OTHER_BEARERS)
+    ones, others = join(wanted, offered[by_fame], most)
     one, other = one[ones], offering[by_fame][others]
     far_pairs = (one << 32 | other)[(one > other) & (aliases.main[one] == one)]
 
@@ -96,10 +103,12 @@ def find_candidates(corpus: Corpus, lexicon: Lexicon) -> tuple[Pairs, Neighbours
     return pairs, Neighbours(*np.divmod(near[kept], 1 << 32), pair)
 
 
-def _offers(name: Name) -> Iterator[str]:
+def _offers(name: Name, lexicon: Lexicon) -> Iterator[str]:
     """A name's words, each also with the initial of another, and its initials."""
     words = name.words
     yield joined(words)
+    if len(words) > 1 and lexicon.is_label(words[0]):
+        yield f"* {words[-1].key}"
     for word in words:
         if not word.is_initial:
             yield from (word.key, *word.pieces)
@@ -134,8 +143,17 @@ def _words(name: Name, lexicon: Lexicon) -> Iterator[str]:
         yield from (f"{letters}.", f"{letters[-1]}.") if is_acronym(name) else (f"{letters}.",)
 
 
+def _lone_words(name: Name, lexicon: Lexicon) -> Iterable[str]:
+    """A word that some full name has is no slip, as far as other documents go. That name may be."""
+    word = name.words[0]
+    if is_acronym(name) or word.key not in lexicon.partners:
+        return _words(name, lexicon)
+    return word.key, *word.pieces, *lexicon.inflection.forms(word.key)
+
+
 def _word_pairs(name: Name, lexicon: Lexicon) -> Iterator[str]:
     yield from _whole(name, lexicon)
+    yield name.words[-1].key if lexicon.is_label(name.words[0]) else f"* {name.words[-1].key}"
     for word, other in permutations(_ends(name.words), 2):
         if not word.is_initial:
             yield from (f"{word.key} {form}" for form in _forms(other, lexicon))
@@ -166,7 +184,7 @@ def _matched(pairs: np.ndarray, stated: set[int], corpus: Corpus, lexicon: Lexic
         one, other = divmod(pair, 1 << 32)
         values: Values | None = {"stated": 1}
         if pair not in stated:
-            values = lexicon.match(names[one], names[other], language(firsts[other].language))
+            values = match(names[one], names[other], lexicon, language(firsts[other].language))
         if values is not None:
             for feature, value in values.items():
                 if value:

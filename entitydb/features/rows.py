@@ -46,18 +46,19 @@ class Describer(NamedTuple):
         fields = defaultdict(list)
         for part, text in (*cells, *(("title", title) for title in titles), *(("suffix", text) for text in suffixes)):
             fields[self.columns.heading_for(part, text)].append(text)
+        filled = {heading: "; ".join(found) for heading, found in fields.items()}
 
         generation = [
             text for text in suffixes if chosen.generation and generation_of(text, known) == chosen.generation
         ]
         shown = " ".join([chosen.written([printed[word.key] for word in chosen.words]), *generation[:1]])
-        title = next((name.titles[-1] for name, _ in names.most_common() if name.title.sex or name.title.kin), "")
-        polite = (
-            f"{best_spelling(Counter([title]))} {shown}"
-            if title and (len(chosen.words) == 1 or chosen.spouse)
-            else shown
-        )
-        return Row(polite if chosen.spouse else shown, polite, {key: "; ".join(found) for key, found in fields.items()})
+        titled = next((name for name, _ in names.most_common() if name.title.sex or name.title.kin), None)
+        if titled and (len(chosen.words) == 1 or chosen.spouse):
+            polite = f"{best_spelling(Counter(titled.titles[-1:]))} {shown}"
+            # Without its title, the name of a wife or an uncle reads as somebody else's.
+            is_usual = 2 * names[titled] > names.total() and (titled.title.spouse or titled.title.kin)
+            return Row(polite if chosen.spouse or is_usual else shown, polite, filled)
+        return Row(shown, shown, filled)
 
     def _fullest(self, names: Counter[Name], uses: Counter[tuple[str, ...]]) -> Name:
         """The commonest name that spells out two words of the bearer's own, in its dictionary form."""

@@ -9,6 +9,10 @@ from entitydb.model.jit import kernel
 # A set of documents is known by this many of them, which keeps the work linear.
 _MOST_COMPARED = 24
 _MONTH = 30.0
+# Added to a mean cosine, closeness in days and share of one epoch, so that none has a log of minus infinity.
+_FLOORS = np.array([0.005, 0.01, 0.2], np.float32)
+# A higher usual cosine is that of a few documents on one story, and no measure of chance.
+_CEILINGS = np.array([0.015, 1, 1], np.float32)
 
 
 class Documents(NamedTuple):
@@ -32,6 +36,19 @@ class Sets(NamedTuple):
     starts: np.ndarray
     members: np.ndarray
     words: np.ndarray
+
+
+def likeness(
+    documents: Documents, these: Sets, those: Sets, ones: np.ndarray, others: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """How much closer than usual pairs of sets are in topic and in time, as logs, or 0 with nothing to compare."""
+    everything = Sets(np.array([0, len(documents.days)]), np.arange(len(documents.days)), those.words[:1, :0].copy())
+    usual = compare_sets(documents, everything, everything, *np.zeros((2, 1)))[0]
+    mean = (usual[1::2] / usual[::2].clip(1)).clip(0, _CEILINGS)
+    sums = compare_sets(documents, these, those, ones, others)
+    pairs = sums[:, ::2]
+    topic, days, epoch = ((pairs > 0) * np.log((sums[:, 1::2] / pairs.clip(1) + _FLOORS) / (mean + _FLOORS))).T
+    return topic, (days + epoch) / (pairs[:, 1:] > 0).sum(axis=1).clip(1)
 
 
 def compare_sets(documents: Documents, these: Sets, those: Sets, ones: np.ndarray, others: np.ndarray) -> np.ndarray:

@@ -5,7 +5,10 @@ Node i takes an earlier node as its antecedent a_i, or itself to open a row. A r
     P(a) ∝ Π_i exp(w·f(i, a_i)) · Π_rows Π_traits [the row's nodes show at most one value]
 """
 
+import csv
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +17,7 @@ from entitydb.model.jit import kernel
 
 Features = Iterable[tuple[str, np.ndarray]]
 UNKNOWN = 0
+WEIGHTS = Path(__file__).with_name("weights.csv")
 
 
 class Candidates(NamedTuple):
@@ -22,6 +26,14 @@ class Candidates(NamedTuple):
     sources: np.ndarray
     targets: np.ndarray
     features: Callable[[], Features]
+
+    def without(self, nodes: np.ndarray) -> "Candidates":
+        """The links of all other nodes."""
+        if (kept := ~np.isin(self.sources, nodes)).all():
+            return self
+        return Candidates(
+            self.sources[kept], self.targets[kept], lambda: ((name, values[kept]) for name, values in self.features())
+        )
 
 
 class Graph(NamedTuple):
@@ -42,6 +54,13 @@ class Tally(NamedTuple):
 
     counts: np.ndarray
     values: np.ndarray
+
+
+@cache
+def fitted_weights() -> dict[str, float]:
+    """w, which `make tune` fits."""
+    with WEIGHTS.open(encoding="utf-8", newline="") as file:
+        return {row["feature"]: float(row["weight"]) for row in csv.DictReader(file)}
 
 
 def score(features: Features, weights: Mapping[str, float], size: int) -> np.ndarray:

@@ -9,10 +9,9 @@ import pytest
 
 from entitydb.features.groups import gather
 from entitydb.features.links import Links
-from entitydb.model.default.model import Tally, graph_of, recount, weigh
+from entitydb.model.default.model import Tally, fitted_weights, graph_of, recount, weigh
 from entitydb.model.default.posterior import NOBODY, judge, sample_posterior
 from entitydb.model.default.sampler import Sampler, settle, sweep
-from entitydb.model.default.weights import fitted_weights
 from tests.entitydb.marked import marked
 
 
@@ -28,7 +27,7 @@ def graph_of_text():
     names = [mention.name for mention in mentions]
     links = Links(gather(mentions, names, texts), names, person=True)
     # Flatter weights make more of the states likely enough to be seen.
-    return weigh(links.candidates, links.traits, {name: weight / 4 for name, weight in fitted_weights().items()})
+    return weigh(links.candidates, links.node_traits, {name: weight / 4 for name, weight in fitted_weights().items()})
 
 
 def rows_of(antecedents):

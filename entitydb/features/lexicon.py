@@ -1,0 +1,117 @@
+"""The words of a corpus's names: how many people bear each, and which can stand for which."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
+from itertools import chain, permutations
+from math import log
+from typing import Any
+
+import numpy as np
+from rapidfuzz.distance import OSA, Prefix
+
+from entitydb.features.groups import Corpus
+from entitydb.names import variants
+from entitydb.names.census import UNLISTED, Commonness, commonness
+from entitydb.names.inflection import SHORTEST_STEM, Inflection
+from entitydb.names.language import language
+from entitydb.names.parts import Word
+
+Values = dict[str, float]
+# The census counts as this many more of the corpus's people.
+_CENSUS_WEIGHT = 3000
+_LEAST_ALIKE = 0.5
+# Beside a word with more partners than this, two alike words are as likely two people's.
+_MOST_PARTNERS = 11
+
+
+class Lexicon:
+    """`partners` has the stems of the words that each word makes a full name with, and `variants` those like it."""
+
+    def __init__(self, corpus: Corpus, *, person: bool, learned: Mapping[str, Any]) -> None:
+        self.person, self._surroundings = person, corpus.surroundings
+        self.census: Callable[[str], Commonness] = cache(commonness) if person else lambda _: UNLISTED
+        self.relate, self.bearers, self.is_label = cache(self._relate), cache(self._bearers), cache(self._is_label)
+        self.partners: dict[str, set[str]] = defaultdict(set)
+        self.documents, together, beside = self._count(corpus)
+        self.inflection = Inflection(chain(together, beside), self.documents, learned.get("endings", ()))
+        codes = sorted({mention.language for mention in corpus.aliases.firsts}) if person else []
+        self._nicknames = {pair for code in codes for pair in variants.nicknames(self.documents, language(code))}
+        # A word that a line end broke in two is a slip of the whole.
+        broken = (joined(name.words) for name in corpus.aliases.names if self.census(name.words[0].key) == UNLISTED)
+        self.variants: dict[str, set[str]] = defaultdict(set)
+        for one, other in chain(
+            together,
+            self._nicknames,
+            variants.misspellings(self.documents | dict.fromkeys(broken)),
+            variants.clippings(self.documents),
+            variants.inflections(self.documents, self.inflection),
+        ):
+            self.variants[one].add(other)
+            self.variants[other].add(one)
+        slips, words = sum(self._is_slip(*pair) for pair in together), len(self.documents)
+        self.slip_rate: float = learned.get("slips", log(100 * (slips + 1) / (words + 100)))
+        self.inflected_share: float = learned.get("inflected", len(self.inflection.inflected) / (words + 20))
+
+    def learned(self) -> dict[str, Any]:
+        return {"slips": self.slip_rate, "inflected": self.inflected_share, "endings": self.inflection.endings()}
+
+    def _count(self, corpus: Corpus) -> tuple[dict[str, int], set[variants.Pair], set[variants.Pair]]:
+        """Each word's documents, the commonest first, and the alike words that share a document, or a partner."""
+        keys = [[word.key for word in name.words if not word.is_initial] for name in corpus.aliases.names]
+        counts: Counter[str] = Counter()
+        beside, in_document = defaultdict(set), defaultdict(set)
+        for words, documents in zip(keys, np.diff(corpus.aliases.sets.starts).tolist(), strict=True):
+            for word in words:
+                counts[word] += documents
+            for word, other in permutations(words[:1] + words[1:][-1:], 2):
+                self.partners[word].add(other[:SHORTEST_STEM])
+                beside[other[: SHORTEST_STEM + 1]].add(word)
+        for alias, document in zip(corpus.groups.alias.tolist(), corpus.groups.document.tolist(), strict=True):
+            in_document[document].update(keys[alias])
+        few = (words for words in beside.values() if 1 < len(words) <= _MOST_PARTNERS)
+        alike = (
+            {pair for words in sets for pair in variants.alike_among(words)} for sets in (in_document.values(), few)
+        )
+        return dict(counts.most_common()), next(alike), next(alike)
+
+    def _bearers(self, key: str) -> float:
+        """The log of how many people are likely to have the word in their names."""
+        census = self.census(key)
+        return log(max(len(self.partners.get(key, ())), 1) + _CENSUS_WEIGHT * (census.given + census.surname))
+
+    def _is_label(self, word: Word) -> bool:
+        """Whether a word may be a title or an epithet that the language's file lacks."""
+        return self.person and not self.census(word.key).given and self._surroundings.is_ordinary(word.text)
+
+    def _is_slip(self, one: str, other: str) -> bool:
+        rarer = min(one, other, key=self.documents.__getitem__)
+        near = len(rarer) > 5 and OSA.distance(one, other) <= 2 and one[-1] == other[-1]
+        return near and self.documents[rarer] == 1 and self.census(rarer) == UNLISTED
+
+    def _relate(self, word: Word, other: Word) -> tuple[float, Values] | None:
+        """The order in which two different words are paired off and their features, or None if they are not alike."""
+        one, two = word.key, other.key
+        if word.is_initial or other.is_initial:
+            return (0.3, {"initial": 1}) if one[0] == two[0] else None
+        if one in other.pieces or two in word.pieces:
+            return 0.9, {"piece": 1}
+        if (min(one, two), max(one, two)) in self._nicknames:
+            return 0.8, {"nickname": 1}
+        edits, longest, stem = OSA.distance(one, two), max(len(one), len(two)), Prefix.similarity(one, two)
+        if 1 - edits / longest < _LEAST_ALIKE and not variants.shares_stem(one, two):
+            return None
+        values: Values = {"variant of listed words": self.census(one) != UNLISTED != self.census(two)}
+        inflected, rarer = self.inflected_share, log(max(min(self.documents[one], self.documents[two]), 1))
+        if support := self.inflection.support(one, two):
+            return 0.85, values | {"ending": 1, "ending's stems": log(support), "ending in inflected corpus": inflected}
+        if stem >= SHORTEST_STEM and min(len(one), len(two)) - stem <= 1:
+            return 0.7, values | {"clipping": 1, "clipping's documents": rarer, "ending in inflected corpus": inflected}
+        values |= {"slip": 1, "slip's edits": log(edits), "slip's length": log(longest / 6), "slip's documents": rarer}
+        values |= {"slip in first letter": not stem, "slip doubles letter": set(one) == set(two)}
+        values |= {"slip in noisy corpus": self.slip_rate, "slip in inflected corpus": inflected}
+        return 0.8 * (1 - edits / longest), values
+
+
+def joined(words: Iterable[Word]) -> str:
+    return "".join([word.key for word in words])

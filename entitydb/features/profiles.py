@@ -1,0 +1,142 @@
+"""What the corpus as a whole shows of each alias, and of how its writers name people."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from math import log
+from typing import Any
+
+import numpy as np
+
+from entitydb.features.candidates import find_candidates
+from entitydb.features.groups import BARE, FULL, TITLED, WITH_INITIALS, Corpus, commonest, numbered
+from entitydb.features.lexicon import Lexicon
+from entitydb.names.language import language
+from entitydb.names.parts import Name
+
+_LOOSE_MATCHES = ("slip", "clipping", "one word shared", "changes first", "changes last", "part of acronym")
+_OTHER_ENDS = ("adds first", "adds last", "drops first", "drops last", "initial", "reordered")
+_GENERATIONS = ("own generation", "no generation")
+_SIGN = {"f": 1, "m": -1, "": 0}
+
+
+class Profiles:
+    """Arrays with a place for each alias, unless they say otherwise. `learned` is what an earlier fit found.
+
+    A pair of aliases is `close` if no word of it is in doubt, and `shared` counts its documents. A group is
+    `introduced` if its document has a close full name, and is otherwise an orphan. `habit` is the log odds of that.
+    """
+
+    def __init__(self, corpus: Corpus, names: Sequence[Name], *, person: bool, learned: Mapping[str, Any]) -> None:
+        self.corpus, self.aliases, self.groups = corpus, corpus.aliases, corpus.groups
+        self.size, self.lone = len(self.aliases.names), self.aliases.kind >= TITLED
+        self.lexicon = Lexicon(corpus, person=person, learned=learned)
+        self.pairs, self.near = find_candidates(corpus, self.lexicon)
+        self.close = ~self.pairs.has(*_LOOSE_MATCHES)
+        self.shared = np.bincount(self.near.pair, self.groups.fresh[self.near.sources], len(self.pairs.sources))
+        self.introduced = self._introduced()
+        self.orphans = np.bincount(self.groups.alias, self.groups.fresh & ~self.introduced)
+        habits = self._habits()
+        self.learned = {key: learned.get(key, value) for key, value in habits.items()} | self.lexicon.learned()
+        self.habit = self.learned["introductions"]
+
+        self.family = self._families()
+        self.fame = np.bincount(self.family, np.diff(self.aliases.sets.starts))[self.family].clip(
+            self.aliases.documents
+        )
+        self.titles = self._titles(names)
+        self.titled_sex = np.array([_SIGN[name.sex] for name in self.aliases.names])
+        self.marital = [
+            "married" if name.title.spouse else "single" * name.title.unmarried for name in self.aliases.names
+        ]
+        self.group_pronouns = np.tanh(np.bincount(corpus.group, corpus.surroundings.pronouns))
+        self.sex = self._sex()
+        words = [[word.key for word in name.words if not word.is_initial] for name in self.aliases.names]
+        self.bearers = np.array([sum(map(self.lexicon.bearers, own[:1] + own[1:][-1:])) for own in words])
+        self.given = np.array(
+            [log(1 + 1e4 * self.lexicon.census(name.words[0].key).given) for name in self.aliases.names]
+        )
+
+    def _introduced(self) -> np.ndarray:
+        source, target = (self.aliases.kind[self.groups.alias[ends]] for ends in self.near[:2])
+        introduces = self.close[self.near.pair] & (target < source) & (target <= WITH_INITIALS)
+        return np.bincount(self.near.sources[introduces], minlength=len(self.groups.alias)) > 0
+
+    def _habits(self) -> dict[str, float]:
+        lone = self.groups.fresh & self.lone[self.groups.alias]
+        first, last = (self.pairs.column(f"lone for {end}") @ self.shared for end in ("first", "last"))
+        return {
+            "aliases": self.size,
+            "introductions": log((np.sum(lone & self.introduced) + 5) / (np.sum(lone & ~self.introduced) + 5)),
+            "first_words": log((first + 2) / (last + 8)),
+        }
+
+    def _families(self) -> np.ndarray:
+        """For each alias, the first that plainly has the same two names. They pool their fame, titles and sex."""
+        pairs, family = self.pairs, np.arange(self.size)
+        lengths = np.array([len(name.words) for name in self.aliases.names])
+        one, other = lengths[pairs.sources], lengths[pairs.targets]
+        plain = pairs.has("full") & self.close & ~pairs.has(*_OTHER_ENDS, *_GENERATIONS, "changes middle")
+        plain &= (one == other) | (np.minimum(one, other) == 2)
+        for source, target in zip(pairs.sources[plain].tolist(), pairs.targets[plain].tolist(), strict=True):
+            family[source] = min(family[source], family[target])
+        return family
+
+    def _titles(self, names: Sequence[Name]) -> dict[int, set[str]]:
+        """Those that tell no sex. A bare surname has its best-known bearer's, since that is whom it mostly means."""
+        pairs, found = self.pairs, defaultdict(set)
+        for family, name in zip(self.family[self.groups.alias[self.corpus.group]].tolist(), names, strict=True):
+            if name.title.word and not name.title.sex:
+                found[family].add(name.title.word)
+        exact = pairs.has("lone for last") & ~pairs.has("lone variant") & (self.aliases.kind[pairs.sources] == BARE)
+        bearer = commonest(pairs.sources[exact], pairs.targets[exact], self.size, self.fame[pairs.targets[exact]])
+        families = self.family[np.where(bearer < 0, np.arange(self.size), bearer)].tolist()
+        return {alias: found[family] for alias, family in enumerate(families) if family in found}
+
+    def _sex(self) -> np.ndarray:
+        """From -1 for a man to +1 for a woman, by titles, pronouns and the given name of a full name."""
+        shares = [
+            language(first.language).female_share(name.words[0].key)
+            if self.lexicon.person and len(name.words) > 1 and not name.spouse
+            else 0.5
+            for name, first in zip(self.aliases.names, self.aliases.firsts, strict=True)
+        ]
+        pronouns = np.bincount(self.family[self.groups.alias], self.group_pronouns * self.groups.fresh) / 2
+        pooled = 2 * np.sign(np.bincount(self.family, self.titled_sex)) + pronouns.clip(-1.5, 1.5)
+        return np.tanh(4 * self.titled_sex + pooled[self.family] + 4 * np.array(shares)[self.family] - 2)
+
+    def traits(self) -> list[np.ndarray]:
+        """Sex, marriage, generation and middle name, each numbered from 1."""
+        names, pairs = self.aliases.names, self.pairs
+        # A name that stands beside its own "Jr." is of another generation.
+        generations = [name.generation for name in names]
+        often = 2 * self.shared >= np.minimum(self.fame[pairs.sources], self.fame[pairs.targets])
+        beside = pairs.has(*_GENERATIONS) & pairs.has("full") & often & self.close
+        for alias in (*pairs.sources[beside].tolist(), *pairs.targets[beside].tolist()):
+            generations[alias] = generations[alias] or "-"
+        # Only a middle name that tells two namesakes apart counts, since another may be a stray word.
+        middles = [(key[0], key[-2], key[1][0]) if len(key := name.key) > 3 else ("", "", "") for name in names]
+        variety = Counter(each[:2] for each in set(middles))
+        telling = [each[2] if variety[each[:2]] > 1 else "" for each in middles]
+        columns = [name.sex for name in names], self.marital, generations, telling
+        return [numbered(["", *column])[1:] for column in columns]
+
+    def roaming(self) -> np.ndarray:
+        """The log of how readily the corpus's other full names turn up in a new story."""
+        aliases = self.aliases
+        further = np.bincount(aliases.main, minlength=self.size) - 1
+        counted = (aliases.kind == FULL) & (further >= 0) & (aliases.documents > 1)
+        shares = counted * further / np.maximum(aliases.documents - 1, 1)
+        return np.log((shares.sum() - shares + 1) / (counted.sum() - counted + 3))[aliases.main]
+
+    def used_before(self) -> np.ndarray:
+        """For each pair, the source's documents that come before the target's first, by date or else by order."""
+        groups, (sources, targets, _) = self.groups, self.pairs
+        order = np.argsort(np.argsort(self.corpus.documents.days, kind="stable"))[groups.document]
+        first = np.full(self.size, order.max())
+        np.minimum.at(first, self.family[groups.alias], order)
+        uses = np.sort((groups.alias << 32 | order)[groups.fresh])
+        return np.searchsorted(uses, sources << 32 | first[self.family[targets]]) - np.searchsorted(uses, sources << 32)
+
+    def capture(self, pair: np.ndarray) -> np.ndarray:
+        """By how much a short name's orphans outnumber the documents of the name that would take them, as a log."""
+        return np.log((self.orphans[self.pairs.sources[pair]] + 1) / (self.fame[self.pairs.targets[pair]] + 1)).clip(0)
