@@ -46,35 +46,25 @@ def fit_default(
         return table
 
     lent = dict(prototype_names(prototypes, columns, person=person))
-    used = [
-        *(Mention(f"\0{at}", 0, 0, "", language=known.code) for at in range(len(lent))),
-        *(mentions[at] for at in named),
-    ]
-    names = [*lent, *(parsed[at] for at in named)]
+    used = [Mention(f"\0{at}", 0, 0, "", language=known.code) for at in range(len(lent))]
+    used, names = used + [mentions[at] for at in named], [*lent, *(parsed[at] for at in named)]
     links = Links(gather(used, names, texts, leading=len(lent)), names, person=person, prototypes=len(lent))
     posterior = sample_posterior(weigh(links.candidates, links.node_traits, weights), **sampling)
     rows, nodes = posterior.rows, links.node[len(lent) :]
-    verdicts = judge(rows, posterior.samples, nodes)
-    ids = _number_rows(rows, nodes)
-    probabilities = calibrated(links, rows, verdicts.right, weights)
-    probabilities[: len(lent)] = 1
-    for at, answer in zip(named, _answers(nodes, ids[rows], probabilities[len(lent) :], verdicts, ids), strict=True):
+    verdicts, ids = judge(rows, posterior.samples, nodes), _number_rows(rows, nodes)
+    probabilities = calibrated(links, rows, verdicts.right, weights)[len(lent) :]
+    for at, answer in zip(named, _answers(nodes, ids[rows], probabilities, verdicts, ids), strict=True):
         table.links[at] = Link(mentions[at], *answer)
     for at, original in originals.items():
         table.links[at] = table.links[original]._replace(mention=mentions[at])
 
-    describer = Describer(
-        columns, {name.key: layout for name, layout in lent.items()}, links.lexicon.inflection, person
-    )
-    table.entities = _entities(used, names, ids[rows[links.node]].tolist(), probabilities, describer)
+    layouts = {name.key: layout for name, layout in lent.items()}
+    describer = Describer(columns, layouts, links.lexicon.inflection, person)
+    sure = np.r_[np.ones(len(lent), bool), probabilities >= _PRINTED_FROM]
+    table.entities = _entities(used, names, ids[rows[links.node]].tolist(), sure, describer)
     table.next_id = len(table.entities) + 1
-    table.possible_matches = [
-        PossibleMatch(*sorted((int(ids[one]), int(ids[other]))), round(share, 3))
-        for one, other, share in verdicts.matches
-        if share >= _POSSIBLE_FROM
-    ]
-    table.parameters = links.learned
-    table.diagnostics |= posterior.diagnostics
+    table.possible_matches = _possible_matches(verdicts, ids.tolist())
+    table.parameters, table.diagnostics = links.learned, table.diagnostics | posterior.diagnostics
     return table
 
 
@@ -123,29 +113,29 @@ def _answers(
     return zip(own[nodes].tolist(), probabilities.round(3).tolist(), runners_up, second.tolist(), strict=True)
 
 
+def _possible_matches(verdicts: Verdicts, ids: list[int]) -> list[PossibleMatch]:
+    return sorted(
+        PossibleMatch(min(ids[one], ids[other]), max(ids[one], ids[other]), round(share, 3))
+        for one, other, share in verdicts.matches
+        if share >= _POSSIBLE_FROM
+    )
+
+
 def _entities(
-    mentions: list[Mention], names: list[Name], ids: list[int], probabilities: np.ndarray, describer: Describer
+    mentions: list[Mention], names: list[Name], ids: list[int], sure: np.ndarray, describer: Describer
 ) -> list[Entity]:
     """A row is a person with the mean confidence of its mentions, whose errors are far from independent."""
     spellings: dict[int, Counter[Name]] = defaultdict(Counter)
-    confidences, languages = defaultdict(list), {}
     by_identity = {id(name): name for name in names}
-    sure = probabilities >= _PRINTED_FROM
     # A name that may well be somebody else's is not printed over a row that stands without it.
     printed = sure | (np.bincount(ids, sure) < _STANDING_SHARE * np.bincount(ids))[ids]
     for (entity_id, name), count in Counter(compress(zip(ids, map(id, names), strict=True), printed.tolist())).items():
         spellings[entity_id][by_identity[name]] += count
-    for entity_id, mention in zip(ids, mentions, strict=True):
-        confidences[entity_id].append(mention.confidence)
-        languages.setdefault(entity_id, mention.language)
+    confidence = np.bincount(ids, [mention.confidence for mention in mentions]) / np.bincount(ids).clip(1)
+    languages = dict(zip(ids, (mention.language for mention in mentions), strict=True))
     rows = {at: describer.describe(spellings[at], language(languages[at])) for at in sorted(spellings) if at}
     bearers = Counter(row.name.rpartition(" ")[2] for row in rows.values())
     return [
-        Entity(
-            at,
-            row.polite_name if bearers[row.name] > 1 else row.name,
-            row.fields,
-            round(sum(confidences[at]) / len(confidences[at]), 3),
-        )
+        Entity(at, row.polite_name if bearers[row.name] > 1 else row.name, row.fields, round(float(confidence[at]), 3))
         for at, row in rows.items()
     ]

@@ -60,17 +60,22 @@ class Choices(NamedTuple):
     weight: np.ndarray
 
 
+def prepared(found: list[Mention]) -> list[Mention]:
+    """As the Prune and Bucket stages leave them."""
+    pruned = list(prune(lambda: found)[0])
+    return list(bucket(lambda: pruned)[0])
+
+
 def label(source: str, documents: list[Document], entity_type: str = "PER") -> Labelled:
     found = extract(documents, tagger="given", entity_type=entity_type)
-    found = [mention for mention in found if mention.name.words]
-    pruned = list(prune(lambda: found)[0])
-    mentions = list(bucket(lambda: pruned)[0])
+    mentions = prepared([mention for mention in found if mention.name.words])
     spans = {each.id: [span for span in each.mentions or () if span.type == entity_type] for each in documents}
 
     def person(mention: Mention) -> str | None:
         inside = (span for span in spans[mention.doc_id] if mention.start <= span.start and span.end <= mention.end)
         names = (span for span in inside if span.level == "NAM")
-        return max(names, key=lambda span: span.end - span.start, default=[None] * 5)[4]
+        longest = max(names, key=lambda span: span.end - span.start, default=None)
+        return longest.entity if longest else None
 
     return Labelled(source, documents, mentions, numbered([None, *map(person, mentions)])[1:] - 1, entity_type)
 

@@ -17,6 +17,8 @@ from entitydb.names.parts import Name, Word
 
 # A key finds this many of its best-known bearers, which keeps the work linear however many share a surname.
 _MOST_BEARERS, _MOST_OTHER_BEARERS = 8, 3
+# Two numbers are packed in one, as `high << 32 | low`, so that pairs sort and join as fast as numbers do.
+_LOW = 0xFFFFFFFF
 
 
 class Pairs(NamedTuple):
@@ -85,9 +87,7 @@ def find_candidates(corpus: Corpus, lexicon: Lexicon) -> tuple[Pairs, Neighbours
     ones, others = join(wanted, given, _MOST_BEARERS)
     stated = _stated(corpus)
     near = np.union1d((one[ones] << 32 | other[others])[one[ones] > other[others]], stated)
-    near_pairs, stated_pairs = (
-        groups.alias[both >> 32] << 32 | groups.alias[both & 0xFFFFFFFF] for both in (near, stated)
-    )
+    near_pairs, stated_pairs = (groups.alias[both >> 32] << 32 | groups.alias[both & _LOW] for both in (near, stated))
 
     by_fame = np.argsort(-aliases.documents[offering], kind="stable")
     by_fame = by_fame[aliases.main[offering[by_fame]] == offering[by_fame]]
@@ -100,7 +100,7 @@ def find_candidates(corpus: Corpus, lexicon: Lexicon) -> tuple[Pairs, Neighbours
 
     pairs = _matched(np.union1d(near_pairs, far_pairs), set(stated_pairs.tolist()), corpus, lexicon)
     kept, pair = join(near_pairs, pairs.sources << 32 | pairs.targets, 1)
-    return pairs, Neighbours(*np.divmod(near[kept], 1 << 32), pair)
+    return pairs, Neighbours(near[kept] >> 32, near[kept] & _LOW, pair)
 
 
 def _offers(name: Name, lexicon: Lexicon) -> Iterator[str]:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
 from functools import cache
 from itertools import count, pairwise
 from typing import NamedTuple
@@ -117,13 +118,19 @@ def describe_documents(
     kept = np.flatnonzero(frequency > 1)
     kept = kept[np.argsort(2 * owners[kept] - weights[kept], kind="stable")]
     kept = kept[np.arange(len(kept)) - np.searchsorted(owners[kept], owners[kept]) < _TERMS_KEPT]
-    days = np.array([mention.date or "NaT" for mention in firsts], "datetime64[D]")
     return Documents(
         np.searchsorted(owners[kept], np.arange(len(firsts) + 1)),
         found[kept].astype(np.int32),
         weights[kept],
         np.bincount(owners) >= _FEWEST_TERMS,
-        (days - np.datetime64(0, "D")) / np.timedelta64(1, "D"),
+        np.array([_day(mention.date) for mention in firsts], float),
         np.array([mention.epoch for mention in firsts], float),
         np.zeros(found.max() + 1, np.float32),
     )
+
+
+def _day(written: str | None) -> int | None:
+    try:
+        return date.fromisoformat(str(written)[:10]).toordinal()
+    except ValueError:
+        return None

@@ -21,6 +21,7 @@ FULL, WITH_INITIALS, TITLED, BARE, LETTERS = range(5)
 
 class Aliases(NamedTuple):
     """In order: full names, those with initials, lone words and letters, each kind the most used first.
+    Pruned names come last of their kind, so that they follow the others and do not lead them.
 
     The documents of a full name fall into stories, each an alias of its own. `main` is the alias of the largest.
     `documents` counts those of the whole name for that one, and leaves out copied text.
@@ -57,7 +58,8 @@ class Corpus(NamedTuple):
 
 def numbered(items: Iterable[Hashable]) -> np.ndarray:
     """Each item's number, in order of first appearance."""
-    return np.fromiter(map(defaultdict(count().__next__).__getitem__, items), np.int64)
+    numbers: dict[Hashable, int] = defaultdict(count().__next__)
+    return np.fromiter(map(numbers.__getitem__, items), np.int64)
 
 
 def commonest(owners: np.ndarray, values: np.ndarray, size: int, weights: np.ndarray | None = None) -> np.ndarray:
@@ -125,13 +127,13 @@ def gather(
     _, first, alias_in_story = np.unique(alias * (story.max() + 1) + story, return_index=True, return_inverse=True)
     whole = _documents_of(alias, document, fresh)[alias[first]]
     own = np.where(story[first] == 0, whole, _documents_of(alias_in_story, document, fresh))
-    pruned = np.bincount(alias_in_story, [not mention.pruned for mention in mentions]) == 0
+    pruned = np.bincount(alias, [not mention.pruned for mention in mentions])[alias[first]] == 0
     order = np.lexsort(
         (
             first,
             -np.bincount(alias_in_story, fresh),
-            pruned,
             -own,
+            pruned,
             first >= leading,
             np.where(kind == TITLED, BARE, kind)[first],
         )

@@ -110,7 +110,12 @@ class Links(Profiles):
             follows = groups.fresh[near.sources] & (groups.start[near.targets] < groups.start[near.sources])
             after = np.minimum(np.bincount(rival[near.pair], follows, len(rival))[rival], shared)
             rivals = np.bincount(sources, (self.close & ~self.lone[targets]) / forms[rival]).clip(1)[sources]
-            is_wife = (np.array(self.marital) == "married")[sources] & lone & (self.titled_sex[targets] == 0) & ~self.lone[targets]
+            is_wife = (
+                (np.array(self.marital) == "married")[sources]
+                & lone
+                & (self.titled_sex[targets] == 0)
+                & ~self.lone[targets]
+            )
             evenness = (own > 1) * np.minimum(own, fame) / np.maximum(own, fame)
             yield from self._fit(pairs)
             yield "alias: prototype", self._is_prototype[targets]
@@ -123,8 +128,13 @@ class Links(Profiles):
             yield "alias: variant shares a document", self.pairs.has("lone variant") & (shared > 0)
             yield "alias: letters share no document", (aliases.kind[sources] == LETTERS) * (shared == 0) * np.log(own)
             yield "alias: titled surname for given name", self._as_surname() & (shared == 0)
-            yield "alias: wife among women", is_wife * np.log(np.bincount(sources, (self.sex[targets] > 0.5) * ~self.lone[targets] / forms[rival]).clip(1))[sources]
-            yield "alias: wife", is_wife
+            yield (
+                "alias: wife among women",
+                is_wife
+                * np.log(np.bincount(sources, (self.sex[targets] > 0.5) * ~self.lone[targets] / forms[rival]).clip(1))[
+                    sources
+                ],
+            )
             yield "alias: lone's topic", lone * topic
             yield "alias: lone's fame", lone * np.log(fame)
             yield "alias: lone's rivals", lone * np.log(rivals)

@@ -1,13 +1,13 @@
 """Reads each settled row's fields and printed name off the names in it."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import NamedTuple
 
 from entitydb.features.groups import BARE, FULL, LETTERS, TITLED, WITH_INITIALS, kind_of
 from entitydb.names.census import commonness
 from entitydb.names.columns import Columns
-from entitydb.names.display import best_spelling
 from entitydb.names.inflection import Inflection
 from entitydb.names.language import Language
 from entitydb.names.parts import Name, Word, generation_of
@@ -16,6 +16,10 @@ from entitydb.names.words import fold
 # What is this much rarer than the row's commonest title, or than its printed name, is taken for a stray.
 _STRAY_SHARE = 0.08
 _MOST_TITLES = 3
+_WORD_START = re.compile(r"(?:^|(?<=[\s-])|(?<=^.['’])|(?<=^mc))\w")
+_INITIALS = re.compile(r"(\w\.)+")
+# Writers drop accents far more often than they add them. One on the last letter may be an inflection.
+_ACCENTED_SHARE = 0.1
 
 
 class Row(NamedTuple):
@@ -67,21 +71,18 @@ class Describer(NamedTuple):
         words: Counter[str] = Counter()
         for key, count in uses.items():
             words.update(dict.fromkeys(key[:-1], count))
-        common = [word for word, _ in words.most_common(20)]
+        inflected = self.inflection.inflected_among(words)
 
         def merit(name: Name) -> tuple[int, bool, int, int]:
             kind = kind_of(name)
             if kind == WITH_INITIALS and len(name.words) == 2 and uses[name.key] < _STRAY_SHARE * uses.total():
                 kind = LETTERS
-            inflected = sum(
-                any(
-                    words[other] * self.inflection.support(other, key) >= words[key]
-                    and self.inflection.precedes(other, key)
-                    for other in common
-                )
-                for key in name.key[:-1]
+            return (
+                -(BARE if kind == TITLED else kind),
+                not name.spouse,
+                -len(inflected.intersection(name.key)),
+                uses[name.key],
             )
-            return -(BARE if kind == TITLED else kind), not name.spouse, -inflected, uses[name.key]
 
         return max(names, key=merit)
 
@@ -158,3 +159,26 @@ def _tally(uses: Iterable[tuple[str, str, int]]) -> dict[str, Counter[str]]:
     for key, text, count in uses:
         texts[key][text] += count
     return texts
+
+
+def best_spelling(spellings: Counter[str], *, particles: Container[str] = (), capitals_allowed: bool = False) -> str:
+    """Prefers normal case, then accents, then frequency. A word seen only in one case is put in normal case."""
+    most = max(spellings.values())
+
+    def merit(text: str) -> tuple[bool, bool, int]:
+        accented = any(letter.isalpha() and not letter.isascii() for letter in text[:-1])
+        return _in_normal_case(text), accented and spellings[text] >= _ACCENTED_SHARE * most, spellings[text]
+
+    best = max(spellings, key=merit) if len(spellings) > 1 else next(iter(spellings))
+    if _in_normal_case(best) or (capitals_allowed and best.isupper()):
+        return best
+    *before, last = best.lower().split(" ")
+    return " ".join([*(word if word in particles else _capitalised(word) for word in before), _capitalised(last)])
+
+
+def _in_normal_case(text: str) -> bool:
+    return not text.islower() and (not text.isupper() or _INITIALS.fullmatch(text) is not None)
+
+
+def _capitalised(word: str) -> str:
+    return _WORD_START.sub(lambda letter: letter[0].upper(), word)

@@ -53,7 +53,16 @@ class Inflection:
         for stem in range(max(SHORTEST_STEM, len(word) - _LONGEST_ENDING), len(word) + 1):
             yield from (word[:stem] + ending for ending in self._alternatives.get(word[stem:], ()))
 
-    def precedes(self, one: str, other: str) -> bool:
+    def inflected_among(self, uses: Counter[str]) -> set[str]:
+        """Those of one person's words that are forms of another. A rare word leads only by a well-known ending."""
+        return {
+            word
+            for word in uses
+            for other in self.forms(word)
+            if other in uses and uses[other] * self.support(other, word) >= uses[word] and self._precedes(other, word)
+        }
+
+    def _precedes(self, one: str, other: str) -> bool:
         """Whether `one` is nearer the dictionary form: a listed name, the other's stem, or of a commoner ending."""
         endings = endings_of(one, other)
         if not endings or self.support(one, other) < _FEWEST_STEMS:

@@ -1,28 +1,25 @@
-"""The default model against its baselines, and on calibration, fields and organisations."""
+"""The default model by the independent scorers, with each corpus left out of its own weights, and on fields."""
 
 import csv
-import subprocess
-import sys
+import runpy
 import tempfile
-from collections import Counter, defaultdict
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from corpora.readers import read_documents
-from entitydb import Link, Prototypes, fit
+from entitydb import Prototypes, fit
+from entitydb.default_fit import fit_default
 from entitydb.names.words import fold
-from pipeline.epochs import bucket
+from entitydb.prototypes import BUILT_IN
 from pipeline.evaluate.b_cubed import score_links
 from pipeline.extract.extraction import extract
-from pipeline.prune import prune
+from pipeline.tune import labelled_corpora, prepared, tuner
 from tests.benchmarks.harness import print_table, shared
 
-SEEDS = (0, 1, 2)
-COLUMNS = [("blogs2008", "b3"), ("blogs2008", "b3_by_person"), ("aida", "b3"), ("ecbplus", "b3"), ("johnsmith", "b3")]
-HEADER = ["", *(f"{corpus} {measure}" for corpus, measure in COLUMNS)]
+TRUST = ["clean", "ece", "sure_errors", "sure_links"]
+HEADER = ["Corpus", "Rules' b3", "b3", "b3_by_person", *TRUST, "Seeds agree"]
 ORGANISATIONS = Prototypes(
     ("first", "middle", "last", "legal form"),
     (
@@ -35,81 +32,48 @@ ORGANISATIONS = Prototypes(
 )
 
 
-class Data(NamedTuple):
-    mentions: list
-    texts: list
-    labelled: list
-    entity_type: str
-
-
 @cache
-def load(name, entity_type="PER"):
-    """A corpus with raw text is tagged, and any other gives its own names."""
-
-    def read(folder, pattern):
-        return [
-            document for path in shared(folder).glob(pattern) for document in read_documents(path, note=lambda _: None)
-        ]
-
-    labelled, raw = read("gold", f"{name}.jsonl.gz"), read("corpora", f"{name}/posts.jsonl*")
-    documents = raw or labelled
-    found = extract(documents, tagger="transformer" if raw else "given", entity_type=entity_type)
-    pruned = list(prune(lambda: found)[0])
-    return Data(list(bucket(lambda: pruned)[0]), [(d.id, d.text) for d in documents], labelled, entity_type)
+def yardstick(name):
+    return runpy.run_path(shared("yardsticks", f"{name}.py"))
 
 
-def default_links(data, seed, prototypes=None):
-    return fit(data.mentions, prototypes, texts=data.texts, entity_type=data.entity_type, seed=seed, workers=2).links
-
-
-def baseline_links(data, method):
+def scores(gold, mentions, answers):
+    """`answers` has each mention's entity_id, entity_name and probability."""
     with tempfile.TemporaryDirectory() as folder:
-        with (source := Path(folder, "in.csv")).open("w", encoding="utf-8", newline="") as file:
-            csv.writer(file).writerows(
-                [("doc_id", "start", "end", "text"), *(mention[:4] for mention in data.mentions)]
-            )
-        subprocess.run(
-            [sys.executable, shared("yardsticks", "rules.py"), source, folder, "--method", method], check=True
-        )
-        with Path(folder, "mentions.csv").open(encoding="utf-8", newline="") as file:
-            return [Link(m, row["entity_id"], 1.0) for m, row in zip(data.mentions, csv.DictReader(file), strict=True)]
+        with Path(folder, "mentions.csv").open("w", encoding="utf-8", newline="") as file:
+            header = ("doc_id", "start", "end", "text", "entity_id", "entity_name", "probability")
+            lines = ((*mention[:4], *answer) for mention, answer in zip(mentions, answers, strict=True))
+            csv.writer(file).writerows([header, *lines])
+        return yardstick("score")["score"](gold, Path(folder)) | yardstick("trust")["trust"](gold, Path(folder))
 
 
-def f1(data, runs, measure="b3"):
-    scores = [score_links(links, data.labelled, entity_type=data.entity_type)[measure]["f1"] for links in runs]
-    return f"{np.mean(scores):.3f}"
+def agreement(table, other):
+    """The share of links whose row has the same first mention in both tables."""
+
+    def firsts(links):
+        first = {}
+        return np.array([first.setdefault(link.entity_id, at) for at, link in enumerate(links)])
+
+    return np.mean(firsts(table.links) == firsts(other.links))
 
 
-def line(name, runs):
-    return [name, *(f1(load(corpus), runs[corpus], measure) for corpus, measure in COLUMNS)]
-
-
-def all_runs():
-    return {corpus: [default_links(load(corpus), seed) for seed in SEEDS] for corpus in dict(COLUMNS)}
-
-
-def calibration_error(data, links):
-    """Over ten bins. A link is right when its row and its labelled person are each other's commonest partner."""
-    by_document = defaultdict(list)
-    for link in links:
-        by_document[link.mention.doc_id].append(link)
-    judged = [
-        (span.entity, link)
-        for document in data.labelled
-        for span in document.mentions
-        if (span.type, span.level) == (data.entity_type, "NAM") and span.entity
-        for link in by_document[document.id]
-        if link.mention.start < span.end and span.start < link.mention.end
-    ]
-    row_of, person_of = {}, {}
-    for (person, row), _ in Counter((person, link.entity_id) for person, link in judged).most_common():
-        row_of.setdefault(person, row)
-        person_of.setdefault(row, person)
-    right = np.array(
-        [(row_of[person], person_of[link.entity_id]) == (link.entity_id, person) for person, link in judged]
+def line(source, mentions, texts, weights):
+    gold = shared("gold", "wide" if "." in source else "", f"{source}.jsonl.gz")
+    table, other = (
+        fit_default(mentions, BUILT_IN, entity_type="PER", texts=texts, weights=weights, seed=seed) for seed in (0, 1)
     )
-    stated = np.array([link.probability for _, link in judged])
-    return np.abs(np.bincount(np.minimum(stated * 10, 9).astype(int), stated - right)).sum() / len(judged)
+    names = {entity.entity_id: entity.name for entity in table.entities}
+    ours = scores(
+        gold, mentions, [(link.entity_id, names.get(link.entity_id), link.probability) for link in table.links]
+    )
+    ruled = yardstick("rules")["link"]([mention._asdict() for mention in mentions])
+    rules = scores(gold, mentions, [(" ".join(name), "", 1) for name in ruled])
+    linking = rules["b3"], ours["b3"], ours["b3_by_person"]
+    return [*(each["f1"] for each in linking), *(ours[key] for key in TRUST), agreement(table, other)]
+
+
+def print_scores(title, lines):
+    print_table(title, HEADER, [[name, *(f"{value:.3f}" for value in values)] for name, values in lines.items()])
 
 
 def field_accuracy(file_name):
@@ -133,24 +97,33 @@ def field_accuracy(file_name):
 
 
 def main():
-    rows = [
-        line(name, {corpus: [baseline_links(load(corpus), method)] for corpus in dict(COLUMNS)})
-        for name, method in (("Exact match", "exact"), ("Name rules", "rules"))
-    ]
-    runs = all_runs()
-    print_table("B-cubed F1 on the same names, mean of three seeds", HEADER, [*rows, line("Default model", runs)])
-    errors = [
-        f"{np.mean([calibration_error(load(name), links) for links in found]):.3f}" for name, found in runs.items()
-    ]
-    print_table("Expected calibration error", list(runs), [errors])
+    corpora = list(labelled_corpora(shared()))
+    without, lines, others = tuner(corpora), {}, {}
+    for corpus in corpora:
+        if "." in corpus.source:
+            lines[corpus.source] = line(corpus.source, corpus.mentions, corpus.texts, without(corpus.source))
+        elif corpus.source != "litbank" and corpus.source not in others:
+            others[corpus.source] = line(corpus.source, corpus.mentions, corpus.texts, None)
+            others[f"{corpus.source}, left out"] = line(
+                corpus.source, corpus.mentions, corpus.texts, without(corpus.source)
+            )
+    means = {
+        title: np.mean([values for name, values in lines.items() if name.endswith(".en") == english], axis=0)
+        for title, english in (("English, mean", True), ("Other languages, mean", False))
+    }
+    print_scores("Given names, each corpus left out of the fit of the weights", lines | means)
+    posts = list(read_documents(shared("corpora", "blogs2008", "posts.jsonl")))
+    texts = [(post.id, post.text) for post in posts]
+    others["blogs2008, all posts, from raw text"] = line("blogs2008", prepared(extract(posts)), texts, None)
+    print_scores("News and blogs, with the shipped weights and left out", others)
+
     files = ("names_congress.csv", "names_probablepeople.csv")
     print_table("Field accuracy", ["", "given", "surname", "middle", "title", "suffix"], map(field_accuracy, files))
-    data = load("aida", "ORG")
-    scores = [
-        f1(data, [baseline_links(data, "exact")]),
-        f1(data, [default_links(data, seed, ORGANISATIONS) for seed in SEEDS]),
-    ]
-    print_table("Organisations in aida, B-cubed F1", ["Exact match", "Default model"], [scores])
+    bodies = next(corpus for corpus in corpora if corpus.entity_type == "ORG")
+    table = fit(bodies.mentions, ORGANISATIONS, texts=bodies.texts, entity_type="ORG")
+    exact = [link._replace(entity_id=fold(link.mention.text)) for link in table.links]
+    found = [score_links(links, bodies.documents, entity_type="ORG")["b3"]["f1"] for links in (exact, table.links)]
+    print_table("Organisations in aida, B-cubed F1", ["Exact match", "Default model"], [found])
 
 
 if __name__ == "__main__":

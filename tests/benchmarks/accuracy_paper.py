@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from pipeline.evaluate import draw_figure
+from pipeline.evaluate.gold_list import draw_figure
 from tests.benchmarks.harness import ROOT, entitydb, print_table, shared, timed
 
 SAMPLE_RANKS = (1, 2, 3, 4, 5, 10, 20, 40, 60)

@@ -1,6 +1,7 @@
-"""The default model: a whole `entitydb fit` against 100 sweeps of the dense sampler, and a million mentions."""
+"""The default model: a whole `entitydb fit` against the dense sampler, one surname, and a million mentions."""
 
 import csv
+import gzip
 import json
 import re
 import sys
@@ -82,6 +83,24 @@ def against_dense(folder):
     print_table("Default fit of news2012, median of three", header, [np.median(rows, axis=0).tolist()])
 
 
+def one_surname(folder):
+    """3,000 people of one surname, against the same given names with a surname each."""
+    rng, rows = np.random.default_rng(0), []
+    with gzip.open(shared("cases", "one_surname.csv.gz"), "rt", encoding="utf-8", newline="") as file:
+        header, *lines = csv.reader(file)
+    people = sorted({line[0].split("_")[0] for line in lines})
+    own = {person: "".join(rng.choice(SYLLABLES, 3)).title() for person in people}
+    for name, surnames in (("A surname each", own), ("One surname", dict.fromkeys(people, "Wang"))):
+        with (folder / "people.csv").open("w", encoding="utf-8", newline="") as file:
+            texts = (line[3].replace("Wang", surnames[line[0].split("_")[0]], 1) for line in lines)
+            renamed = ((*line[:2], int(line[1]) + len(text), text) for line, text in zip(lines, texts, strict=True))
+            csv.writer(file).writerows([header, *renamed])
+        seconds = timed(entitydb("fit", folder / "people.csv", "--out", folder / name)).seconds
+        found = len((folder / name / "entities.csv").read_text(encoding="utf-8").splitlines()) - 1
+        rows.append([name, found, seconds, seconds / (rows[0][2] if rows else seconds)])
+    print_table("Default fit of 3,000 people", ["", "Rows", "Whole fit, s", "Ratio"], rows)
+
+
 def at_scale(folder):
     rows = []
     for mentions in (100_000, 1_000_000):
@@ -102,4 +121,5 @@ def at_scale(folder):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         against_dense(Path(scratch))
+        one_surname(Path(scratch))
         at_scale(Path(scratch))

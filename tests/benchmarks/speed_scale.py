@@ -7,19 +7,20 @@ import tempfile
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from entitydb.names.words import SUFFIXES, TITLES, fold
-from pipeline.extract.word_classes import FUNCTION_WORDS, given_names
+from entitydb.names.language import language
+from entitydb.names.words import fold
 from tests.benchmarks.harness import print_table
 from tests.benchmarks.speed_extract import count_words, links, read_corpus, run, warm_up
 
 COPIES = 10
+ENGLISH = language("en")
 WORD = re.compile(r"[A-Za-z]{3,}")
 
 
 def new_names(words, rng):
     """Given names change places, and any other word of a name takes the ending of another."""
-    given = [word for word in words if word.lower() in given_names()]
-    others = [word for word in words if word.lower() not in given_names()]
+    given = [word for word in words if ENGLISH.is_given_name(word.lower())]
+    others = [word for word in words if not ENGLISH.is_given_name(word.lower())]
     endings = (other[len(other) // 2 :].lower() for other in rng.sample(others, len(others)))
     spliced = {word: word[: len(word) // 2 + 1] + ending for word, ending in zip(others, endings, strict=True)}
     return spliced | dict(zip(given, rng.sample(given, len(given)), strict=True))
@@ -29,7 +30,7 @@ def new_wording(words, rng):
     """Words change places with others that are about as frequent and end alike, so that the grammar mostly holds."""
     alike = defaultdict(list)
     for word, count in words.items():
-        if word.islower() and len(word) > 4 and word not in FUNCTION_WORDS:
+        if word.islower() and len(word) > 4 and word not in ENGLISH.function_words:
             alike[word[-2:], count.bit_length()].append(word)
     return {
         word: other
@@ -41,7 +42,8 @@ def new_wording(words, rng):
 def varied_copies(documents, names):
     words = Counter(word for document in documents for word in WORD.findall(document.text))
     name_words = sorted({word for name in names for word in WORD.findall(name) if word[0].isupper()})
-    name_words = [word for word in name_words if fold(word) not in TITLES | SUFFIXES | FUNCTION_WORDS]
+    closed = ENGLISH.function_words.union(ENGLISH.titles, ENGLISH.generations, ENGLISH.numerals, ENGLISH.degrees)
+    name_words = [word for word in name_words if fold(word) not in closed]
     yield from documents
     for copy in range(1, COPIES):
         rng = random.Random(copy)

@@ -3,7 +3,7 @@ from functools import partial
 
 import pytest
 
-from entitydb import EntityDBError, Mention, Prototypes, fit
+from entitydb import EntityDBError, Mention, Prototypes, fit, link
 from entitydb.model import checkpoint
 from entitydb.model.default import posterior
 from tests.entitydb.marked import LAW, SEA, fitted, ids_of, marked, names_of
@@ -175,7 +175,7 @@ def test_organisations_go_through_the_same_model():
 )
 def test_odd_names_are_all_accounted_for(names):
     table = fit(names)
-    assert [link.mention.text for link in table.links] == names
+    assert [each.mention.text for each in table.links] == names
     assert {entity.entity_id for entity in table.entities} == set(ids_of(table)) - {None}
 
 
@@ -232,3 +232,56 @@ def test_spouses_never_end_with_each_others_titles(seed):
     table = fit(marked(*misleading, *["[Mrs. Halvorne]", "[Mr. Halvorne]"] * 5)[0], seed=seed, chains=1)
     peter, _, mary, *_, wife, husband = ids_of(table)
     assert {peter, husband}.isdisjoint({mary, wife})
+
+
+def test_any_mix_of_mentions_gives_a_sound_table():
+    rng = random.Random(0)
+    words = [
+        "Orla",
+        "Vennick",
+        "Vennik",
+        "Mr.",
+        "Mrs.",
+        "Miss",
+        "O.",
+        "V.",
+        "OV",
+        "Jr.",
+        "XIV",
+        "de",
+        "van",
+        "Walter",
+        "Ostwick-Quill",
+        "李明",
+        "Орла",
+        ",",
+        "(",
+        "12",
+    ]
+    for _ in range(60):
+        mentions = [
+            Mention(
+                str(rng.randrange(3)), start := rng.randrange(40), start + 9,
+                " ".join(rng.sample(words, rng.randint(1, 3))),
+                date=rng.choice([None, "2001-02-03", "spring"]), epoch=rng.choice([None, 0, 1]),
+                language=rng.choice(["", "zh", "xx"]), origin=rng.choice(["text", "text", "sender"]),
+                handle=rng.choice(["", "", "", "a", "b"]), repeated=rng.random() < 0.5,
+            )
+            for _ in range(rng.randint(1, 14))
+        ]  # fmt: skip
+        table = fit(mentions, texts=[("0", "he said, alias " * 4)], entity_type=rng.choice(["PER", "ORG"]), sweeps=4)
+        ids = {entity.entity_id for entity in table.entities}
+        assert ids == set(ids_of(table)) - {None}
+        assert (
+            len(
+                {
+                    (each.mention.handle, each.entity_id)
+                    for each in table.links
+                    if each.entity_id and each.mention.handle
+                }
+            )
+            <= 2
+        )
+        for each in (*table.links, *link(table, [*mentions, "Ms. Orla Vennick"])):
+            assert {each.entity_id, each.runner_up} <= {None, *ids}
+            assert 0 < each.probability <= 1.001 - each.runner_up_probability

@@ -122,5 +122,5 @@ def judge(rows: np.ndarray, samples: list[np.ndarray], mentions: np.ndarray) -> 
     runner_up[node], runner_up_right[node] = rival - 1, counts[order] / len(samples)
     found, counts = np.unique(np.concatenate(matches), return_counts=True)
     shares = (counts / len(samples)).tolist()
-    pairs = [(*divmod(pair, size), share) for pair, share in zip(found.tolist(), shares, strict=True)]
-    return Verdicts(right / len(samples), runner_up, runner_up_right, pairs)
+    both = [(pair // size, pair % size, share) for pair, share in zip(found.tolist(), shares, strict=True)]
+    return Verdicts(right / len(samples), runner_up, runner_up_right, both)

@@ -16,8 +16,7 @@ from entitydb.model.paper.place_draws import (
     draw_reading,
 )
 from entitydb.model.paper.seating import Priors, seat, seat_token, unseat, unseat_token
-from entitydb.model.paper.state import NEW, State
-from entitydb.model.slots import next_free
+from entitydb.model.paper.state import NEW, State, next_free
 
 
 @kernel(inline=True, allocates=False)

@@ -6,8 +6,8 @@ from numpy.random import Generator
 from entitydb.model.checkpoint import Arrays
 from entitydb.model.jit import kernel
 from entitydb.model.paper.hyperparameters import update_alphas, update_etas
-from entitydb.model.paper.joint import log_joint
 from entitydb.model.paper.mention_moves import update_mentions
+from entitydb.model.paper.model import log_joint
 from entitydb.model.paper.options import Options, blank_options
 from entitydb.model.paper.seating import Priors, blank_priors, enter_epoch
 from entitydb.model.paper.state import EMPTY, State, has_room

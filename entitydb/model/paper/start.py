@@ -9,9 +9,8 @@ import numpy as np
 from entitydb.model.paper.corpus import Corpus
 from entitydb.model.paper.hyperparameters import update_etas
 from entitydb.model.paper.model import row_weight
-from entitydb.model.paper.state import EMPTY, NEW, NO_CELL, State, add_tokens, cell_at, count_mention
+from entitydb.model.paper.state import EMPTY, NEW, NO_CELL, State, add_tokens, cell_at, count_mention, next_free
 from entitydb.model.paper.storage import prototype_state, with_room
-from entitydb.model.slots import next_free
 
 
 def starting_state(corpus: Corpus) -> State:

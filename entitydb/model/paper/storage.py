@@ -6,8 +6,20 @@ import numpy as np
 
 from entitydb.model.checkpoint import Arrays
 from entitydb.model.paper.corpus import Corpus
-from entitydb.model.paper.state import EMPTY, NEW, NO_CELL, Cells, Columns, Places, Rows, State, add_tokens, has_room
-from entitydb.model.slots import free_slots, grown
+from entitydb.model.paper.state import (
+    EMPTY,
+    NEW,
+    NO_CELL,
+    Cells,
+    Columns,
+    Places,
+    Rows,
+    State,
+    add_tokens,
+    free_slots,
+    grown,
+    has_room,
+)
 
 _FIRST_MU, _FIRST_VARIANCE = 2.0, 4.0
 

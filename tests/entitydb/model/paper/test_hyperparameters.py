@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from entitydb.model.paper import hyperparameters
 from entitydb.model.paper.hyperparameters import draw_log_alphas, update_alphas, update_etas
 from entitydb.model.paper.model import log_alpha_density
 from entitydb.model.paper.state import NEW
@@ -38,3 +39,21 @@ def test_mu_and_variance_are_those_of_the_draws(stirred):
         draw_log_alphas(replay, hyperprior, rng, column, row)
     update_alphas(columns, hyperprior, np.random.default_rng(0))
     assert hyperprior == pytest.approx([draws.mean(), draws.var()])
+
+
+@pytest.mark.parametrize(("tables", "draws"), [(2, 5), (7, 40_000), (400, 16_000), (990, 1000)])
+def test_the_estimate_expects_the_tables_seen(tables, draws):
+    eta = hyperparameters.likeliest_concentration(tables, draws)
+    assert (eta / (eta + np.arange(draws))).sum() == pytest.approx(tables)
+    nearby = [hyperparameters.log_seating(eta * factor, tables, draws) for factor in (0.99, 1, 1.01)]
+    assert np.argmax(nearby) == 1
+
+
+def test_restaurants_with_inherited_customers_share_an_estimate():
+    eta = hyperparameters.likeliest_shared_concentration(30, np.array([100, 50]), np.array([0, 100]))
+    assert (eta / (eta + np.arange(150))).sum() == pytest.approx(30)
+
+
+def test_likelihoods_with_no_maximum_stop_at_the_limits():
+    assert hyperparameters.likeliest_concentration(1, 50) == pytest.approx(hyperparameters.SMALLEST)
+    assert hyperparameters.likeliest_concentration(50, 50) == pytest.approx(hyperparameters.LARGEST)

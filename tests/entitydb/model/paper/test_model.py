@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from entitydb.model.paper import model
-from entitydb.model.paper.joint import log_joint
+from entitydb.model.paper.model import log_joint
 from entitydb.model.paper.state import EMPTY, NEW, count_mention, remove_tokens
 from tests.entitydb.model.paper.plain import given_cells, joint, names_of, normalised, places_of
 

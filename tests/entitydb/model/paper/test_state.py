@@ -1,6 +1,6 @@
 import numpy as np
 
-from entitydb.model.slots import free_slots, grown, next_free, release, take
+from entitydb.model.paper.state import free_slots, grown, next_free, release, take
 
 
 def test_the_pool_agrees_with_a_set_and_survives_growth():
