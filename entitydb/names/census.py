@@ -1,10 +1,12 @@
-"""How common a word is as a name, from the name frequency files of the 1990 US Census (public domain).
+"""How common a word is as a name, and among which sex. Both tables hold words, and no particular person.
 
-`census.csv` counts bearers per 100,000 men, women and people. It holds words, and no particular person.
+`census.csv` counts bearers per 100,000 men, women and people, from the 1990 US Census (public domain).
+`given_names.tsv` lists the given names that nine in ten of their bearers, across the world, share with one sex. It
+derives from the nomquamgender package (Van Buskirk, MIT licence).
 """
 
 from functools import cache, lru_cache
-from importlib.resources import files
+from pathlib import Path
 from typing import NamedTuple
 
 
@@ -17,6 +19,7 @@ class Commonness(NamedTuple):
 
 
 UNLISTED = Commonness()
+GIVEN_NAMES = Path(__file__).with_name("given_names.tsv")
 # Given names cross the sexes more often, across the world, than in one country's census.
 _SUREST_SEX = 0.998
 
@@ -30,7 +33,18 @@ def commonness(folded_word: str) -> Commonness:
     return Commonness((men + women) / 2e5, surnames / 1e5, female)
 
 
+def listed_words() -> list[str]:
+    return list(_census())
+
+
 @cache
 def _census() -> dict[str, str]:
-    lines = (files(__package__) / "census.csv").read_text(encoding="utf-8").splitlines()
+    lines = GIVEN_NAMES.with_name("census.csv").read_text(encoding="utf-8").splitlines()
     return dict(line.split(",", 1) for line in lines[1:])
+
+
+@cache
+def worldwide_female_shares() -> dict[str, float]:
+    """By folded given name. The US census alone would make a woman of every Jean, Andrea and Kim."""
+    lines = (line.split("\t") for line in GIVEN_NAMES.read_text(encoding="utf-8").splitlines())
+    return {name: int(women) / 100 for women, names in lines for name in names.split()}

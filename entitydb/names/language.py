@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any, NamedTuple
 
-from entitydb.names.census import commonness
+from entitydb.names.census import commonness, worldwide_female_shares
 from entitydb.names.words import fold
 
 _FOLDER = files("entitydb.names") / "languages"
@@ -83,6 +83,10 @@ class Language:
         """Whether a folded word is more often a given name than a surname."""
         word = commonness(key)
         return key in self.given_names or word.given > max(word.surname, _RAREST_GIVEN_NAME)
+
+    def may_be_given_name(self, key: str) -> bool:
+        """Whether a folded word is a given name anywhere, though it may more often be something else."""
+        return key in worldwide_female_shares() or self.is_given_name(key)
 
     def female_share(self, key: str) -> float:
         """The share of women among those who are given a name, or a half if it is unknown."""

@@ -6,7 +6,7 @@ Only `whole_names` takes text as it was given. The rest reads normalised text.
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from entitydb.names.language import Language
 from entitydb.names.parts import generation_of, is_title, may_be_particle, title_pattern, without_clitic
@@ -39,7 +39,7 @@ _BRACKETED = re.compile(rf" \({_WORD}\) {_WORD}")
 _FIRST_WORD = re.compile(r"\w+")
 _NEXT_CAPITAL = re.compile(rf" {CAPITAL}")
 _REACH = 30  # characters before a name that may hold its title
-_LONGEST_SYLLABLE = 5
+_LONGEST_SYLLABLE, _MOST_TITLES = 5, 6
 
 
 class Joint(IntEnum):
@@ -55,6 +55,7 @@ class Joint(IntEnum):
     SMALL_WORD = 7
     NICKNAME = 8
     BOUND = 9
+    CONNECTOR = 10
 
 
 _SIMPLE_JOINTS = {" ": Joint.SPACE, "": Joint.GLUED, "-": Joint.HYPHEN, "'": Joint.BOUND, "·": Joint.BOUND}
@@ -85,6 +86,8 @@ def joint(between: str, language: Language) -> Joint:
         return Joint.NICKNAME
     if not found["particles"]:
         return Joint.LINE if "\n" in between else Joint.SPACE
+    if between.strip() in language.connectors - language.conjunctions and between[0].isspace():
+        return Joint.CONNECTOR
     unlisted = [word for word in _small_words(found) if fold(word) not in language.particles | language.connectors]
     if not unlisted and (found["space"] or between[0] == "-"):
         return Joint.PARTICLE
@@ -112,6 +115,17 @@ def inverted_names(text: str, language: Language) -> Iterator[tuple[int, int, in
             continue
         if _FIELD_START.search(text, max(0, before.start() - 8), before.start()):
             yield before.start(), comma, given.end()
+
+
+def alias_after(text: str, end: int, language: Language) -> int | None:
+    """Where another name of the same person begins, if a cue such as "née" follows a name."""
+    return found.end() if (found := _alias_cue(language).match(text, end)) else None
+
+
+@cache
+def _alias_cue(language: Language) -> re.Pattern[str]:
+    cues = "|".join(map(re.escape, sorted(language.alias_cues, key=len, reverse=True)))
+    return re.compile(rf"""(?:, | ?\(| )(?:{SMALL}+ )?(?:{cues})\s"?""")
 
 
 def whole_names(text: str, spans: Iterable[Span], language: Language) -> list[Span]:
@@ -151,12 +165,13 @@ def _start_of(text: str, start: int, language: Language) -> int:
     # A particle belongs to a surname. Before a given name or a title it is a preposition.
     first = _FIRST_WORD.match(text, start)
     uncased, titled = text[start : start + 1].islower(), bool(first) and _opens_name(first[0], language)
-    while True:
+    for _ in range(_MOST_TITLES):
         before = text[start - _REACH : start] if start > _REACH else text[:start]
         length, titled = _attached(before[before.rstrip().rfind(" ") + 1 :], language, uncased, titled)
         if not length:
-            return start
+            break
         start -= length
+    return start
 
 
 @lru_cache(maxsize=1 << 16)

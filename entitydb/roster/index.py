@@ -6,9 +6,8 @@ from functools import cache
 from typing import NamedTuple
 
 from entitydb.names.census import commonness
-from entitydb.names.given_names import share_of_women
 from entitydb.names.language import Language
-from entitydb.names.parts import Name, Word, split_name
+from entitydb.names.parts import Name, Word, share_of_women, split_name
 from entitydb.names.words import fold
 
 # How likely a person is to be named in each way, beside being named by a surname or a name as it is listed.

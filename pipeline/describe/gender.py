@@ -6,9 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from entitydb.names.census import commonness
-from entitydb.names.given_names import share_of_women
 from entitydb.names.language import Language
-from entitydb.names.parts import Name
+from entitydb.names.parts import Name, share_of_women
 from pipeline.describe.passage import Passage
 from pipeline.describe.roles import Described
 

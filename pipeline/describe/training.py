@@ -16,7 +16,7 @@ from scipy.optimize import minimize
 from corpora.document import Document
 from corpora.readers import read_documents
 from entitydb.mention import Mention
-from entitydb.names.given_names import GIVEN_NAMES
+from entitydb.names.census import GIVEN_NAMES
 from entitydb.names.text import normalise
 from pipeline.describe.passage import place
 from pipeline.describe.pronouns import WEIGHTS, Pronoun, find_pronouns

@@ -10,7 +10,7 @@ from pipeline.models.extras import Unavailable
 from pipeline.models.spacy_model import best_model, installed_models, require_model
 from pipeline.models.stanza_model import fetch_model, stanza_code, stanza_index
 
-DEFAULT_TAGGER = "transformer"
+DEFAULT_TAGGER = "multilingual"
 FALLBACK_NOTE = "Stanza's English model could not be had, so this folder's runs use the default tagger."
 _TRAINED_ON = "ar ca da de en es fi fr hr hu ja ko nb nl nn no pl pt ro ru sk sr sv tr zh"
 # The others on which its encoder was aligned with English, and their closest kin, which detection confuses with them.

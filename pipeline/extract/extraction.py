@@ -1,101 +1,103 @@
 """The Extract stage: from documents to mentions."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Protocol
 
 from corpora.document import Document
 from entitydb.errors import EntityDBError
 from entitydb.mention import Mention
-from pipeline.extract.candidates import sentences
-from pipeline.extract.inquiry import Answers, Documents, Inquiry
+from entitydb.names.language import language
+from entitydb.names.parts import without_clitic
+from entitydb.names.spans import whole_names
+from pipeline.extract.choice import DEFAULT_TAGGER
+from pipeline.extract.corpus import Corpus, Documents, Found, Search, Text
 from pipeline.extract.people import PeopleSearch
+from pipeline.extract.questions import Answers, Question, one_line, sentences
 from pipeline.extract.taggers import SAME_TYPE, Tag, answer, load_tagger
-from pipeline.extract.titles import with_titles
-from pipeline.extract.windows import plain
-
-
-class Search(Protocol):
-    counts: Counter[str]
-    """What was kept and dropped, filled in by `spans` and `mentions`."""
-
-    def rounds(self) -> Iterator[list[str]]:
-        """Lists of texts. Their tags must be among the answers before the next list is asked for."""
-
-    def spans(self) -> Iterator[tuple[Document, list[tuple[int, int]]]]:
-        """Each document with its names, in order, once the rounds are over."""
 
 
 def extract(
-    documents: Sequence[Document], *, tagger: str = "transformer", entity_type: str = "PER", known: Iterable[str] = ()
+    documents: Sequence[Document], *, tagger: str = DEFAULT_TAGGER, entity_type: str = "PER", known: Iterable[str] = ()
 ) -> list[Mention]:
-    """Find the names in this process. `known` holds names that the second pass should look for too."""
-    answers: dict[str, list[Tag]] = {}
+    """Find the names in this process. `known` holds names that are to be taken for people's wherever they occur."""
+    answers: dict[Question, list[Tag]] = {}
     search = start_search(lambda: documents, answers, tagger=tagger, entity_type=entity_type, known=known)
-    for texts in search.rounds():
-        if unanswered := [text for text in dict.fromkeys(texts) if text not in answers]:
-            answers |= answer(load_tagger(tagger), unanswered)
+    for questions in search.rounds():
+        ask(tagger, questions, answers)
     return list(mentions(search))
+
+
+def ask(tagger: str, questions: Iterable[Question], answers: dict[Question, list[Tag]]) -> None:
+    """Adds the answers that are missing."""
+    by_model = defaultdict(list)
+    for model, text in sorted(set(questions) - answers.keys()):
+        by_model[model].append(text)
+    for model, texts in by_model.items():
+        answers |= {(model, text): tags for text, tags in answer(load_tagger(tagger, language=model), texts).items()}
 
 
 def start_search(
     documents: Documents, answers: Answers, *, tagger: str, entity_type: str, known: Iterable[str] = ()
 ) -> Search:
+    corpus = Corpus(documents, tagger=tagger, people=entity_type == "PER")
     if tagger == "given":
-        return GivenSearch(documents, entity_type)
+        return GivenSearch(corpus, entity_type)
     if entity_type == "PER":
-        return PeopleSearch(documents, Inquiry(documents, answers, known=known))
-    return SentenceSearch(documents, answers, entity_type)
+        return PeopleSearch(corpus, answers, known=known)
+    return SentenceSearch(corpus, answers, entity_type)
 
 
 def mentions(search: Search) -> Iterator[Mention]:
-    for document, spans in search.spans():
-        search.counts["names"] += len(spans)
-        for start, end in spans:
-            yield Mention(document.id, start, end, document.text[start:end], document.date)
+    for document, names in search.names():
+        search.counts["names"] += len(names)
+        code = document.language or ""
+        for start, end, chance in names:
+            yield Mention(
+                document.id, start, end, document.text[start:end], document.date, language=code, confidence=chance
+            )
 
 
-class GivenSearch:
+class GivenSearch(Search):
     """The names that labelled documents already mark."""
 
-    def __init__(self, documents: Documents, entity_type: str) -> None:
-        self._documents, self._type = documents, entity_type
-        self.counts: Counter[str] = Counter()
+    def __init__(self, corpus: Corpus, entity_type: str) -> None:
+        super().__init__(corpus)
+        self._type = entity_type
 
-    def rounds(self) -> Iterator[list[str]]:
-        return iter(())
-
-    def spans(self) -> Iterator[tuple[Document, list[tuple[int, int]]]]:
+    def names(self) -> Iterator[Found]:
         labelled = False
-        for document in self._documents():
+        for document in self.corpus.documents():
             labelled |= document.mentions is not None
             names = [span for span in document.mentions or () if span.level in ("NAM", None)]
             spans = sorted({(span.start, span.end) for span in names if span.type in (self._type, None)})
-            yield document, with_titles(document.text, spans) if self._type == "PER" else spans
+            if self._type == "PER":
+                spans = list(dict.fromkeys(whole_names(document.text, spans, language(document.language))))
+            yield document, [(start, end, 1.0) for start, end in spans]
         if not labelled:
             raise EntityDBError("--tagger given needs documents with a `mentions` field. Add one, or choose a tagger.")
 
 
-class SentenceSearch:
+class SentenceSearch(Search):
     """What the tagger finds in every sentence. Names of other types hold lower-case words, and have no titles."""
 
-    def __init__(self, documents: Documents, answers: Answers, entity_type: str) -> None:
-        self._documents, self._answers, self._type = documents, answers, SAME_TYPE.get(entity_type, entity_type)
-        self.counts: Counter[str] = Counter()
+    def __init__(self, corpus: Corpus, answers: Answers, entity_type: str) -> None:
+        super().__init__(corpus)
+        self._answers, self._type = answers, SAME_TYPE.get(entity_type, entity_type)
 
-    def rounds(self) -> Iterator[list[str]]:
-        yield [text for document in self._documents() for _, text in _sentences(document)]
+    def rounds(self) -> Iterator[list[Question]]:
+        yield [question for text in self.corpus.texts() for _, question in _sentences(text)]
 
-    def spans(self) -> Iterator[tuple[Document, list[tuple[int, int]]]]:
-        for document in self._documents():
-            spans = [
-                (offset + start, offset + start + len(text[start:end].removesuffix("'s")))
-                for offset, text in _sentences(document)
-                for start, end, label, _ in self._answers[text]
-                if label == self._type and any(map(str.isalpha, text[start:end].removesuffix("'s")))
+    def names(self) -> Iterator[Found]:
+        for text in self.corpus.texts():
+            names = [
+                (offset + start, without_clitic(question[1][start:end], text.language))
+                for offset, question in _sentences(text)
+                for start, end, label, _ in self._answers[question]
+                if label == self._type
             ]
-            yield document, spans
+            spans = [(start, start + len(name)) for start, name in names if any(map(str.isalpha, name))]
+            yield text.document, [(*text.view.original(*span), 1.0) for span in spans]
 
 
-def _sentences(document: Document) -> Iterator[tuple[int, str]]:
-    return ((start, plain(document.text[start:end])) for start, end in sentences(document.text))
+def _sentences(text: Text) -> Iterator[tuple[int, Question]]:
+    return ((start, (text.model, one_line(text.view.text[start:end]))) for start, end in sentences(text.view.text))

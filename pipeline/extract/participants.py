@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from functools import cache
 
 from entitydb.names.census import commonness
-from entitydb.names.given_names import is_given_anywhere
 from entitydb.names.language import Language, language
 from entitydb.names.parts import is_title, split_name
 from entitydb.names.spans import Span
@@ -58,7 +57,7 @@ def _people_between(text: str, start: int, end: int, tongue: Language) -> Iterat
 def _without_dateline(text: str, tongue: Language) -> str:
     """Drops the "in Oslo" or "Political editor" after a name."""
     words, grammar = text.split(" "), tongue.function_words - tongue.particles
-    posts = tongue.words("posts") if is_given_anywhere(fold(words[0]), tongue) else ()
+    posts = tongue.words("posts") if tongue.may_be_given_name(fold(words[0])) else ()
     asides = (at for at, word in enumerate(words) if at > 1 and (word in grammar or word.lower() in posts))
     return " ".join(words[: next(asides, None)])
 
@@ -68,7 +67,7 @@ def _is_person(text: str, tongue: Language, *, first: bool) -> bool:
     if not 0 < len(name.words) <= _MOST_WORDS or any(character.isdigit() for character in text):
         return False
     given, last = name.words[0], name.words[-1]
-    opens_as_name = is_given_anywhere(given.key, tongue) or given.is_initial
+    opens_as_name = tongue.may_be_given_name(given.key) or given.is_initial
     if len(name.words) == 1:
         unspaced = not given.key.isascii()
         return first and (opens_as_name or unspaced or bool(name.title.word)) and not is_title(given.text, tongue)

@@ -1,72 +1,52 @@
-"""How well names are found, and what is lost by not tagging every sentence. Arguments name the taggers to score."""
+"""How well names are found, in each language and in damaged text, beside spaCy, and how well they are then linked.
 
-import sys
-from bisect import bisect_right
-from collections import Counter, defaultdict
+Arguments name the parts to run (finding, damage, linking), and `--tagger` another tagger. The spaCy column needs the
+language's model to be installed.
+"""
+
+import argparse
+from collections import defaultdict
 from functools import cache
+from importlib.util import find_spec
 
 import numpy as np
 
-from corpora.readers import read_documents
 from entitydb.fitting import fit
 from entitydb.mention import Mention
 from pipeline.epochs import bucket
 from pipeline.evaluate.b_cubed import score_links
-from pipeline.extract.candidates import sentences
-from pipeline.extract.extraction import SentenceSearch, mentions
-from pipeline.extract.inquiry import Inquiry
-from pipeline.extract.people import PeopleSearch
-from pipeline.extract.taggers import answer, load_tagger
-from pipeline.extract.windows import Window, plain
+from pipeline.extract.choice import DEFAULT_TAGGER, reads
+from pipeline.extract.extraction import ask, mentions, start_search
+from pipeline.extract.samples import CORPORA, DAMAGE, labelled_corpus
+from pipeline.models.spacy_model import best_model, load_spacy
 from pipeline.prune import prune
 from tests.benchmarks.harness import print_table, shared
-from tests.benchmarks.speed_extract import read_corpus
 
-sentences_of = cache(lambda text: list(sentences(text)))
-
-
-class EverySentence(Inquiry):
-    """Hears each occurrence of each run in its whole sentence."""
-
-    def rounds(self):
-        yield from self.ask_sentences()
-        yield from self.ask(np.ones(len(self.survey.run), dtype=bool), words=0)
-        self.weigh()
-
-    def question(self, text, start, run, words):
-        spans = sentences_of(text)
-        first, last = spans[bisect_right(spans, (start, len(text))) - 1]
-        return Window(plain(text[first:last]), start - first)
+LINKED = ("blogs2008", "wide/hipe2020.de", "wide/hipe2020.fr", "wide/nerel.ru", *(c for c in CORPORA if "slavic" in c))
+ANSWERS = defaultdict(dict)
+corpus = cache(lambda name: labelled_corpus(shared(), name))
 
 
-METHODS = {
-    "The tagger alone, on every sentence": lambda documents, answers: SentenceSearch(documents, answers, "PER"),
-    "Every sentence, with the second pass": lambda documents, answers: PeopleSearch(
-        documents, EverySentence(documents, answers)
-    ),
-    "Extract": lambda documents, answers: PeopleSearch(documents, Inquiry(documents, answers)),
-}
+def labelled(documents):
+    return [document for document in documents if document.mentions is not None]
 
 
-@cache
-def answers_of(tagger):
-    return {}
-
-
-def find(documents, method, tagger):
-    answers = answers_of(tagger)
-    search = METHODS[method](lambda: documents, answers)
-    for texts in search.rounds():
-        answers |= answer(load_tagger(tagger, threads=2), list(set(texts) - answers.keys()))
+def find(documents, tagger):
+    search = start_search(lambda: documents, ANSWERS[tagger], tagger=tagger, entity_type="PER")
+    for questions in search.rounds():
+        ask(tagger, questions, ANSWERS[tagger])
     return list(mentions(search))
 
 
-def gold_names(labelled):
+def found_by_spacy(documents):
+    parsed = load_spacy(best_model(documents[0].language), exclude=["parser", "lemmatizer"]).pipe(
+        (document.text for document in documents), batch_size=16
+    )
     return [
-        (Mention(document.id, span.start, span.end, ""), span.entity)
-        for document in labelled
-        for span in document.mentions
-        if (span.type, span.level) == ("PER", "NAM")
+        Mention(document.id, span.start_char, span.end_char, span.text)
+        for document, doc in zip(documents, parsed, strict=True)
+        for span in doc.ents
+        if span.label_ in ("PER", "PERSON", "persName")
     ]
 
 
@@ -78,62 +58,58 @@ def overlapped(names, others):
     return np.mean([any(o.start < name.end and name.start < o.end for o in by_document[name.doc_id]) for name in names])
 
 
-def detection(found, labelled):
-    ids, gold = {document.id for document in labelled}, [name for name, _ in gold_names(labelled)]
+def finding(found, documents):
+    """Precision, recall and F1."""
+    ids = {document.id for document in labelled(documents)}
+    gold = [
+        Mention(document.id, span.start, span.end, "")
+        for document in labelled(documents)
+        for span in document.mentions
+        if (span.type, span.level) == ("PER", "NAM")
+    ]
     precision, recall = overlapped([name for name in found if name.doc_id in ids], gold), overlapped(gold, found)
     return [precision, recall, 2 * precision * recall / (precision + recall)]
 
 
-def once_named_recall(found, labelled):
-    gold = gold_names(labelled)
-    times = Counter(person for _, person in gold)
-    return overlapped([name for name, person in gold if person and times[person] == 1], found)
-
-
-def mean_b_cubed(found, documents, labelled):
+def b_cubed(documents, tagger):
+    found = find(documents, tagger)
     pruned = list(prune(lambda: found)[0])
-    dated, texts = list(bucket(lambda: pruned)[0]), [(document.id, document.text) for document in documents]
-    tables = (fit(dated, texts=texts, seed=seed) for seed in range(3))
-    return np.mean([score_links(table.links, labelled, entity_type="PER")["b3"]["f1"] for table in tables])
+    table = fit(list(bucket(lambda: pruned)[0]), texts=[(document.id, document.text) for document in documents])
+    return score_links(table.links, labelled(documents), entity_type="PER")["b3"]["f1"]
 
 
-def in_one_case(labelled, case):
-    return [
-        document._replace(text=text) for document in labelled if len(text := case(document.text)) == len(document.text)
-    ]
+def readable(names, tagger):
+    return ((name.removeprefix("wide/"), corpus(name)) for name in names if reads(tagger, corpus(name)[0].language))
 
 
-def main():
-    posts = read_corpus("blogs2008")
-    blogs, web = (list(read_documents(shared("gold", f"{name}.jsonl.gz"))) for name in ("blogs2008", "uner_ewt.dev"))
-    for tagger in sys.argv[1:] or ("transformer", "spacy"):
-        rows = []
-        for method in METHODS:
-            found = find(posts, method, tagger)
-            linked = f"{mean_b_cubed(found, posts, blogs):.4f}"
-            on_web = detection(find(web, method, tagger), web)
-            rows.append([method, *detection(found, blogs), once_named_recall(found, blogs), linked, *on_web])
-        header = [
-            "blogs2008 precision",
-            "recall",
-            "F1",
-            "once-named recall",
-            "b3",
-            "uner_ewt precision",
-            "recall",
-            "F1",
-        ]
-        print_table(f"Names found with {tagger}, by overlap", ["Method", *header], rows)
-        caseless = {"lower case": in_one_case(blogs[::4], str.lower), "capitals": in_one_case(blogs[::4], str.upper)}
-        rows = [
-            [f"{method}, {case}", *detection(find(documents, method, tagger), documents)]
-            for case, documents in caseless.items()
-            for method in list(METHODS)[::2]
-        ]
-        print_table(
-            f"A quarter of the labelled posts in one case, {tagger}", ["Method", "Precision", "Recall", "F1"], rows
-        )
+def print_finding(tagger):
+    def baseline(documents):
+        model = best_model(documents[0].language)
+        return [model, finding(found_by_spacy(labelled(documents)), documents)[2]] if find_spec(model) else ["", ""]
+
+    rows = [[name, *finding(find(each, tagger), each), *baseline(each)] for name, each in readable(CORPORA, tagger)]
+    print_table(f"Names found with {tagger}, by overlap", ["Corpus", "Precision", "Recall", "F1", "spaCy", "F1"], rows)
+
+
+def print_damage(tagger):
+    rows = []
+    for name, documents in readable(("blogs2008", "wide/conll2002.nl", "wide/slavicner.ru"), tagger):
+        documents = labelled(documents)[:200]
+        versions = [documents, *(list(map(damage, documents)) for damage in DAMAGE.values())]
+        rows.append([name, *(finding(find(version, tagger), version)[2] for version in versions)])
+    print_table("F1 on up to 200 labelled documents alone", ["Corpus", "as written", *DAMAGE], rows)
+
+
+def print_linking(tagger):
+    rows = [[name, b_cubed(each, tagger), b_cubed(labelled(each), "given")] for name, each in readable(LINKED, tagger)]
+    print_table("B-cubed of the default model", ["Corpus", "From raw text", "From given names"], rows)
 
 
 if __name__ == "__main__":
-    main()
+    parts = {"finding": print_finding, "damage": print_damage, "linking": print_linking}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=list(parts))
+    parser.add_argument("--tagger", default=DEFAULT_TAGGER)
+    arguments = parser.parse_args()
+    for part in arguments.parts:
+        parts[part](arguments.tagger)

@@ -21,9 +21,8 @@ from entitydb.database import opened, save
 from entitydb.database.people import SURE
 from entitydb.database.shares import shares
 from entitydb.mention import Mention
-from entitydb.names.given_names import share_of_women
 from entitydb.names.language import language
-from entitydb.names.parts import split_name
+from entitydb.names.parts import share_of_women, split_name
 from entitydb.table import Entity, Link, Table
 from pipeline.describe.evidence import describe
 

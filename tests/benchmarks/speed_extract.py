@@ -1,51 +1,56 @@
-"""Extract and a whole run beside spaCy's large model, and a rerun after 1% of the documents have changed.
+"""Extract and a whole run beside spaCy on as many processes, and a rerun after 1% of the documents have changed.
 
-Name corpora as arguments to time only those.
+Name corpora as arguments to time only those. Each needs spaCy's model for its language, the large one for English.
 """
 
 import csv
 import json
+import os
 import random
 import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from corpora.document import save_documents
 from corpora.readers import read_documents
+from pipeline.models.spacy_model import best_model
 from tests.benchmarks.harness import entitydb, print_table, shared, timed
 
-CORPORA = ("news2012", "congress2008", "blogs2008")
-BASELINE_WORDS = 200_000  # spaCy's time is linear in the words, so a random sample gives its rate
+CORPORA = ("news2012", "congress2008", "blogs2008", "hipe2020.de", "schnitzler_diary.de", "nerel.ru")
+PROCESSES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+BASELINE_WORDS = 100_000  # spaCy's time is linear in the words, so a random sample gives its rate
 
 
 def read_corpus(name):
-    return list(read_documents(next(shared("corpora", name).glob("posts.*")), note=lambda line: None))
+    file = shared("gold", "wide", f"{name}.jsonl.gz") if "." in name else next(shared("corpora", name).glob("posts.*"))
+    return [document._replace(mentions=None) for document in read_documents(file, note=lambda line: None)]
 
 
 def count_words(documents):
     return sum(len(document.text.split()) for document in documents)
 
 
-def spacy_seconds(texts):
+def spacy_seconds(model, texts):
     """The time of tagging alone, with the model loaded."""
     import spacy
 
-    language = spacy.load("en_core_web_lg", enable=["ner"])
+    language = spacy.load(model, enable=["ner"], exclude=["lemmatizer"])
     started = time.perf_counter()
     for _ in language.pipe(texts):
         pass
     return time.perf_counter() - started
 
 
-def spacy_rate(documents, *, processes):
+def spacy_rate(documents, model):
     sample = random.Random(0).sample(
         documents, min(len(documents), len(documents) * BASELINE_WORDS // count_words(documents))
     )
-    shares = [[document.text for document in sample[first::processes]] for first in range(processes)]
-    with ProcessPoolExecutor(processes) as pool:
-        return count_words(sample) / max(pool.map(spacy_seconds, shares))
+    shares = [[document.text for document in sample[first::PROCESSES]] for first in range(PROCESSES)]
+    with ProcessPoolExecutor(PROCESSES) as pool:
+        return count_words(sample) / max(pool.map(partial(spacy_seconds, model), shares))
 
 
 def run(documents, folder):
@@ -79,7 +84,8 @@ def measure_corpus(name):
     before, after, touched = versions(read_corpus(name))
     warm_up(before)
     words = count_words(before)
-    one, two = (spacy_rate(before, processes=processes) for processes in (1, 2))
+    model = best_model(name.rpartition(".")[2]) if "." in name else "en_core_web_lg"
+    baseline = spacy_rate(before, model)
     with tempfile.TemporaryDirectory() as scratch:
         first, extract_seconds = run(before, folder := Path(scratch))
         old = [link for link in links(folder) if link["doc_id"] not in touched]
@@ -87,16 +93,15 @@ def measure_corpus(name):
         now = {(link["doc_id"], link["start"]): link["entity_id"] for link in links(folder)}
     kept = sum(now.get((link["doc_id"], link["start"])) == link["entity_id"] for link in old) / len(old)
     rate = words / extract_seconds
-    speed = [name, one, two, rate, rate / one, rate / two, words / first.seconds / one]
+    speed = [name, model, baseline, rate, rate / baseline, words / first.seconds / baseline, first.peak_mb]
     growth = [name, first.seconds, second.seconds, extract_again, second.seconds / first.seconds, f"{kept:.1%}"]
     return speed, growth
 
 
 def main():
     speed, growth = zip(*map(measure_corpus, sys.argv[1:] or CORPORA), strict=True)
-    rates = ["spaCy lg", "spaCy lg, two processes", "Extract"]
-    ratios = ["Extract over spaCy", "over two processes", "Whole run over spaCy"]
-    print_table("Words a second, from an empty cache", ["Corpus", *rates, *ratios], speed)
+    header = ["Corpus", "Baseline", "spaCy", "Extract", "Extract over spaCy", "Whole run over spaCy", "Peak MB"]
+    print_table(f"Words a second on {PROCESSES} cores, from an empty cache", header, speed)
     header = ["Corpus", "First run (s)", "Rerun (s)", "Its Extract (s)", "Rerun over first", "Old links kept"]
     print_table("After 1% of the documents are new, changed or removed", header, growth)
 

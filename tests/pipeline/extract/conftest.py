@@ -25,7 +25,7 @@ def script(monkeypatch):
 
     def install(**patterns):
         tagger = ScriptedTagger(patterns)
-        monkeypatch.setattr(extraction, "load_tagger", lambda name: tagger)
+        monkeypatch.setattr(extraction, "load_tagger", lambda name, language: tagger)
         return tagger
 
     return install

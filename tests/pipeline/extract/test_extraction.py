@@ -5,7 +5,7 @@ import pytest
 
 from corpora.document import Document, Span
 from entitydb.errors import EntityDBError
-from pipeline.extract import extraction
+from pipeline.extract import corpus, extraction
 from pipeline.extract.extraction import extract
 from pipeline.extract.taggers import Tag
 
@@ -56,7 +56,7 @@ PIECES = [*WORDS.split(" "), *[" "] * 30, "\n", "\n\n", "\r\n", "\u00a0"]
 
 @pytest.mark.parametrize("seed", range(4))
 def test_names_are_ordered_apart_and_bare(monkeypatch, seed):
-    monkeypatch.setattr(extraction, "load_tagger", lambda name: ErraticTagger())
+    monkeypatch.setattr(extraction, "load_tagger", lambda name, language: ErraticTagger())
     rng, found = random.Random(seed), 0
     for _ in range(100):
         pieces = [*rng.sample(PIECES, 20), "Orla", "Vennick", " "]
@@ -75,3 +75,32 @@ def test_the_tagger_is_never_given_a_long_text(script, names, filler):
     tagger = script(PER="Orla Vennick")
     assert names(filler * 20_000 + ", said Orla Vennick.") == ["Orla Vennick"]
     assert max(map(len, tagger.asked)) < 1200
+
+
+def in_languages(*codes):
+    return [Document(str(at), "So said Orla Vennick.", language=code) for at, code in enumerate(codes)]
+
+
+def test_documents_that_the_tagger_cannot_read_are_left_and_counted(script):
+    script(PER="Orla Vennick")
+    documents, answers = in_languages("en", "de", None), {}
+    search = extraction.start_search(lambda: documents, answers, tagger="transformer", entity_type="PER")
+    for questions in search.rounds():
+        extraction.ask("transformer", questions, answers)
+    assert [(mention.doc_id, mention.language) for mention in extraction.mentions(search)] == [("0", "en"), ("2", "")]
+    assert len(search.notes) == 1
+    assert "1 of 3 documents" in search.notes[0]
+
+
+@pytest.mark.parametrize("entity_type", ["PER", "ORG"])
+def test_a_corpus_that_the_tagger_mostly_cannot_read_stops_the_run(script, entity_type):
+    tagger = script(PER="Orla Vennick")
+    with pytest.raises(EntityDBError, match=r"2 of 3 documents .*\(de 2\).*--language"):
+        extract(in_languages("de", "en", "de"), tagger="transformer", entity_type=entity_type)
+    assert not tagger.asked
+
+
+def test_a_tagger_with_a_model_for_each_language_is_asked_in_that_language(monkeypatch):
+    monkeypatch.setattr(corpus, "reads", lambda tagger, code: True)
+    search = extraction.start_search(lambda: in_languages("de", "fr"), {}, tagger="spacy", entity_type="LOC")
+    assert [model for model, _ in next(search.rounds())] == ["de", "fr"]

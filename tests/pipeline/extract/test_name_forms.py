@@ -1,4 +1,4 @@
-"""The forms that break other tools, through the real transformer."""
+"""The forms that break other tools, through the default tagger."""
 
 import unicodedata
 
@@ -60,6 +60,14 @@ FORMS = {
     "They wrote to the President. Vennick replied, said Orla Vennick.": ["Vennick", "Orla Vennick"],
     "Mr. President, I yield to Madam Speaker, thank God.": [],
     "Orla Vennick wrote from Orla.Vennick@example.org about https://example.org/Vennick today.": ["Orla Vennick"],
+    "To: Vennick, Orla; Pellory, Tavish\nSent: Monday": ["Vennick, Orla", "Pellory, Tavish"],
+    "The medal went to VENNICK Orla of Norway.": ["VENNICK Orla"],
+    "Orla Vennick Scraps Ferry Deal\n\nThe mayor spoke on Friday.": ["Orla Vennick"],
+    "Ilse Judge rowed well. Judge said that she was tired.": ["Ilse Judge", "Judge"],
+    "Edmund “Old Ned” Ostwick IV left.": ["Edmund “Old Ned” Ostwick IV"],
+    "We read Ilse Roya i Varnelle, and Ilse af Ostwick.": ["Ilse Roya i Varnelle", "Ilse af Ostwick"],
+    "Ilse Halvorne, née Ostwick, wrote it.": ["Ilse Halvorne", "Ostwick"],
+    "We heard Or\u200bla Ven-\nnick2 and Ren&eacute;e Pellory.": ["Or\u200bla Ven-\nnick", "Ren&eacute;e Pellory"],
     "Orla Vennick opened the Vennick Memorial Library.": ["Orla Vennick"],
     "Orla Vennick won the caucus.Vennick s aides cheered Orla VennickThe end came.": [
         "Orla Vennick",
