@@ -92,7 +92,7 @@ class TokenizerPieces:
 
     def width(self, piece: int) -> int:
         """How many characters a WordPiece covers."""
-        return len(self._tokenizer.id_to_token(piece).removeprefix("##"))
+        return len(str(self._tokenizer.id_to_token(piece)).removeprefix("##"))
 
     @cached_property
     def ranks(self) -> dict[str, int]:

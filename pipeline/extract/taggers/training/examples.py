@@ -58,7 +58,7 @@ def read_corpus(path: Path, *, labelled: bool) -> Corpus:
     with gzip.open(path, "rt", encoding="utf-8") if path.suffix == ".gz" else path.open(encoding="utf-8") as file:
         documents = [json.loads(line) for line in file]
     corpus, language, *_ = path.name.split(".")
-    passages = []
+    passages: list[Passage] = []
     for document in documents:
         text, mentions = document["text"], document["mentions"] if labelled else []
         names = [(each["start"], each["end"], each["type"]) for each in mentions if each["type"] in TYPES]
