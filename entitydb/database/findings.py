@@ -1,12 +1,13 @@
 """What the workbench and the report show of roles, gender, quotations and shares."""
 
-import json
 import sqlite3
 from typing import Any
 
+import numpy as np
+
 from entitydb.database.people import roster_columns
 from entitydb.database.schema import quoted
-from entitydb.database.shares import groupings, shares
+from entitydb.database.shares import groupings, read_names, shares
 
 _IN_REPORT = ("", "source", "period"), ("gender",)  # a roster's columns are the user's own, and stay out of it
 
@@ -38,17 +39,19 @@ def share_choices(database: sqlite3.Connection) -> list[list[str]]:
     return [["", *documents], list(people)]
 
 
-def share_rows(database: sqlite3.Connection, request: dict[str, Any]) -> list[dict[str, Any]]:
+def share_rows(database: sqlite3.Connection, request: dict[str, Any], names: np.ndarray) -> list[dict[str, Any]]:
     """`documents` has the numbers of those that pass the filter, or is None for all."""
-    query = "SELECT doc_id FROM documents WHERE rowid IN (SELECT value FROM json_each(?))"
-    numbers = request.get("documents")
-    doc_ids = None if numbers is None else {doc_id for (doc_id,) in database.execute(query, [json.dumps(numbers)])}
-    by = list(filter(None, (request["within"], request["of"])))
-    return list(shares(database, by, measures=[request["measure"]], known=request["known"], doc_ids=doc_ids))
+    by, numbers = list(filter(None, (request["within"], request["of"]))), request["documents"]
+    options = {"known": request["known"], "numbers": None if numbers is None else set(numbers), "names": names}
+    return list(shares(database, by, measures=[request["measure"]], **options))
 
 
 def report_shares(database: sqlite3.Connection) -> dict[str, Any]:
     """The few tables that a report holds, which cannot count for itself."""
     withins, (of,) = _IN_REPORT
-    tables = {within: list(shares(database, list(filter(None, (within, of))))) for within in withins}
+    names = read_names(database) if of in described_fields(database) else None
+    tables = {
+        within: [] if names is None else list(shares(database, list(filter(None, (within, of))), names=names))
+        for within in withins
+    }
     return {"choices": _IN_REPORT, "tables": tables}

@@ -74,10 +74,15 @@ def _roles(database: sqlite3.Connection) -> Iterator[tuple[str, int]]:
     rows = database.execute(
         """SELECT entity_id, noun, min(value), max(organisation != ''),
             count(DISTINCT doc_id) * avg(weight * probability)
-        FROM evidence CROSS JOIN mentions USING (mention_id) WHERE kind = 'role' AND entity_id IS NOT NULL
+        FROM evidence CROSS JOIN mentions USING (mention_id)
+        WHERE kind = 'role' AND entity_id IS NOT NULL AND NOT repeated
         GROUP BY entity_id, noun, lower(value)"""
     )
-    sizes = dict(database.execute("SELECT entity_id, documents FROM entities"))
+    sizes = dict(
+        database.execute(
+            "SELECT entity_id, count(*) FROM appearances JOIN documents USING (doc_id) WHERE copy_of IS NULL GROUP BY 1"
+        )
+    )
     for entity_id, own in groupby(rows, itemgetter(0)):
         support: dict[str, float] = defaultdict(float)
         phrases = defaultdict(list)
@@ -86,7 +91,7 @@ def _roles(database: sqlite3.Connection) -> Iterator[tuple[str, int]]:
             worth = _WITH_ORGANISATION if has_organisation else _WITH_MODIFIER if phrase.lower() != noun else 1
             phrases[noun].append((worth * documents**0.5, -len(phrase), phrase))
         noun = max(support, key=support.__getitem__)
-        if support[noun] >= min(_LEAST_SUPPORT * sizes[entity_id], _ENOUGH_SUPPORT):
+        if support[noun] >= min(_LEAST_SUPPORT * sizes.get(entity_id, 0), _ENOUGH_SUPPORT):
             yield max(phrases[noun])[2], entity_id
 
 
@@ -99,7 +104,7 @@ def _genders(database: sqlite3.Connection) -> Iterator[tuple[str | None, float |
             WHERE kind NOT IN ('role', 'quotation') AND NOT repeated
             UNION ALL
             SELECT entity_id, doc_id, kind, value, weight, probability
-            FROM header_mentions CROSS JOIN evidence USING (mention_id)
+            FROM header_mentions CROSS JOIN evidence USING (mention_id) WHERE NOT repeated
         ) WHERE entity_id IS NOT NULL GROUP BY entity_id, kind, value, doc_id"""
     )
     for entity_id, own in groupby(rows, itemgetter(0)):

@@ -21,6 +21,9 @@ _MOST_CELLS = 2_000_000
 _Z = 1.96
 _CAUTION = 2  # documents' worth of belief that all the names of a document fall in one group
 _DATES = {"year": "substr(date, 1, 4)", "month": "substr(date, 1, 7)", "day": "date"}
+_NAME = np.dtype(
+    [*((key, np.int64) for key in ("id", "document", "row", "rival")), ("doubt", float), ("to_rival", float)]
+)
 _PERSON = ("entity_id", "name", "role", "roster_id")
 
 
@@ -29,7 +32,7 @@ class Groups(NamedTuple):
 
     headings: list[str]
     values: list[tuple[Any, ...]]
-    place: dict[Any, int]
+    place: dict[int, int]
 
 
 class Sums(NamedTuple):
@@ -75,18 +78,22 @@ def shares(
     *,
     measures: Sequence[str] = MEASURES[:3],
     known: bool = False,
-    doc_ids: Collection[str] | None = None,
+    numbers: Collection[int] | None = None,
+    names: np.ndarray | None = None,
 ) -> Iterator[dict[str, Any]]:
-    """The rows of `counts`, for the documents in `doc_ids` or for all."""
+    """The rows of `counts`, for the documents with these rowids or for all. `names` spares a call of `read_names`."""
     if wrong := [measure for measure in measures if measure not in MEASURES]:
         raise EntityDBError(f"There is no measure {wrong[0]!r}. Choose from {', '.join(MEASURES)}.")
     of_documents, of_people = _chosen(by, *groupings(database))
-    strata, people = _documents(database, of_documents, doc_ids), _people(database, of_people, known=known)
+    strata, people = _documents(database, of_documents, numbers), _people(database, of_people, known=known)
     if (cells := len(strata.values) * len(people.values)) > _MOST_CELLS:
         raise EntityDBError(f"That table would have {cells:,} rows, and the limit is {_MOST_CELLS:,}. Count by less.")
     headings = [f"{name}_" if name in STATISTICS else name for name in (*strata.headings, *people.headings)]
+    names = read_names(database) if names is None else names
+    is_listed = bool(of_people.keys() - {"name", "gender", "role"})
+    unsure = dict(database.execute("SELECT entity_id, 1 - probability FROM roster WHERE ? AND entity_id", [is_listed]))
     for measure in measures if cells else ():
-        sums = _sums(_observations(database, measure, of_people), strata, people, pooled=not of_people)
+        sums = _sums(_units(database, names, measure), strata, people, unsure)
         with np.errstate(all="ignore"):
             own, rest = _interval(sums), _interval(Sums(*(each.sum(axis=0) - each for each in sums)))
         columns = [
@@ -95,8 +102,8 @@ def shares(
         labels = ((*stratum, *group) for stratum in strata.values for group in people.values)
         for label, count, total, share, low, high, documents, verdict in zip(labels, *columns, strict=True):
             interval = (share, low, high) if total else (None, None, None)
-            numbers = (measure, int(count), int(total), *interval, int(documents), verdict)
-            yield dict(zip((*headings, *STATISTICS), (*label, *numbers), strict=True))
+            figures = (measure, int(count), int(total), *interval, int(documents), verdict)
+            yield dict(zip((*headings, *STATISTICS), (*label, *figures), strict=True))
 
 
 def _chosen(
@@ -112,9 +119,9 @@ def _chosen(
     return {n: documents[n] for n in names if n in documents}, {n: people[n] for n in names if n in people}
 
 
-def _documents(database: sqlite3.Connection, columns: dict[str, str], doc_ids: Collection[str] | None) -> Groups:
-    rows = database.execute(f"SELECT {', '.join(['doc_id', *columns.values()])} FROM documents WHERE counted")
-    return _groups(list(columns), [row for row in rows if doc_ids is None or row[0] in doc_ids])
+def _documents(database: sqlite3.Connection, columns: dict[str, str], numbers: Collection[int] | None) -> Groups:
+    rows = database.execute(f"SELECT {', '.join(['rowid', *columns.values()])} FROM documents WHERE counted")
+    return _groups(list(columns), [row for row in rows if numbers is None or row[0] in numbers])
 
 
 def _people(database: sqlite3.Connection, columns: dict[str, str], *, known: bool) -> Groups:
@@ -138,66 +145,58 @@ def _groups(headings: list[str], rows: list[tuple[Any, ...]]) -> Groups:
     return Groups(headings, values, {row[0]: places[row[1:]] for row in rows if row[0] is not None})
 
 
-def _observations(
-    database: sqlite3.Connection, measure: str, columns: dict[str, str]
-) -> tuple[list[tuple], list[tuple]]:
-    """The count of each person in each document, and the doubts: a document, a row, its rival, and what may move."""
-    names = "all_mentions WHERE counted AND level = 'NAM' AND origin IN ('text', 'title')"
+def read_names(database: sqlite3.Connection) -> np.ndarray:
+    """The names that count, as records, with the surest first among those of one person in one document."""
+    rows = database.execute(
+        """SELECT mention_id, documents.rowid, entity_id, coalesce(runner_up, 0), 1 - probability, runner_up_probability
+        FROM all_mentions AS names CROSS JOIN documents USING (doc_id)
+        WHERE +entity_id IS NOT NULL AND names.counted AND level = 'NAM' AND origin IN ('text', 'title')"""
+    )
+    names = np.fromiter(rows, _NAME)
+    return names[np.lexsort((names["doubt"], names["row"], names["document"]))]
+
+
+def _units(database: sqlite3.Connection, names: np.ndarray, measure: str) -> np.ndarray:
+    """A record for each thing that is counted. Somebody is in a document if their surest name there is right."""
     if measure in ("quoted", "quotations"):
-        names = "evidence CROSS JOIN mentions USING (mention_id) WHERE kind = 'quotation' AND counted"
-        totals = f"SELECT doc_id, entity_id, count(*) AS mentions FROM {names} GROUP BY doc_id, entity_id"
-    else:
-        totals = "SELECT doc_id, entity_id, mentions FROM appearances"
+        query = "SELECT mention_id, count(*) FROM evidence WHERE kind = 'quotation' GROUP BY mention_id"
+        names = np.repeat(names, _look_up(dict(database.execute(query)), names["id"], 0))
     if measure in ("named", "quoted"):
-        totals = f"SELECT doc_id, entity_id, 1 FROM ({totals})"
-        # Somebody is in a document if their surest name there is right.
-        names = f"""(SELECT doc_id, entity_id, runner_up, max(probability) AS probability, runner_up_probability
-            FROM {names} GROUP BY doc_id, entity_id) WHERE 1"""
-    doubts = database.execute(
-        f"SELECT doc_id, entity_id, runner_up, 1 - probability, runner_up_probability FROM {names}"
-        " AND probability < 0.999 AND entity_id IS NOT NULL"
-    ).fetchall()
-    observed = database.execute(totals).fetchall()
-    if columns.keys() - {"name", "gender", "role"}:
-        unsure = dict(database.execute("SELECT entity_id, 1 - probability FROM roster WHERE probability < 1"))
-        doubts += [(doc_id, row, None, count * unsure[row], 0) for doc_id, row, count in observed if row in unsure]
-    return observed, doubts
+        names = names[(np.diff(names["document"], prepend=-1) != 0) | (np.diff(names["row"], prepend=-1) != 0)]
+    return names
 
 
-def _sums(observations: tuple[list[tuple], list[tuple]], strata: Groups, people: Groups, *, pooled: bool) -> Sums:
-    """If `pooled`, the groups of documents take the place of the groups of people, within one stratum."""
-    observed, doubts = observations
-    shape = (1, len(strata.values)) if pooled else (len(strata.values), len(people.values))
-    number = {doc_id: at for at, doc_id in enumerate(strata.place)}
-    stratum_of = np.array(list(strata.place.values())) * (not pooled)
+def _look_up(values: dict[int, Any], keys: np.ndarray, missing: float) -> np.ndarray:
+    table = np.full(max(keys.max(initial=0), max(values, default=0)) + 1, missing)
+    table[list(values)] = list(values.values())
+    return table[keys]
 
-    def group_of(doc_id: str, row: int | None) -> int | None:
-        return strata.place[doc_id] if pooled and row is not None else people.place.get(row)
 
-    placed = ((number[doc_id], group_of(doc_id, row), count) for doc_id, row, count in observed if doc_id in number)
-    kept = [(document * shape[1] + group, count) for document, group, count in placed if group is not None]
-    keys, weights = np.array(kept, np.int64).reshape(-1, 2).T
-    pairs, inverse = np.unique(keys, return_inverse=True)
-    y, (document, group) = np.bincount(inverse, weights), np.divmod(pairs, shape[1])
-    n = np.bincount(document, y, len(number))
+def _sums(units: np.ndarray, strata: Groups, people: Groups, unsure: dict[int, float]) -> Sums:
+    """`unsure` is the doubt in each row's own columns. With none of those, the strata are the groups of one stratum."""
+    units = units[_look_up(strata.place, units["document"], -1) >= 0]
+    stratum = _look_up(strata.place, units["document"], -1)
+    own, rival = (_look_up(people.place, units[key], -1) for key in ("row", "rival"))
+    shape = len(strata.values), len(people.values)
+    if not people.headings:
+        shape, stratum, own, rival = (1, shape[0]), 0 * stratum, stratum, np.where(rival < 0, -1, stratum)
 
-    def by_cell(values: np.ndarray) -> np.ndarray:
-        return np.bincount(stratum_of[document] * shape[1] + group, values, shape[0] * shape[1]).reshape(shape)
+    def total(strata: np.ndarray, groups: np.ndarray, values: np.ndarray) -> np.ndarray:
+        cells = (strata * shape[1] + groups)[groups >= 0]
+        return np.bincount(cells, values[groups >= 0], shape[0] * shape[1]).reshape(shape)
 
-    def by_stratum(values: np.ndarray) -> np.ndarray:
-        return np.broadcast_to(np.bincount(stratum_of, values, shape[0])[:, None], shape)
-
-    lost, gained = np.zeros(shape), np.zeros(shape)
-    for doc_id, row, rival, doubt, to_rival in doubts:
-        if doc_id in number:
-            stratum, own, other = stratum_of[number[doc_id]], group_of(doc_id, row), group_of(doc_id, rival)
-            if own is not None:
-                lost[stratum, own] += max(doubt - to_rival * (own == other), 0)
-            if other is not None and other != own:
-                gained[stratum, other] += to_rival
-    whole = n[document]
-    cells, totals = map(by_cell, (y, y * y, y * whole, y > 0, y == whole)), map(by_stratum, (n, n * n, n > 0))
-    return Sums._make((*cells, *totals, lost, gained))
+    doubt = units["doubt"] - units["to_rival"] * (own == rival) + _look_up(unsure, units["row"], 0.0)
+    lost, gained = total(stratum, own, doubt.clip(0, 1)), total(stratum, rival, units["to_rival"] * (own != rival))
+    document, stratum, own = (each[own >= 0] for each in (units["document"], stratum, own))
+    _, first, y = np.unique(document * shape[1] + own, return_index=True, return_counts=True)
+    document, stratum, own = document[first], stratum[first], own[first]
+    n = np.bincount(document, y)[document]
+    cells = [total(stratum, own, values) for values in (y, y * y, y * n, y > 0, y == n)]
+    totals = [
+        np.broadcast_to(each.sum(axis=1, keepdims=True), shape)
+        for each in (cells[0], cells[2], total(stratum, own, y / n))
+    ]
+    return Sums._make((*cells, *totals[:2], totals[2].round(), lost, gained))
 
 
 def _interval(sums: Sums) -> np.ndarray:

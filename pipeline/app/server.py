@@ -22,6 +22,7 @@ from starlette.routing import Route
 from entitydb.database import browsing, findings, opened, schema, texts
 from entitydb.database.loading import connect
 from entitydb.database.review import review
+from entitydb.database.shares import read_names
 from entitydb.errors import EntityDBError
 from pipeline.app import decisions
 from pipeline.app.page import describe_run, encode, page
@@ -88,6 +89,7 @@ class Workbench:
         self._folder, self._refresh = folder, refresh
         self._texts = texts.Texts(folder / texts.FILE_NAME)
         self._cached = lru_cache(maxsize=64)(self._read)
+        self._names = lru_cache(maxsize=1)(self._read_names)
         self._locks = {topic: threading.Lock() for topic in _PREPARED}
         self._wanted, self._counting = threading.Event(), threading.Lock()
         self._asked = 0
@@ -152,7 +154,7 @@ class Workbench:
             case "groupings":
                 return findings.share_choices(database)
             case "shares":
-                return findings.share_rows(database, request)
+                return findings.share_rows(database, request, self._names(version))
             case "scopes":
                 return decisions.scopes(database, request)
             case "review":
@@ -162,6 +164,10 @@ class Workbench:
                 record, metrics = self._json("run.json"), self._json("metrics.json") or None
                 return describe_run(database, record, metrics, figure if figure.is_file() else None)
         raise KeyError(topic)
+
+    def _read_names(self, version: str) -> Any:
+        with opened(self._folder) as database:
+            return read_names(database)
 
     def _search(self, query: str) -> list[str]:
         if not self._texts.path.is_file():

@@ -19,7 +19,7 @@ from harness import entitydb, print_table, shared, timed
 from corpora.readers import read_documents
 from entitydb.database import opened, save
 from entitydb.database.people import SURE
-from entitydb.database.shares import shares
+from entitydb.database.shares import read_names, shares
 from entitydb.mention import Mention
 from entitydb.names.language import language
 from entitydb.names.parts import share_of_women, split_name
@@ -156,12 +156,15 @@ def coverage(corpus, folder):
     leading = sorted((row for row in rows if row), key=lambda row: -rows[row].total())
     owners = [(row, person) for row in leading if (person := rows[row].most_common(1)[0][0])][:20]
     expected = {row: people[person] / len(names) for row, person in owners}
-    doc_ids = sorted({doc_id for doc_id, _, _ in names})
     with opened(folder) as database:
-        for size, repeats in ((10, 15), (len(doc_ids) // 5, 15), (len(doc_ids), 1)):
-            samples = (set(draw.sample(doc_ids, size)) for _ in range(repeats))
+        counted = read_names(database)
+        numbers = sorted(set(counted["document"].tolist()))
+        for size, repeats in ((10, 50), (len(numbers) // 5, 50), (len(numbers), 1)):
+            samples = (set(draw.sample(numbers, size)) for _ in range(repeats))
             found = [
-                row for sample in samples for row in shares(database, ["name"], measures=["mentions"], doc_ids=sample)
+                row
+                for sample in samples
+                for row in shares(database, ["name"], measures=["mentions"], numbers=sample, names=counted)
             ]
             held = [r["low"] <= expected[r["entity_id"]] <= r["high"] for r in found if r["entity_id"] in expected]
             yield sum(held) / len(held)

@@ -61,7 +61,7 @@ def test_with_no_column_of_people_the_share_is_of_all_documents(path):
 
 def test_a_filter_and_a_column_that_both_sides_have(path):
     with opened(path) as database:
-        rows = list(shares(database, ["source", "roster_source"], measures=["named"], known=True, doc_ids={"a"}))
+        rows = list(shares(database, ["source", "roster_source"], measures=["named"], known=True, numbers={1}))
     assert cells(rows, "source", "roster_source", "count") == [("Herald", "list", 0), ("Herald", "poll", 2)]
 
 
