@@ -135,9 +135,11 @@ def _with_distinct_ids(documents: Iterable[_Read], path: Path, notes: Notes) -> 
     """Files that were numbered apart may share ids. Within one file, a repeated id is a mistake."""
     files: dict[str, str] = {}
     repeated: dict[str, None] = {}
+    renamed = ""
     for name, document in documents:
         if files.get(document.id, name) != name:
-            notes.name("Ids that another file has too, and that now begin with their file's name", document.id)
+            if name != renamed:
+                notes.name("Files that repeat another's ids, and so put their own name in front", renamed := name)
             document = document._replace(id=f"{name}#{document.id}")
         if document.id in files:
             repeated[document.id] = None

@@ -103,4 +103,4 @@ def _naming_failure(file: File, notes: Notes) -> Iterator[None]:
     except InputError as error:
         if file.is_input or (isinstance(error, OptionError) and not file.is_attached):
             raise
-        notes.say(f"{UNREAD} all of a file: {error}")
+        notes.say(f"{UNREAD} a file to its end: {error}")
