@@ -46,7 +46,7 @@ def describe_corpus(database: sqlite3.Connection) -> Record:
     people = ["entity_id", "name", "descriptions", "pronouns", "first_date", "last_date", *fields]
     ids, names, descriptions, pronouns, firsts, lasts, *values = _columns(database, people, "entities NOT INDEXED")
     days = "SELECT min(date), max(date) FROM documents WHERE NOT stray_date"
-    order = "SELECT rowid FROM documents ORDER BY date IS NULL, date, sequence, rowid"
+    order = "SELECT rowid FROM documents ORDER BY date IS NULL OR stray_date, date, sequence, rowid"
     place = {label: at for at, (label, *_) in enumerate(periods)}
     numbers, labels, counted = _columns(database, ["rowid", "period", "counted"], "documents NOT INDEXED")
     participants = """(SELECT entity_id, documents.rowid AS number, count(*) AS uses
@@ -113,15 +113,8 @@ def uses(database: sqlite3.Connection, entity_id: int) -> list[tuple[str, str, l
 def passages(database: sqlite3.Connection, numbers: Sequence[int], people: Sequence[int]) -> list[Record]:
     """These documents, each with all its mentions of these people."""
     headings = describe_documents(database, numbers)
-    ids = [
-        mention_id
-        for heading in headings
-        for (mention_id,) in database.execute(
-            f"SELECT mention_id FROM all_mentions WHERE doc_id = ? AND level = 'NAM' AND +entity_id {_CHOSEN}",
-            [heading["id"], json.dumps(people)],
-        )
-    ]
-    found = quote(database, ids)
+    ids = json.dumps([heading["id"] for heading in headings])
+    found = _quote(database, f"doc_id {_CHOSEN} AND level = 'NAM' AND +entity_id {_CHOSEN}", ids, json.dumps(people))
     return [heading | {"passages": found[heading["id"]]} for heading in headings]
 
 
@@ -134,12 +127,20 @@ def describe_documents(database: sqlite3.Connection, numbers: Sequence[int]) -> 
 
 def quote(database: sqlite3.Connection, mention_ids: Sequence[int]) -> dict[str, list[Passage]]:
     """The passages of these mentions by document, in reading order."""
-    rows = database.execute(
-        f"""SELECT doc_id, text, snippet, mark_start, mark_end, entity_id, round(probability, 3),
-            start, origin, page, role
-        FROM (SELECT *, {_ROLE} AS role FROM all_mentions WHERE mention_id {_CHOSEN})
-        LEFT JOIN snippets USING (mention_id) ORDER BY origin = 'text', start, mention_id""",
-        [json.dumps(mention_ids)],
+    return _quote(database, f"mention_id {_CHOSEN}", json.dumps(mention_ids))
+
+
+def _quote(database: sqlite3.Connection, condition: str, *values: str) -> dict[str, list[Passage]]:
+    # SQLite would read all of the view `all_mentions` before it tried a list against it.
+    rows = (
+        row
+        for table in ("header_mentions", "mentions")
+        for row in database.execute(
+            f"""SELECT doc_id, text, snippet, mark_start, mark_end, entity_id, round(probability, 3),
+                start, origin, page, {_ROLE}
+            FROM {table} LEFT JOIN snippets USING (mention_id) WHERE {condition} ORDER BY start, mention_id""",
+            values,
+        )
     )
     found = defaultdict(list)
     for doc_id, text, snippet, start, end, *details in rows:
@@ -155,9 +156,7 @@ def whole_document(database: sqlite3.Connection, doc_id: str, text: str | None, 
     row = database.execute(f"SELECT {cells} FROM documents WHERE doc_id = ?", [doc_id]).fetchone()
     if row is None:
         raise KeyError(doc_id)
-    query = """SELECT mention_id, start, "end" FROM all_mentions WHERE doc_id = ? AND level = 'NAM'"""
-    mentions = database.execute(query, [doc_id]).fetchall()
-    named = quote(database, [mention_id for mention_id, *_ in mentions])[doc_id]
+    named = _quote(database, "doc_id = ? AND level = 'NAM'", doc_id)[doc_id]
     ends = dict(database.execute("""SELECT start, "end" FROM mentions WHERE doc_id = ? AND level = 'NAM'""", [doc_id]))
     marks: list[tuple[int, int, Any]] = [
         (each.start, ends[each.start], each) for each in named if each.origin == "text"

@@ -112,7 +112,9 @@ class _Doubts:
             singly = [self._question(row, alias, [use])._replace(documents=[use.document]) for use in uses]
             if len(uses) > 1 and (row, alias) not in self._mixed and alias != self._own[row][0]:
                 whole = self._question(row, alias, uses, self._bearers[alias].get(row, 0))
-                is_shared = sum(self._other_bearers(row, alias).values()) >= _SHARED_FROM * whole.mentions
+                is_shared = (
+                    sum(self._other_bearers(row, alias).values()) >= _SHARED_FROM * self._bearers[alias].get(row, 0) + 1
+                )
                 if not is_shared and whole.gain >= max(each.gain for each in singly):
                     singly = [whole]
             yield from singly

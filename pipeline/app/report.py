@@ -16,6 +16,7 @@ from pipeline.app.page import describe_run, encode, page
 
 LEADING = 100  # people, whose passages cover each of their periods and aliases
 _MOST_ALIASES = 12
+_MOST_QUOTED = 30_000  # people
 # The controls stand for the edges of a passage's mention, which may lie inside an address.
 _LOCAL = r"[\w.+'%=\x02\x03-]"
 _ADDRESS = re.compile(rf"(?<!{_LOCAL}){_LOCAL}+ ?@ ?[\w\x02\x03-]+(?:\.[\w\x02\x03-]+)+|(?<!{_LOCAL}){_LOCAL}+@[\w-]+")
@@ -102,7 +103,7 @@ def _sample(database: sqlite3.Connection) -> Iterator[dict[str, Any]]:
         place, _, period = documents[doc_id]
         by_person[entity_id].append((place, mention_id, period, text))
     chosen = set()
-    for rank, mentions in enumerate(sorted(by_person.values(), key=lambda found: -len(found))):
+    for rank, mentions in enumerate(sorted(by_person.values(), key=lambda found: -len(found))[:_MOST_QUOTED]):
         mentions.sort()
         chosen |= _spread(mentions, 20 if rank < LEADING else 10 if rank < 500 else 3 if rank < 10_000 else 1)
         if rank < LEADING:

@@ -34,7 +34,7 @@ STEPS = [
     ("A document", "click('blockquote a')", ".text"),
     ("Ways to correct a name", "click('mark.target')", "dialog .choices button"),
     ("Back to the people", "location.hash = 'people'", "td.name"),
-    ("Search, misspelt", "type('Famly99999')", "td.name small"),
+    ("Search, misspelt", "type('Famly99999')", "main:not(:has(.plot)) td.name"),
     ("Search the texts", "location.hash = 'texts?q=vote'", "blockquote"),
     ("Review", "click('#section-review')", ".question"),
     ("About this run", "click('#section-run')", ".sentences"),
@@ -44,7 +44,10 @@ STOPWATCH = """async (selector) => {
     const box = document.getElementById("search");
     const type = (value) => Object.assign(box, { value }).dispatchEvent(new Event("input"));
     const started = ACTION;
-    while (!document.querySelector(selector)) await new Promise((resolve) => setTimeout(resolve, 2));
+    while (!document.querySelector(selector)) {
+        if (performance.now() - started > 60000) throw new Error(`${selector} never appeared`);
+        await new Promise((resolve) => setTimeout(resolve, 2));
+    }
     document.body.offsetHeight;
     return (performance.now() - started) / 1000;
 }"""

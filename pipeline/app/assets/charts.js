@@ -143,7 +143,9 @@ function timeCard(shown, title, ...content) {
       counts[at].documents
         ? link(
             passagesOf(person, { period: period.label }),
-            `${number(counts[at].documents)} (${percent(counts[at].share)})`,
+            scope.byMentions
+              ? number(counts[at].mentions)
+              : `${number(counts[at].documents)} (${percent(counts[at].share)})`,
           )
         : "0",
     ),
@@ -151,7 +153,9 @@ function timeCard(shown, title, ...content) {
   const figures = folded("The figures", () =>
     simpleTable([capitalised(unit()), "Documents", ...shown.map(({ name }) => name)], calendar.map(row)),
   );
-  const subtitle = `The share of each ${unit()}'s documents that name them.`;
+  const subtitle = scope.byMentions
+    ? `Their mentions in each ${unit()}.`
+    : `The share of each ${unit()}'s documents that name them.`;
   return chartCard(
     { title, subtitle, series, notes, table, draw: (width) => drawTime(width, calendar, series) },
     el("div", { class: "under" }, figures, content),
@@ -160,25 +164,25 @@ function timeCard(shown, title, ...content) {
 
 function drawTime(width, calendar, series) {
   const [left, top, bottom] = [42, 10, width < 500 ? 150 : 190];
-  const peak = largest(series.flatMap(({ counts }) => counts.map((count) => count.share)));
-  const ceiling =
-    [0.001, 0.002, 0.004, 0.01, 0.02, 0.04, 0.06, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8].find((step) => step >= peak) ?? 1;
+  const peak = largest(series.flatMap(({ counts }) => counts.map((count) => count.level)));
+  const magnitude = 10 ** Math.floor(Math.log10(peak || 1));
+  const ceiling = [1, 2, 3, 4, 6, 8, 10].map((step) => step * magnitude).find((step) => step >= peak);
   const step = (width - left) / calendar.length;
   const x = (at) => left + step * (at + 0.5);
-  const y = (share) => bottom - (bottom - top) * Math.min(share / ceiling, 1);
+  const y = (level) => bottom - ((bottom - top) * level) / ceiling;
   const every = Math.ceil(48 / step);
   const ticks = [...calendar.entries()].filter(([at]) => at % every === 0 && x(at) < width - 14);
 
   function point({ person, colour, counts }, at) {
-    const [period, { documents, share }] = [calendar[at], counts[at]];
-    const tip = `${person.name}, ${period.name}: ${number(documents)} of ${counted(period.size, "document")} (${percent(share)})`;
+    const [period, { mentions, documents, share, level }] = [calendar[at], counts[at]];
+    const tip = `${person.name}, ${period.name}: ${counted(mentions, "mention")} in ${number(documents)} of ${counted(period.size, "document")} (${percent(share)})`;
     const look = { fill: colour, "fill-opacity": period.thin ? 0.25 : 1, stroke: colour, class: period.thin && "thin" };
-    const [bar, height] = [Math.min(0.72 * step, 56), Math.max(bottom - y(share), 2)];
+    const [bar, height] = [Math.min(0.72 * step, 56), Math.max(bottom - y(level), 2)];
     const shapes =
       series.length > 1
         ? [
-            svg("circle", { cx: x(at), cy: y(share), r: 8, fill: "transparent" }),
-            svg("circle", { cx: x(at), cy: y(share), r: step < 10 ? 1.5 : 3.2, ...look }),
+            svg("circle", { cx: x(at), cy: y(level), r: 8, fill: "transparent" }),
+            svg("circle", { cx: x(at), cy: y(level), r: step < 10 ? 1.5 : 3.2, ...look }),
           ]
         : [
             svg("rect", { x: x(at) - bar / 2, y: top, width: bar, height: bottom - top, fill: "transparent" }),
@@ -187,7 +191,7 @@ function drawTime(width, calendar, series) {
     return documents > 0 && mark(passagesOf(person, { period: period.label }), tip, shapes);
   }
   function line({ colour, counts }) {
-    const d = counts.map(({ share }, at) => `${at && !calendar[at].afterGap ? "L" : "M"}${x(at)} ${y(share)}`).join("");
+    const d = counts.map(({ level }, at) => `${at && !calendar[at].afterGap ? "L" : "M"}${x(at)} ${y(level)}`).join("");
     return svg("path", { d, fill: "none", stroke: colour, "stroke-width": 2, "stroke-linejoin": "round" });
   }
   const hatch = { id: "hatch", width: 7, height: 7, patternUnits: "userSpaceOnUse", patternTransform: "rotate(45)" };
@@ -199,9 +203,12 @@ function drawTime(width, calendar, series) {
       period.afterGap &&
         rule(`M${left + step * at} ${top}V${bottom}`, { "stroke-dasharray": "3 3", "stroke-opacity": 0.5 }),
     ]),
-    [0, ceiling / 2, ceiling].map((share) => [
-      rule(`M${left} ${y(share)}H${width}`),
-      label(left - 6, y(share) + 4, `${number(100 * share)}%`, { "text-anchor": "end", opacity: 0.7 }),
+    [0, ceiling / 2, ceiling].map((level) => [
+      rule(`M${left} ${y(level)}H${width}`),
+      label(left - 6, y(level) + 4, scope.byMentions ? number(level) : `${number(100 * level)}%`, {
+        "text-anchor": "end",
+        opacity: 0.7,
+      }),
     ]),
     ticks.map(([at, { tick, year }], place) => [
       label(x(at), bottom + 18, tick, { opacity: 0.7 }),
@@ -218,16 +225,18 @@ function drawTime(width, calendar, series) {
 
 // Scaled to its own peak.
 function sparkline(person) {
-  const shares = timeline(person).map((count) => count.share);
-  const [peak, { calendar }] = [largest(shares), scope];
-  const bar = (share, at) => `M${at + 0.12} 100v${-Math.max((100 * share) / peak, 4)}h0.76V100z`;
+  const levels = timeline(person).map((count) => count.level);
+  const [peak, { calendar }] = [largest(levels), scope];
+  const bar = (level, at) => `M${at + 0.12} 100v${-Math.max((100 * level) / peak, 4)}h0.76V100z`;
   const bars = (thin) =>
     svg("path", {
       fill: BAR,
       opacity: thin ? 0.35 : 1,
-      d: shares.map((share, at) => (share && calendar[at].thin === thin ? bar(share, at) : "")).join(""),
+      d: levels.map((level, at) => (level && calendar[at].thin === thin ? bar(level, at) : "")).join(""),
     });
-  const tip = peak ? `Peak of ${percent(peak)}: ${calendar[shares.indexOf(peak)].name}` : "In no dated document";
+  const tip = peak
+    ? `Peak of ${scope.byMentions ? counted(peak, "mention") : percent(peak)}: ${calendar[levels.indexOf(peak)].name}`
+    : "In no dated document";
   const box = { viewBox: `0 0 ${calendar.length} 100`, preserveAspectRatio: "none" };
   return svg("svg", { class: "sparkline", role: "img", ...box }, svg("title", {}, tip), bars(false), bars(true));
 }
@@ -235,12 +244,14 @@ function sparkline(person) {
 // The person in the middle of their closest companions. A line is as thick as its two ends share documents.
 function networkCard(person, found) {
   const ring = [person, ...found.slice(0, 12).map(({ other }) => other)];
-  const sets = ring.map((each) => appearances(each));
-  const shared = (one, other) => sum([...sets[other].keys()].map((doc) => Number(sets[one].has(doc))));
+  const sets = ring.map((each) => documentsOf(each));
+  const named = new Uint16Array(scope.has.length); // a bit for each of the ring
+  sets.forEach((docs, at) => docs.forEach((doc) => (named[doc] |= 1 << at)));
+  const shared = (one, other) => sets[other].reduce((count, doc) => count + ((named[doc] >> one) & 1), 0);
   const edges = ring
     .flatMap((_, other) => ring.slice(0, other).map((_, one) => ({ one, other, weight: shared(one, other) })))
     .filter((edge) => edge.weight);
-  const [heaviest, greatest] = [largest(edges.map((edge) => edge.weight)), largest(sets.map((set) => set.size))];
+  const [heaviest, greatest] = [largest(edges.map((edge) => edge.weight)), largest(sets.map((set) => set.length))];
   const among = edges
     .filter((edge) => edge.one)
     .sort((one, other) => other.weight - one.weight)
@@ -261,7 +272,7 @@ function networkCard(person, found) {
         }),
       );
     function node(each, at) {
-      const [[cx, cy], r] = [places[at], 4 + 12 * Math.sqrt(sets[at].size / greatest)];
+      const [[cx, cy], r] = [places[at], 4 + 12 * Math.sqrt(sets[at].length / greatest)];
       const name =
         at > 0 &&
         label(cx, cy < height / 2 ? cy - r - 6 : cy + r + 14, shortened(each.name, width < 500 ? 14 : 22), {

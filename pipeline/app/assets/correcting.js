@@ -133,22 +133,24 @@ function moveDialog(title, content, person, selection, value) {
   document.querySelector("dialog input[type=search]").select();
 }
 
-async function correctMention(doc, passage) {
+function correctMention(doc, passage) {
   const [person, { before, mention, after, start, origin }] = [peopleById.get(passage.person), passage];
-  const scopes = await ask("scopes", { document: doc.id, start, origin, alias: mention }).catch((error) =>
-    tell("failed", [error.message]),
-  );
-  if (!scopes) return;
-  const [group, chosen] = radios(
-    "Change",
-    scopes.map(({ label, mentions }, at) => (at ? `${label} (${number(mentions)})` : label)),
-  );
+  const place = { document: doc.id, start, origin, alias: mention };
+  let selection = () => place;
+  function choice(scopes) {
+    const [group, chosen] = radios(
+      "Change",
+      scopes.map(({ label, mentions }, at) => (at ? `${label} (${number(mentions)})` : label)),
+    );
+    selection = () => scopes[chosen()].selection;
+    return scopes.length > 1 && group;
+  }
   const content = [
     el("blockquote", { dir: "auto" }, before, el("mark", {}, mention), after),
     quiet(person ? ["Now ", personLink(person), `, ${percent(passage.probability)} sure.`] : "Now nobody."),
-    scopes.length > 1 && group,
+    later(ask("scopes", place).then(choice)),
   ];
-  moveDialog(`Who is “${mention}”?`, content, person, () => scopes[chosen()].selection, mention);
+  moveDialog(`Who is “${mention}”?`, content, person, () => selection(), mention);
 }
 
 function joinRow(person) {

@@ -27,7 +27,7 @@ function loadCorpus(data) {
     }
     roles[role] = { starts, ends, ...lists };
   }
-  scope = null;
+  corpus.scopes = new Map();
 }
 
 function byNumber(values) {
@@ -48,12 +48,18 @@ function describePeriod([label, first, last], index) {
 const periodCalled = (label) => periods.find((period) => period.label === label);
 const unit = () => (periods[0]?.first ? corpus.unit : "part");
 const nouns = () => (corpus.entityType === "PER" ? ["person", "people"] : ["entity", "entities"]);
-const inOrder = (docs) => [...docs].sort((one, other) => documents.place[one] - documents.place[other]);
+const inOrder = (docs) =>
+  Array.from(Int32Array.from(docs, (doc) => documents.place[doc]).sort(), (place) => corpus.documents.order[place]);
 
 // `scope.has` marks the documents that pass the filter.
 async function applyFilter(filter) {
   const key = JSON.stringify(filter);
-  if (scope?.key === key) return;
+  if (!corpus.scopes.has(key)) corpus.scopes.set(key, await scopeOf(filter));
+  scope = corpus.scopes.get(key);
+  if (corpus.scopes.size > 8) corpus.scopes.delete([...corpus.scopes.keys()][1]);
+}
+
+async function scopeOf(filter) {
   const tests = [];
   if (filter.from || filter.to) {
     const within = periods.map(({ label }) => label >= (filter.from ?? label) && label <= (filter.to ?? label));
@@ -68,8 +74,7 @@ async function applyFilter(filter) {
   const chosen = corpus.documents.numbers.filter((doc) => tests.every((test) => test(doc)));
   for (const doc of chosen) has[doc] = 1;
   const base = chosen.filter((doc) => documents.counted[doc]);
-  scope = {
-    key,
+  return {
     filter,
     has,
     size: base.length,
@@ -95,23 +100,24 @@ function calendarOf(docs) {
   const calendar = held.map((period, place) => ({
     ...period,
     size: sizes.get(period.index),
-    // A chapter is all there is of its part, and no sample of it.
-    thin: Boolean(period.first) && sizes.get(period.index) < Math.max(THIN_BELOW, median / 10),
+    thin: sizes.get(period.index) < Math.max(THIN_BELOW, median / 10),
     afterGap: place > 0 && Date.parse(period.first) - Date.parse(held[place - 1].last) > DAY,
   }));
-  return { calendar, undated: sizes.get(-1) ?? 0, shift: shiftOfSources(docs, calendar) };
+  // Where each period is one chapter, a share could only be all or nothing.
+  const byMentions = calendar.every((period) => !period.first && period.size === 1);
+  if (byMentions) for (const period of calendar) period.thin = false;
+  return { calendar, byMentions, undated: sizes.get(-1) ?? 0, shift: shiftOfSources(docs, calendar) };
 }
 
 // A large source that is a far greater part of one period than of another, which can look like a trend in anyone's fame.
 function shiftOfSources(docs, calendar) {
   const telling = calendar.filter((period) => period.size >= 50); // in fewer, chance alone moves the mix that far
+  const sizes = new Int32Array(10 * periods.length);
+  for (const doc of docs)
+    if (documents.period[doc] >= 0) sizes[documents.source[doc] * periods.length + documents.period[doc]] += 1;
   const shifts = corpus.documents.sources.values.slice(0, telling.length && 10).map((name, code) => {
-    const sizes = tally(
-      docs.filter((doc) => documents.source[doc] === code),
-      documents.period,
-    );
     const parts = telling.map((period) => ({
-      share: (sizes.get(period.index) ?? 0) / period.size,
+      share: sizes[code * periods.length + period.index] / period.size,
       period: period.name,
     }));
     parts.sort((one, other) => one.share - other.share);
@@ -134,6 +140,9 @@ function totals(role = "named") {
   return (scope.totals[role] = { mentions, documents: seen });
 }
 
+const documentsOf = ({ index }, role = "named") =>
+  roles[role].documents.slice(roles[role].starts[index], roles[role].ends[index]).filter((doc) => scope.has[doc]);
+
 // A person's mentions in each document that passes the filter.
 function appearances(person, role = "named", has = scope.has) {
   const { starts, ends, documents: docs, mentions } = roles[role];
@@ -145,9 +154,10 @@ function appearances(person, role = "named", has = scope.has) {
 }
 
 // Whatever the filter, and in whatever role.
-const sizeOf = (person) => sum(Object.keys(roles).flatMap((role) => [...appearances(person, role, null).values()]));
+const sizeOf = ({ index }) =>
+  sum(Object.values(roles).map(({ starts, ends, mentions }) => sum(mentions.slice(starts[index], ends[index]))));
 
-// A person's mentions, documents and share in each period.
+// A person's mentions, documents and share in each period, and the `level` that a chart draws.
 function timeline(person) {
   const { starts, ends, documents: docs, mentions: uses } = roles.named;
   const [mentions, seen] = [new Int32Array(periods.length), new Int32Array(periods.length)];
@@ -161,13 +171,14 @@ function timeline(person) {
     mentions: mentions[index],
     documents: seen[index],
     share: seen[index] / size,
+    level: scope.byMentions ? mentions[index] : seen[index] / size,
   }));
 }
 
 // The others who have `otherRole` in the documents where the person has `role`, with most documents first.
 function companions(person, role = "named", otherRole = "named") {
   const own = new Uint8Array(scope.has.length);
-  for (const doc of appearances(person, role).keys()) own[doc] = 1;
+  for (const doc of documentsOf(person, role)) own[doc] = 1;
   const { starts, ends, documents: docs } = roles[otherRole];
   const found = [];
   for (const other of people) {

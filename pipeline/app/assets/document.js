@@ -54,7 +54,7 @@ async function documentView({ id, at, q }) {
     .map(([each, size]) => ({
       name: peopleById.get(each).name,
       size,
-      label: personLink(peopleById.get(each)),
+      person: peopleById.get(each),
       href: passagesOf(peopleById.get(each)),
     }));
   const about = [

@@ -91,23 +91,22 @@ function growing(tag, attributes, items, draw, size) {
   return [list, more];
 }
 
-// Rows have a `name`, a `size` and the `href` of their passages. A `label`, a `text` and an `action` are optional.
-function barCard({ title, subtitle, columns }, rows) {
-  const top = largest(rows.map((row) => row.size));
-  const item = ({ name, label, size, text, href, action }) =>
-    el(
-      "li",
-      {},
-      el(
-        "div",
-        { style: `--size:${(100 * size) / top}%` },
-        label ?? link(href, el("bdi", {}, name)),
-        el("a", { href, class: "figure", "aria-label": `Passages of ${name}: ${text ?? size}` }, text ?? number(size)),
-      ),
-      action?.(),
-    );
-  const tools = csvButton(title, () => [columns, ...rows.map((row) => row.cells ?? [row.name, row.size])]);
-  return rows.length > 0 && card({ title, subtitle, tools }, growing("ul", { class: "bar-list" }, rows, item, 8));
+// `describe` gives each row, the largest first, a `name`, a `size` and the `href` of its passages.
+// A `person`, a `text` for the size, an `action` and the `cells` to save are optional.
+function barCard({ title, subtitle, columns }, rows, describe = (row) => row) {
+  if (!rows.length) return null;
+  const top = describe(rows[0]).size;
+  function item(row) {
+    const { name, person, size, text = number(size), href, action } = describe(row);
+    const count = el("a", { href, class: "figure", "aria-label": `Passages of ${name}: ${text}` }, text);
+    const subject = person ? personLink(person) : link(href, el("bdi", {}, name));
+    return el("li", {}, el("div", { style: `--size:${(100 * size) / top}%` }, subject, count), action?.());
+  }
+  const tools = csvButton(title, () => [
+    columns,
+    ...rows.map(describe).map((row) => row.cells ?? [row.name, row.size]),
+  ]);
+  return card({ title, subtitle, tools }, growing("ul", { class: "bar-list" }, rows, item, 8));
 }
 
 function searchBox(name, oninput, attributes = {}) {

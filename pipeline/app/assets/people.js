@@ -1,7 +1,7 @@
 // The table of people, under a chart of its leaders or of those being compared.
 
 const [LEADERS, ROWS] = [6, 50];
-const collator = new Intl.Collator("en", { numeric: true });
+const IN_THE_NAME = ["field.given", "field.middle", "field.suffix"]; // and so only in a saved table
 
 const compared = () =>
   (here().choices.compare ?? "")
@@ -60,25 +60,23 @@ function peopleColumns() {
 
 // Those who are in a document that passes the filter, the most mentioned first.
 function ranking() {
+  if (scope.ranking) return scope.ranking;
   const [{ mentions, documents }, authored, received] = Object.keys(roles).map((role) => totals(role));
-  const taken = ({ index }) => authored.documents[index] + received.documents[index];
-  const present = () =>
-    filterInWords() ? people.filter((person) => documents[person.index] + taken(person)) : [...people];
-  return (scope.ranking ??= present().sort(
-    (one, other) =>
-      mentions[other.index] - mentions[one.index] ||
-      documents[other.index] - documents[one.index] ||
-      taken(other) - taken(one),
+  const seen = documents.map((count, index) => count + authored.documents[index] + received.documents[index]);
+  const present = filterInWords() ? people.filter(({ index }) => seen[index]) : [...people];
+  return (scope.ranking = present.sort(
+    (one, other) => mentions[other.index] - mentions[one.index] || seen[other.index] - seen[one.index],
   ));
 }
 
+// Text is compared without case and accents, and empty cells come last. A collator would take a second on a large table.
 function sorted(rows, column, descending) {
-  const compare = typeof column.value(rows[0]) === "number" ? (one, other) => one - other : collator.compare;
-  const [values, sign] = [rows.map(column.value), descending ? -1 : 1];
-  const order = [...rows.keys()].sort(
-    (one, other) => (values[one] === "") - (values[other] === "") || sign * compare(values[one], values[other]),
-  );
-  return order.map((at) => rows[at]);
+  const plain = (value) =>
+    typeof value === "number" ? value : value.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+  const [keys, sign] = [rows.map((row) => plain(column.value(row))), descending ? -1 : 1];
+  const order = [...rows.keys()].filter((at) => keys[at] !== "");
+  order.sort((one, other) => (keys[one] < keys[other] ? -sign : keys[one] > keys[other] ? sign : 0));
+  return [...order.map((at) => rows[at]), ...rows.filter((_, at) => keys[at] === "")];
 }
 
 async function peopleView() {
@@ -91,7 +89,9 @@ async function peopleView() {
     const [columns, sortKey] = [peopleColumns(), sort.replace(/^-/, "")];
     const column = columns.find(({ key }) => key === sortKey);
     const found = matches?.map((match) => match.person) ?? ranking();
-    const rows = column && found.length ? sorted(found, column, sort.startsWith("-")) : found;
+    if (column && (matches || scope.sorted?.by !== sort))
+      scope.sorted = { by: matches ? null : sort, rows: sorted(found, column, sort.startsWith("-")) };
+    const rows = column ? scope.sorted.rows : found;
     const aliases = new Map(matches?.map(({ person, alias }) => [person, alias]));
     refill(listing, peopleTable(rows, columns, aliases));
     drawChart();
@@ -123,7 +123,6 @@ async function peopleView() {
   const input = searchBox("Search any name or alias", oninput, {
     id: "search",
     value: here().choices.q,
-    onfocus: nameIndex,
   });
   await draw();
   return el(
@@ -147,7 +146,8 @@ function peopleTable(rows, allColumns, aliases) {
     );
   const { shown, pager } = paged(rows, ROWS, nouns()[1]);
   const columns = allColumns.filter(
-    ({ kind, key, value }) => kind !== "field" || sort.endsWith(key) || shown.some(value),
+    ({ kind, key, value }) =>
+      kind !== "field" || sort.endsWith(key) || (!IN_THE_NAME.includes(key) && shown.some(value)),
   );
   const kindOf = ({ kind = "", href }) => `${kind} ${href ? "figure" : ""}`;
   const hasTrend = scope.calendar.length > 1;
@@ -174,7 +174,7 @@ function peopleTable(rows, allColumns, aliases) {
         : column.href && value
           ? el("a", { href: column.href(person), tabindex: -1 }, text)
           : text;
-    return el("td", { class: kindOf(column) }, content);
+    return el("td", { class: kindOf(column), title: column.kind === "field" && value }, content);
   }
   function tick(person) {
     function onchange({ target }) {

@@ -10,24 +10,17 @@ function personView({ id }) {
   const found = companions(person);
   const uses = editing && ask("uses", { person: person.id });
   const pairs = (title, subtitle, rows, choices = {}) =>
-    barCard(
-      { title, subtitle, columns: ["name", "documents"] },
-      rows.map(({ other, shared }) => ({
-        name: other.name,
-        size: shared,
-        get label() {
-          return personLink(other);
-        },
-        get href() {
-          return passagesOf(person, { also: other.id, ...choices });
-        },
-      })),
-    );
+    barCard({ title, subtitle, columns: ["name", "documents"] }, rows, ({ other, shared }) => ({
+      name: other.name,
+      size: shared,
+      person: other,
+      href: passagesOf(person, { also: other.id, ...choices }),
+    }));
   const toCompare = link(linkTo("people", { compare: comparing([...compared(), person]) }), "Compare with others");
   return stack(
     profile(person, uses),
     scope.calendar.length > 1 &&
-      appearances(person).size > 0 &&
+      totals().documents[person.index] > 0 &&
       timeCard([person], `${person.name} over time`, toCompare),
     el(
       "div",
@@ -96,8 +89,8 @@ async function aliasCard(person, uses) {
     ? (await uses)
         .filter(([, role]) => role !== "repeated")
         .map(([alias, role, docs]) => ({ alias, role, size: docs.filter((doc) => scope.has[doc]).length }))
-    : (await nameIndex()).names
-        .filter((name) => name.person === person)
+    : (await nameIndex())
+        .filter((name) => name.id === person.id && !name.isExtra)
         .map(({ alias, uses }) => ({ alias, role: "named", size: uses }));
   const rows = counts
     .filter(({ alias, size }) => alias && size)
@@ -121,24 +114,23 @@ async function aliasCard(person, uses) {
 }
 
 function sourceCard(person) {
-  const sizes = [...tally(appearances(person).keys(), documents.source)]
+  const sizes = [...tally(documentsOf(person), documents.source)]
     .filter(([code]) => code >= 0)
     .sort((one, other) => other[1] - one[1]);
-  const rows = sizes.map(([code, size]) => {
+  const describe = ([code, size]) => {
     const [name, all] = [corpus.documents.sources.values[code], scope.bySource.get(code) ?? size];
     return {
       name,
       size,
       text: `${number(size)} of ${number(all)}`,
       cells: [name, size, all],
-      get href() {
-        return passagesOf(person, { in: name });
-      },
+      href: passagesOf(person, { in: name }),
     };
-  });
+  };
   return barCard(
     { title: "Sources", subtitle: "Documents that name them.", columns: ["source", "documents", "source_documents"] },
-    rows,
+    sizes,
+    describe,
   );
 }
 

@@ -166,12 +166,18 @@ async function aliasEvidence(person, alias, chosen) {
 
 // Passages of the person's fullest names, which say most about who they are.
 async function personEvidence(person, { key, without, count }) {
-  const uses = (await ask("uses", { person: person.id }))
-    .filter(([alias]) => alias)
-    .sort((one, other) => other[2].length - one[2].length);
-  const rest = uses.filter(([alias]) => alias !== without);
-  const [alias, role, docs] = rest.find(([each]) => each.includes(" ")) ?? rest[0] ?? uses[0] ?? [null, null, []];
+  const all = (await ask("uses", { person: person.id })).filter(([alias]) => alias);
+  const byAlias = [...Map.groupBy(all, ([alias]) => alias)].map(([alias, uses]) => [
+    alias,
+    uses.flatMap((use) => use[2]),
+  ]);
+  byAlias.sort((one, other) => other[1].length - one[1].length);
+  const merit = ([alias, role]) => 4 * (alias !== without) + 2 * (role === "named") + alias.includes(" ");
+  const [alias, role, docs] = all.sort(
+    (one, other) => merit(other) - merit(one) || other[2].length - one[2].length,
+  )[0] ?? [null, null, []];
   const found = await fetchPassages({ person: person.id, alias, role }, spread(inOrder(new Set(docs)), count));
+  const aliases = byAlias.slice(0, 4).map(([each, uses]) => `${each} (${number(uses.length)})`);
   const { firsts, lasts } = corpus.people;
   return el(
     "div",
@@ -181,10 +187,7 @@ async function personEvidence(person, { key, without, count }) {
       joined([
         counted(sizeOf(person), "mention"),
         firsts[person.index] && dateRange(firsts[person.index], lasts[person.index]),
-        `as ${uses
-          .slice(0, 4)
-          .map(([each, , all]) => `${each} (${number(all.length)})`)
-          .join(", ")}`,
+        `as ${aliases.join(", ")}`,
       ]),
     ),
     found.map((doc) => documentPassages({ ...doc, passages: doc.passages.slice(0, 1) })),

@@ -13,26 +13,15 @@ const wordsOf = (text) =>
     .split(/[\s.\-‐–]+/)
     .filter(Boolean);
 
-// Every alias and shown name, and for each word the names that have it.
+// Every alias and shown name, with its person's id, its uses, and its words as they are compared.
 function nameIndex() {
   return (corpus.index ??= ask("aliases").then(({ ids, aliases, mentions, folded }) => {
-    const [names, byWord, written] = [[], new Map(), new Uint8Array(people.length)];
-    function add(name) {
-      for (const word of name.key.split(" ")) byWord.get(word)?.push(name) ?? byWord.set(word, [name]);
-    }
-    ids.forEach((id, at) => {
-      const name = { person: peopleById.get(id), alias: aliases[at], uses: mentions[at], key: folded[at] };
-      if (!name.person) return;
-      names.push(name);
-      add(name);
-      // The database spells every script in Latin letters.
-      if (/[^\0-\u024f]/.test(name.alias)) add({ ...name, key: wordsOf(name.alias).join(" ") });
-      if (name.alias === name.person.name) written[name.person.index] = 1;
-    });
-    for (const person of people) {
-      if (!written[person.index]) add({ person, alias: person.name, uses: 0, key: wordsOf(person.name).join(" ") });
-    }
-    return { names, byWord };
+    const names = ids.map((id, at) => ({ id, alias: aliases[at], uses: mentions[at], key: folded[at] }));
+    const spelled = (name) => ({ ...name, key: wordsOf(name.alias).join(" "), isExtra: true });
+    const written = new Set(names.filter(({ id, alias }) => peopleById.get(id)?.name === alias).map(({ id }) => id));
+    const unwritten = people.filter(({ id }) => !written.has(id)).map(({ id, name }) => ({ id, alias: name, uses: 0 }));
+    // The database spells every script in Latin letters.
+    return names.concat([...names.filter(({ alias }) => /[^\0-\u024f]/.test(alias)), ...unwritten].map(spelled));
   }));
 }
 
@@ -52,33 +41,38 @@ function isNear(one, other, most, at = 0, to = 0) {
 }
 
 // For each person with a word like this one: its least cost, and the names that have it.
-function bearersOf(word, byWord) {
+function bearersOf(word, names) {
   const slips = word.length < 4 ? 0 : word.length < 8 ? 1 : 2;
   const [found, isUnspaced] = [new Map(), UNSPACED.test(word)];
-  for (const [other, names] of byWord) {
-    const begins = isUnspaced ? other.includes(word) : other.startsWith(word);
-    if (!begins && !(slips && isNear(word, other, slips))) continue;
-    const cost = other === word ? WHOLE : begins ? START : MISSPELT;
-    for (const name of names) {
-      const best = found.get(name.person);
-      if (!best || cost < best.cost) found.set(name.person, { cost, names: [name] });
-      else if (cost === best.cost) best.names.push(name);
-    }
+  // One of these pieces outlives the slips, so most names are passed over at a glance.
+  const cut = (at) => Math.round((at * (word.length + 1)) / (slips + 1));
+  const pieces = Array.from({ length: slips + 1 }, (_, at) => word.slice(cut(at), cut(at + 1) - 1));
+  function costOf(other) {
+    if (other === word) return WHOLE;
+    if (isUnspaced ? other.includes(word) : other.startsWith(word)) return START;
+    return slips && isNear(word, other, slips) ? MISSPELT : Infinity;
+  }
+  for (const name of names) {
+    if (!pieces.some((piece) => name.key.includes(piece))) continue;
+    const [cost, best] = [Math.min(...name.key.split(" ").map(costOf)), found.get(name.id)];
+    if (cost < (best?.cost ?? Infinity)) found.set(name.id, { cost, names: [name] });
+    else if (cost === best?.cost) best.names.push(name);
   }
   return found;
 }
 
 // Each match has the `person`, and the `alias` that matched best.
 async function findPeople(query) {
-  const id = query.match(/^\s*#(\d+)\s*$/)?.[1];
-  if (id) return [peopleById.get(Number(id))].filter(Boolean).map((person) => ({ person, alias: person.name }));
-  const [words, { byWord }] = [wordsOf(query), await nameIndex()];
+  const numbered = query.match(/^\s*#(\d+)\s*$/)?.[1];
+  if (numbered)
+    return [peopleById.get(Number(numbered))].filter(Boolean).map((person) => ({ person, alias: person.name }));
+  const [words, names] = [wordsOf(query), await nameIndex()];
   const [key, { mentions }] = [words.join(" "), totals()];
-  const bearers = words.map((word) => bearersOf(word, byWord)).sort((one, other) => one.size - other.size);
+  const bearers = words.map((word) => bearersOf(word, names)).sort((one, other) => one.size - other.size);
   const matches = [];
-  for (const person of bearers[0]?.keys() ?? []) {
-    const found = bearers.map((each) => each.get(person));
-    if (found.includes(undefined)) continue;
+  for (const id of bearers[0]?.keys() ?? []) {
+    const [person, found] = [peopleById.get(id), bearers.map((each) => each.get(id))];
+    if (!person || found.includes(undefined)) continue;
     const merit = (name) =>
       4 * (name.key === key) + 2 * found.every((each) => each.names.includes(name)) + (name.alias === person.name);
     const best = found[0].names.reduce((one, other) =>
