@@ -20,8 +20,8 @@ _RARITY_OF_OTHER = 1e-3  # its prior odds against each of the two others
 _NAME_KINDS = ("given name", "lone name")
 # A role in a few of very many documents is more likely a slip or a remark. These are a share and a number of them.
 _LEAST_SUPPORT, _ENOUGH_SUPPORT = 0.03, 3
-# How much more a phrase tells than its bare noun.
-_WITH_MODIFIER, _WITH_ORGANISATION = 1.5, 2.5
+# How much more a phrase tells than its bare noun, if enough documents have it.
+_WITH_MODIFIER, _WITH_ORGANISATION = 2.5, 4
 
 
 class Evidence(NamedTuple):
@@ -89,7 +89,7 @@ def _roles(database: sqlite3.Connection) -> Iterator[tuple[str, int]]:
         for _, noun, phrase, has_organisation, documents in own:
             support[noun] += documents
             worth = _WITH_ORGANISATION if has_organisation else _WITH_MODIFIER if phrase.lower() != noun else 1
-            phrases[noun].append((worth * documents**0.5, -len(phrase), phrase))
+            phrases[noun].append((min(worth, 1 + documents) * documents**0.5, -len(phrase), phrase))
         noun = max(support, key=support.__getitem__)
         if support[noun] >= min(_LEAST_SUPPORT * sizes.get(entity_id, 0), _ENOUGH_SUPPORT):
             yield max(phrases[noun])[2], entity_id

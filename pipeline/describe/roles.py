@@ -70,7 +70,7 @@ def _before(passage: Passage, at: int) -> tuple[Role | None, int]:
     head = _head_before(tokens, words)
     if head is None:
         return None, placed.start
-    first = _first_modifier(tokens, head, passage, placed.core)
+    first = _first_modifier(tokens, head, passage, at)
     noun = tokens[head].lstrip(_OPENERS)
     # "As mayor Vennick did little" has no title, and "unlike the mayor, Vennick" no appositive.
     is_introduced = len(placed.name.words) > 1 or noun in words.language.kin
@@ -110,8 +110,11 @@ def _head_before(tokens: list[str], words: Vocabulary) -> int | None:
     return None
 
 
-def _first_modifier(tokens: list[str], head: int, passage: Passage, offset: int) -> int:
-    text, _, words = passage
+def _first_modifier(tokens: list[str], head: int, passage: Passage, at: int) -> int:
+    (text, names, words), offset = passage, passage.names[at].core
+    # Another name may be part of "Ostwick aide Vennick", but not of "met Ostwick Mayor Vennick said".
+    if at and tokens[head][0].isupper() and text[names[at - 1].end : offset][:_REACH].split() == tokens[head:]:
+        return head
     first = head
     while first and head - first < _MOST_MODIFIERS and tokens[first][0].isalnum():
         word = tokens[first - 1].lstrip(_OPENERS)
@@ -189,7 +192,7 @@ def _after(passage: Passage, start: int, end: int, taken: set[int]) -> tuple[Rol
     head, stop = _phrase(tokens, skipped, words)
     if head is None or (skipped and spans[0][1] + 1 in taken and stop > head + 1):
         return None, end
-    if stop == 1 and not _is_plain(tokens[0], words) and (opening["copula"] or tokens[0].istitle()):
+    if not skipped and _is_bare(tokens[:stop], words, is_predicate=bool(opening["copula"])):
         return None, end
     is_closed = tokens[stop] in _CLOSERS or tokens[stop] in words.relatives
     previous = text[max(0, start - 12) : start].split()[-1:]
@@ -201,6 +204,17 @@ def _after(passage: Passage, start: int, end: int, taken: set[int]) -> tuple[Rol
     role = _role(tokens[skipped:stop], head - skipped, words)
     role = role._replace(weight=role.weight * _PREDICATE) if opening["copula"] and not opening["comma"] else role
     return role, spans[stop - 1][1] if opening["comma"] and is_closed else end
+
+
+def _is_bare(tokens: list[str], words: Vocabulary, *, is_predicate: bool) -> bool:
+    """Whether words with no article are more likely the next name of a list, or an adjective, than a role."""
+    language, word = words.language, tokens[0]
+    if len(tokens) > 1:
+        return tokens[-1].istitle() and not words.noun(word) and language.is_given_name(fold(word))
+    title = language.titles.get(fold(word))
+    if word.istitle():
+        return not (title and (title.office or not title.sex)) and word.lower() not in words.vague | words.roles
+    return is_predicate and not _is_plain(word, words)
 
 
 def _tokens(text: str, start: int, words: Vocabulary) -> Iterator[tuple[str, int]]:
@@ -267,9 +281,10 @@ def _role(tokens: list[str], head: int, words: Vocabulary) -> Role:
         tokens[head] = noun.capitalize()
     if tokens[0].lower() in words.times:
         tokens[0] = tokens[0].lower()
-    phrase = " ".join(tokens).replace(" ,", ",")
+    phrase = without_clitic(" ".join(tokens).replace(" ,", ","), words.language)
     body = _organisation(tokens[head + 1 :], words) or _organisation(tokens[:head], words)
-    return Role(phrase, " ".join([*sorted(deputies), noun]), word, body, _VAGUE if noun in words.vague else 1.0)
+    is_vague = noun in words.vague or (noun in words.language.kin and not body)
+    return Role(phrase, " ".join([*sorted(deputies), noun]), word, body, _VAGUE if is_vague else 1.0)
 
 
 def _organisation(tokens: list[str], words: Vocabulary) -> str:

@@ -51,11 +51,8 @@ def query(folder, sql):
 
 
 def members():
-    """Each member of Congress, with the first and the last year of their service."""
     with shared("gold", "names_congress.csv").open(encoding="utf-8") as file:
-        for row in csv.DictReader(file):
-            if terms := [term.split(":") for term in row["terms"].split(";") if term]:
-                yield row, int(terms[0][1][:4]), int(terms[-1][2][:4])
+        return [row | {"born": int(row["birthday"][:4] or 0)} for row in csv.DictReader(file)]
 
 
 def ends(name):
@@ -63,18 +60,18 @@ def ends(name):
     return (words[0].key, words[-1].key) if len(words) > 1 else None
 
 
-def sitting(year):
-    """The members of one year by their given name and surname, without the help of the roster's own matching."""
+def living(year):
+    """The members who were 25 to 90 in one year, by their given name and surname alone."""
     found = defaultdict(dict)
-    for row, first, last in members():
+    for row in members():
         for name in (row["name"], f"{row['nickname']} {row['family']}", row["wikipedia"].partition(" (")[0]):
-            if first <= year <= last and ends(name):
+            if 25 <= year - row["born"] <= 90 and ends(name):
                 found[ends(name)][row["bioguide"]] = row
     return {key: next(iter(rows.values())) for key, rows in found.items() if len(rows) == 1}
 
 
 def congress_genders(corpus, folder):
-    known, answers = sitting(YEARS[corpus]), {}
+    known, answers = living(YEARS[corpus]), {}
     for name, gender in query(folder, "SELECT name, gender FROM entities ORDER BY mentions"):
         if member := known.get(ends(name)):
             answers[member["bioguide"]] = {"F": "woman", "M": "man"}[member["gender"]], gender
@@ -132,8 +129,8 @@ def vangogh(folder):
 
 
 def congress_roster(corpus, folder):
-    """Those who left Congress before 1950 are right only if famous, so they are an upper bound on the error."""
-    known, gone = sitting(YEARS[corpus]), {row["bioguide"] for row, _, last in members() if last < 1950}
+    """Those born before 1880 are right only if famous, so they bound the names that the dead attract."""
+    known, gone = living(YEARS[corpus]), {row["bioguide"] for row in members() if row["born"] < 1880}
     rows = query(folder, "SELECT name, roster_id, mentions FROM entities ORDER BY mentions")
     expected = {known[ends(name)]["bioguide"]: roster_id for name, roster_id, _ in rows if ends(name) in known}
     listed = [(roster_id in gone, mentions) for _, roster_id, mentions in rows if roster_id]
@@ -198,7 +195,14 @@ def main(root):
     roster = ("--roster", shared("gold", "congress.roster.csv"))
     print_table(
         "The roster of Congress",
-        ["Corpus", "Sitting members named", "With their id", "Rows with an id", "Gone by 1950", "Their share of names"],
+        [
+            "Corpus",
+            "Living members named",
+            "With their id",
+            "Rows with an id",
+            "Born before 1880",
+            "Their share of names",
+        ],
         [
             congress_roster(corpus, run(root / f"{corpus}-roster", texts[corpus], *roster, cache=plain[corpus]))
             for corpus in YEARS

@@ -51,6 +51,8 @@ def test_a_role_is_read_beside_the_name(text, role, organisation):
     "text",
     [
         "[Mr. Vennick] spoke.",
+        "Copies to [Orla Vennick], William King, and others.",
+        "It was [Vennick], Duke, and Potter.",
         "As mayor [Vennick] did little.",
         "For [Vennick], the mayor of Tarn has failed.",
         "After meeting [Vennick], the mayor said little.",
