@@ -21,17 +21,9 @@ from tasks.stage import Stage
 
 if TYPE_CHECKING:
     from pipeline.extract.extraction import Search
+    from pipeline.extract.questions import Question
 
 SHARD_SIZE = 1000  # texts: a few seconds of work, which is the most that a killed run loses
-Question = tuple[str, str]  # the model's language, and a text
-
-
-class _ByText(dict):  # until the search asks in pairs
-    def __init__(self, answers):
-        self.answers = answers
-
-    def __missing__(self, text):
-        return self.answers["", text]
 
 
 class ExtractShard(CachedTask):
@@ -98,7 +90,7 @@ class Extract(Stage):
 
         save_mentions(self._searched.in_documents(mentions(self._search)), folder / MENTIONS)
         write_json(sorted(self._answers.items()), folder / self._answers_name, indent=None)
-        for line in getattr(self._search, "notes", ()):
+        for line in self._search.notes:
             self.note(line)
         tagger = {"tagger": Path(self.tagger).name, "model": self.settings.without_paths(model_name(self.tagger))}
         return tagger | {"texts tagged": len(self._answers), **self._search.counts}
@@ -109,22 +101,15 @@ class Extract(Stage):
 
     @cached_property
     def _search(self) -> "Search":
-        from pipeline.extract import extraction
         from pipeline.extract.extraction import start_search
 
         documents = self._searched.documents
-        return start_search(
-            documents,
-            self._answers if hasattr(extraction, "ask") else _ByText(self._answers),
-            tagger=self.tagger,
-            entity_type=self.settings.entity_type,
-        )
+        return start_search(documents, self._answers, tagger=self.tagger, entity_type=self.settings.entity_type)
 
     @cached_property
     def _rounds(self) -> Iterator[list[ExtractShard]]:
         earlier = self._earlier_answers()
         for number, questions in enumerate(self._search.rounds(), 1):
-            questions = [("", each) if isinstance(each, str) else each for each in questions]
             self._answers.update((question, earlier[question]) for question in questions if question in earlier)
             shards = list(self._shards({question for question in questions if question not in self._answers}))
             # A central scheduler gets the whole round at once, to share it out.
@@ -139,7 +124,7 @@ class Extract(Stage):
         return []
 
     @cached_property
-    def _answers(self) -> dict[Question, Any]:
+    def _answers(self) -> "dict[Question, Any]":
         return {}
 
     @cached_property
@@ -147,14 +132,14 @@ class Extract(Stage):
         made_by = model_name(self.tagger), code_digest(*ExtractShard.code), library_versions(*ExtractShard.libraries)
         return f"answers-{value_digest(made_by)}.json"
 
-    def _earlier_answers(self) -> dict[Question, Any]:
+    def _earlier_answers(self) -> "dict[Question, Any]":
         """Those of the newest whole result from the same model. A rerun by request tags everything again."""
         files = [] if self.rerun else list(self.folder.parent.glob(f"*/{self._answers_name}"))
         whole = [file for file in files if Artifact(self.settings.cache, f"{self.name}/{file.parent.name}").exists()]
         answers = read_json(max(whole, key=lambda file: file.stat().st_mtime_ns)) if whole else ()
         return {(language, text): tags for (language, text), tags in answers}
 
-    def _shards(self, questions: set[Question]) -> Iterator[ExtractShard]:
+    def _shards(self, questions: "set[Question]") -> Iterator[ExtractShard]:
         for language, group in groupby(sorted(questions), key=lambda question: question[0]):
             texts = sorted((text for _, text in group), key=len)  # texts of one length make the fullest batches
             for part in (texts[first : first + SHARD_SIZE] for first in range(0, len(texts), SHARD_SIZE)):
