@@ -85,6 +85,7 @@ class Succession:
         if len(rows) == 1 or not held:
             return next(iter(held), None)
         tiers = {text: self._tier(old, text) for _, text in flows}
+        # In order: the printed name where it was, a corrected row that is still shown so, then each tier.
         votes = {row: [0, self._names.get(row) == self._old[old].name, 0, 0, 0] for row in held}
         for (row, text), count in flows.items():
             if row in votes:

@@ -8,6 +8,7 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import islice
 from typing import Any, NamedTuple
 
 from entitydb.database.schema import read_metadata
@@ -17,6 +18,7 @@ _LEAST_DOUBT = 0.005
 _MOST_USES = 50_000
 _MOST_OTHERS = 4
 _LEAST_GAIN = 0.1
+_PERSON_FROM = 0.9  # a row above this has a few doubtful mentions, and is not itself in doubt
 _SHARED_FROM = 0.2  # of an alias's mentions in a row: as many elsewhere show that it means several people
 _TYPICAL_ROW = 15  # mentions, of a person whom the model does not suspect
 
@@ -89,8 +91,8 @@ class _Doubts:
         for *pair, chance in self._database.execute("SELECT first_id, second_id, probability FROM possible_matches"):
             smaller, larger = sorted(pair, key=lambda row: (self._sizes[row], -row))
             rivals[smaller][larger] = max(chance, rivals[smaller].get(larger, 0))
-        query = "SELECT entity_id, 1 - person_probability FROM entities WHERE person_probability < 1"
-        nobody = dict(self._database.execute(query))
+        query = "SELECT entity_id, 1 - person_probability FROM entities WHERE person_probability < ?"
+        nobody = dict(self._database.execute(query, [_PERSON_FROM]))
         for row in sorted({*rivals, *nobody, *self._own}):
             size, others = self._sizes[row], sorted(rivals[row], key=lambda other: -rivals[row][other])[:_MOST_OTHERS]
             listed = sum(rivals[row][other] for other in others)
@@ -111,10 +113,8 @@ class _Doubts:
             uses = [use._replace(doubt=use.doubt - base) for use in found if use.doubt - base >= _LEAST_DOUBT]
             singly = [self._question(row, alias, [use])._replace(documents=[use.document]) for use in uses]
             if len(uses) > 1 and (row, alias) not in self._mixed and alias != self._own[row][0]:
-                whole = self._question(row, alias, uses, self._bearers[alias].get(row, 0))
-                is_shared = (
-                    sum(self._other_bearers(row, alias).values()) >= _SHARED_FROM * self._bearers[alias].get(row, 0) + 1
-                )
+                whole = self._question(row, alias, uses, count := self._bearers[alias].get(row, 0))
+                is_shared = sum(self._other_bearers(row, alias).values()) >= _SHARED_FROM * count + 1
                 if not is_shared and whole.gain >= max(each.gain for each in singly):
                     singly = [whole]
             yield from singly
@@ -124,8 +124,8 @@ class _Doubts:
         return _median_doubt(self._uses.get((row, alias), ()), self._bearers[alias][row])
 
     def _other_bearers(self, row: int, alias: str) -> dict[int, int]:
-        """The other rows that have the alias, and how often."""
-        return {other: count for other, count in self._bearers[alias].items() if other != row}
+        """The other rows that have the alias most, and how often."""
+        return {other: count for other, count in islice(self._bearers[alias].items(), 2 * _MOST_OTHERS) if other != row}
 
     def _question(self, row: int, alias: str, uses: list[_Use], mentions: int = 0) -> Question:
         """One answer removes only the doubt that most of the mentions share."""

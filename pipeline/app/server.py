@@ -1,5 +1,6 @@
 """`entitydb open`: the workbench's local server."""
 
+import gc
 import json
 import secrets
 import socket
@@ -50,6 +51,7 @@ def serve(folder: Path, *, port: int = 0, browser: bool = True, refresh: Refresh
         raise EntityDBError(f"Cannot listen on port {port}: {error}. Give another --port, or 0 for any.") from error
     token, host = secrets.token_urlsafe(16), f"{HOST}:{listener.getsockname()[1]}"
     print(f"http://{host}/{token}/\nThe workbench is open at that address. Press Ctrl-C to close it.", flush=True)
+    gc.set_threshold(100_000)  # or whole tables of small objects are searched for garbage many times in each decision
     app = _application(Workbench(folder, refresh), host, token)
     if browser:
         threading.Thread(target=webbrowser.open, args=[f"http://{host}/{token}/"], daemon=True).start()
