@@ -98,7 +98,7 @@ def _roles(database: sqlite3.Connection) -> Iterator[tuple[str, int]]:
 def _genders(database: sqlite3.Connection) -> Iterator[tuple[str | None, float | None, str, int]]:
     """The cues of one document may share one mistake, so n of them weigh as much as √n. A name weighs once."""
     rows = database.execute(
-        """SELECT entity_id, kind, value, count(*), avg(weight * probability) FROM (
+        """SELECT entity_id, kind, value, count(*), avg(weight), avg(probability) FROM (
             SELECT entity_id, doc_id, kind, value, weight, probability
             FROM evidence CROSS JOIN mentions USING (mention_id)
             WHERE kind NOT IN ('role', 'quotation') AND NOT repeated
@@ -110,31 +110,32 @@ def _genders(database: sqlite3.Connection) -> Iterator[tuple[str | None, float |
     for entity_id, own in groupby(rows, itemgetter(0)):
         weights: dict[str, float] = dict.fromkeys(GENDERS, 0.0)
         cues: Counter[tuple[str, str]] = Counter()
-        names: dict[str, list[tuple[str, float]]] = defaultdict(list)
-        for _, kind, gender, count, weight in own:
+        names: dict[str, list[tuple[str, float, float]]] = defaultdict(list)
+        for _, kind, gender, count, weight, probability in own:
             if kind in _NAME_KINDS:
-                names[kind].append((gender, weight))
+                names[kind].append((gender, weight, probability))
             else:
-                weights[gender] += weight * math.sqrt(count)
+                weights[gender] += weight * probability * math.sqrt(count)
                 cues[gender, kind] += count
         given = next((names[kind] for kind in _NAME_KINDS if kind in names), [])
         yield *_gender(weights, cues, given), entity_id
 
 
 def _gender(
-    weights: dict[str, float], cues: Counter[tuple[str, str]], given: list[tuple[str, float]]
+    weights: dict[str, float], cues: Counter[tuple[str, str]], given: list[tuple[str, float, float]]
 ) -> tuple[str | None, float | None, str]:
     """The gender, its probability and what it rests on. A name says nothing against a statement that it is `other`."""
     stated = weights["other"] > 0
-    for gender, weight in [] if stated else given:
-        weights[gender] += weight / len(given)
+    linked = sum(probability for *_, probability in given)
+    for gender, weight, probability in given if linked and not stated else ():
+        weights[gender] += weight * probability / linked
     scores = weights | {"other": weights["other"] + (0 if stated else math.log(_RARITY_OF_OTHER))}
     best = max(scores, key=scores.__getitem__)
     probability = 1 / sum(math.exp(score - scores[best]) for score in scores.values())
     if probability < SURE or weights[best] < (1 - _MOST_DISSENT) * sum(weights.values()):
         return None, None, "too little" if sum(map(bool, weights.values())) < 2 else "conflicting"
     basis = [f"{count} {kind}{'s' * (count > 1)}" for (gender, kind), count in cues.most_common() if gender == best]
-    basis += ["given name"] * any(gender == best for gender, _ in given)
+    basis += ["given name"] * any(gender == best for gender, *_ in given)
     return best, round(min(probability, _SUREST), 3), ", ".join(basis)
 
 

@@ -101,16 +101,10 @@ class Index:
             return _LONE_GIVEN * (is_given and (not name.titles or name.title.given))
         spare = list(given)
         for at, word in enumerate(name.words[:-1]):
-            fit_here, match = max(
-                ((self._word_fit(word, other), -place) for place, other in enumerate(spare)), default=(0, 0)
-            )
-            if fit_here:
-                fit *= (
-                    fit_here
-                    * (_OTHER_GIVEN if match else 1)
-                    / _share(word if not spare[-match].is_initial else spare[-match])
-                )
-                del spare[-match]
+            fits = [self._word_fit(word, other) * (_OTHER_GIVEN if n else 1) for n, other in enumerate(spare)]
+            if any(fits):
+                other = spare.pop(fits.index(max(fits)))
+                fit *= max(fits) / max(_share(word), _share(other))
             elif at == 0 or any(other in listed.words for other in spare):
                 return 0.0
         return fit

@@ -11,7 +11,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from entitydb.mention import Mention
 from entitydb.names.language import language
 from entitydb.names.parts import Name
 from entitydb.roster.index import Index, Listed
@@ -142,7 +141,7 @@ def _regrouped(
         home = homes[person] = max(own, key=own.__getitem__, default=next_id)
         next_id += home == next_id
         entity = entities.get(home, Entity(home, "", {}))
-        is_whole = any(_is_whole(links[at].mention) for at in places if links[at].entity_id == home)
+        is_whole = any(_is_whole(links[at].mention.name) for at in places if links[at].entity_id == home)
         entities[home] = entity if is_whole else entity._replace(name=roster[person].name)
         for at, probability in places.items():
             if links[at].entity_id != home:
@@ -160,9 +159,8 @@ def _regrouped(
     )
 
 
-def _is_whole(mention: Mention) -> bool:
-    words, particles = mention.name.words, language(mention.language).particles
-    return len(words) > 1 and not words[0].is_initial and words[0].key not in particles
+def _is_whole(name: Name) -> bool:
+    return len(name.words) > 1 and not name.words[0].is_initial
 
 
 def _with_runner_up(link: Link, runner_up: int | None) -> Link:

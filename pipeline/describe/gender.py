@@ -54,7 +54,10 @@ def name_cues(name: Name, language: Language) -> list[Cue]:
         is_given = word.given > _GIVEN_OVER_FAMILY * word.surname or keys[0] in language.given_names
         kind, given = "lone name", name.words[0] if is_given and (not name.titles or name.title.given) else None
     if given and not name.spouse and (share := share_of_women(given, language)) != 0.5:
-        cues.append(Cue(kind, "woman" if share > 0.5 else "man", abs(_log_odds(share))))
+        # The world's counts are blurred by their sources' slips, so a census that agrees makes a name surer.
+        census = _log_odds(commonness(given.key).female) * (1 if share > 0.5 else -1)
+        weight = max(abs(_log_odds(share)), min((abs(_log_odds(share)) + census) / 2, _log_odds(_TITLE)))
+        cues.append(Cue(kind, "woman" if share > 0.5 else "man", weight))
     return cues
 
 

@@ -48,11 +48,11 @@ def describe_names(passage: Passage) -> list[Described]:
     before = [_before(passage, at) for at in range(len(passage.names))]
     taken = {start for role, start in before if role}
     described = []
-    for placed, (role, start) in zip(passage.names, before, strict=True):
+    for at, (placed, (role, start)) in enumerate(zip(passage.names, before, strict=True)):
         aside, body, end = _aside(passage, placed)
         if role and aside and not role.organisation:
             role = role._replace(phrase=f"{role.phrase} {aside}", organisation=body)
-        after, end = _after(passage, start, end, taken)
+        after, end = _after(passage, start, end, taken, passage.names[at + 1 : at + 3])
         described.append(Described([each for each in (role, after) if each], start, end))
     return described
 
@@ -180,7 +180,7 @@ def _aside(passage: Passage, placed: Placed) -> tuple[str, str, int]:
     return "", "", placed.end
 
 
-def _after(passage: Passage, start: int, end: int, taken: set[int]) -> tuple[Role | None, int]:
+def _after(passage: Passage, start: int, end: int, taken: set[int], others: list[Placed]) -> tuple[Role | None, int]:
     """The role in "Vennick, the mayor of Oslo," or "Vennick is the mayor", and where an appositive ends."""
     text, words = passage.text, passage.words
     opening = words.link.match(text, end)
@@ -200,6 +200,8 @@ def _after(passage: Passage, start: int, end: int, taken: set[int]) -> tuple[Rol
     if not is_closed and (opening["copula"] or not skipped or "".join(previous).lower() in words.prepositions):
         return None, end
     if not is_closed and tokens[stop] not in words.participles | words.language.conjunctions and stop == head + 1:
+        return None, end
+    if any(other.core < spans[head][1] <= other.end for other in others):  # "Vennick, Oslo's Corin Potter"
         return None, end
     role = _role(tokens[skipped:stop], head - skipped, words)
     role = role._replace(weight=role.weight * _PREDICATE) if opening["copula"] and not opening["comma"] else role

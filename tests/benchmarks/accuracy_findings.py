@@ -15,6 +15,7 @@ from itertools import chain
 from pathlib import Path
 
 from harness import entitydb, print_table, shared, timed
+from scipy.special import expit
 
 from corpora.readers import read_documents
 from entitydb.database import opened, save
@@ -22,9 +23,10 @@ from entitydb.database.people import SURE
 from entitydb.database.shares import read_names, shares
 from entitydb.mention import Mention
 from entitydb.names.language import language
-from entitydb.names.parts import share_of_women, split_name
+from entitydb.names.parts import split_name
 from entitydb.table import Entity, Link, Table
 from pipeline.describe.evidence import describe
+from pipeline.describe.gender import name_cues
 
 YEARS = {"news2012": 2012, "congress2008": 2008}
 LABELLED = ("vangogh.en", "livingstone.en", "frus_neasia.en", "dwie.en", "nerel.ru", "schnitzler_diary.de")
@@ -52,7 +54,7 @@ def query(folder, sql):
 
 def members():
     with shared("gold", "names_congress.csv").open(encoding="utf-8") as file:
-        return [row | {"born": int(row["birthday"][:4] or 0)} for row in csv.DictReader(file)]
+        return [row | {"born": int(row["birthday"][:4] or 0)} for row in csv.DictReader(file) if "legis" in row["list"]]
 
 
 def ends(name):
@@ -92,8 +94,8 @@ def given_names_alone(region):
         lists = vars(importlib.import_module(f"faker.providers.person.{locale}").Provider)
         for sex, gender in (("female", "woman"), ("male", "man")):
             for name in lists.get(f"first_romanized_names_{sex}") or lists[f"first_names_{sex}"]:
-                share = share_of_women(split_name(f"{name} Vennick").words[0], language("en"))
-                answers.append((gender, "woman" if share >= SURE else "man" if 1 - share >= SURE else None))
+                cues = name_cues(split_name(f"{name} Vennick"), language("en"))
+                answers.append((gender, next((cue.gender for cue in cues if expit(cue.weight) >= SURE), None)))
     return scored(f"Given names alone: {region}", answers)
 
 

@@ -29,7 +29,7 @@ def test_short_names_aliases_and_initials_find_their_person():
     names = ["O. Vennick", "Aunt Olly", "O.M.V.", "Van Ostwick", "Ostwick"]
     table = table_of(*([name] for name in names))
     assert list(ids(table, [ORLA, HORACE]).values()) == ["o", "o", "o", "c", "c"]
-    assert [entity.name for entity in with_roster(table, [ORLA, HORACE]).entities] == [ORLA.name, HORACE.name]
+    assert [entity.name for entity in with_roster(table, [ORLA, HORACE]).entities] == [ORLA.name, "Van Ostwick"]
 
 
 def test_an_alias_leaves_the_stranger_whom_the_fit_gave_it_to():
