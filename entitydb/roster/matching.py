@@ -24,7 +24,7 @@ _KEPT_NAMES = 25  # of each person, by which their row is found again after corr
 
 
 class Row(NamedTuple):
-    """A fitted row, or the uses of one name that has none. `anchors` counts its full names, or all if it has only a stray one."""
+    """A fitted row, or the uses of one name that has none. `anchors` counts the names that it is judged by."""
 
     entity_id: int | None
     names: dict[Name, list[int]]

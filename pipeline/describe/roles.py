@@ -15,12 +15,13 @@ _MOST_MODIFIERS, _MOST_WORDS = 6, 16
 _LONGEST_ACRONYM = 5
 _VAGUE = 0.1  # the weight of a role such as "critic"
 _PREDICATE = 0.3  # and of one after "is", which is often an opinion
-_TOKEN = re.compile(r"(?:\w\.){2,}|\w[\w'&/-]*\.?|\S|\n")
+_TOKEN = re.compile(r"(?:\w\.){2,}|\w(?:[\w'&/]|-(?!-))*\.?|\S|\n")
 # "(D-Ore.)", ", R-Utah" and an age stand between a name and what is said of it.
 _ASIDE = re.compile(
     rf" ?\((?P<bracketed>{CAPITAL}{{1,3}} ?[-–] ?{CAPITAL}[\w. ]{{1,18}})\)"
     rf"|, (?P<bare>{CAPITAL}-{CAPITAL}[\w.]*(?: {CAPITAL}\w+(?= ?,))?)| ?, \d\d(?=,)"
 )
+_INITIAL = re.compile(rf"{CAPITAL}\.")
 _OPENERS = "\"'("
 _CLOSERS = frozenset(',.;:()\n—–-!?"')
 
@@ -97,6 +98,8 @@ def _is_plain(noun: str, words: Vocabulary) -> bool:
 def _head_before(tokens: list[str], words: Vocabulary) -> int | None:
     """The last word, or the title in "Secretary of State"."""
     last, language = len(tokens) - 1, words.language
+    if last and _INITIAL.fullmatch(tokens[last - 1]):  # the middle name of "M. King Vennick"
+        return None
     if words.noun(tokens[last].lstrip(_OPENERS)):
         return last
     if not tokens[last].isalpha() or fold(tokens[last]) in language.titles:
@@ -134,7 +137,9 @@ def _first_modifier(tokens: list[str], head: int, passage: Passage, at: int) -> 
         if not (words.is_modifier(word) or _has_possessive([word], words) or _is_proper(word, nearby, words)):
             break
         first -= 1
-    return first
+    # The "Staff" of "Chief of Staff General Vennick" ends the title before.
+    is_domain = first > 1 and tokens[first - 1] in words.language.of and tokens[head][0].isupper()
+    return head if is_domain and tokens[first - 2].istitle() and words.noun(tokens[first - 2]) else first
 
 
 def _joins(left: str, right: str, words: Vocabulary) -> bool:
