@@ -18,7 +18,7 @@ NEEDS := $(or $(wildcard $(READY)),.venv/.plain \
 	$(if $(findstring "stanza",$(TAGGER)),.venv/.stanza) \
 	$(if $(findstring "spacy",$(TAGGER))$(findstring "track",$(OPTIONS)),.venv/.parser))
 
-.PHONY: setup pipeline stage test check bench accuracy lock
+.PHONY: setup pipeline stage test check bench accuracy tune lock
 
 setup: $(READY)
 
@@ -65,6 +65,9 @@ bench: $(READY)
 
 accuracy: $(READY)
 	@$(call BENCHMARKS,accuracy)
+
+tune: $(READY)
+	$(BIN)/python -m pipeline.tune ../shared
 
 # Pins the versions now in .venv. A local suffix such as torch's +cpu would not install elsewhere.
 lock:
