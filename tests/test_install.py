@@ -94,7 +94,7 @@ def test_an_installed_wheel_runs_beside_the_users_own_modules(wheel, desk, tmp_p
     assert "Compiling" in shown
     assert len(rows(desk / "people/entities.csv")) == 5
 
-    # A named tagger keeps the test from trying to download Stanza's model.
+    # spaCy's model spares this empty cache the default tagger's download.
     shown = call(scripts / "luigi", "--module", "tasks", "Evaluate", "--options", '{"tagger": "spacy"}', cwd=desk)
     assert "Compiling" not in shown
     assert json.loads((desk / "out/sample/metrics.json").read_text())["gold_list"]["recall"] > 0.5

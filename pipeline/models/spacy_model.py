@@ -30,10 +30,6 @@ def require_model(name: str) -> None:
         raise Unavailable(f"spaCy's model {name} is missing. Add it with: {python_command('spacy', 'download', name)}")
 
 
-def best_installed(names: Sequence[str]) -> None:
-    require_model(names[0])
-
-
 def load_spacy(name: str, *, exclude: Sequence[str] = ()) -> "Language":
     """Load an installed model without the components in `exclude`."""
     require_model(name)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pipeline.extract.taggers.transformer import Encoded, TransformerTagger
-from pipeline.models import load_spacy
+from pipeline.models.spacy_model import load_spacy
 from pipeline.track.options import PARSER
 from pipeline.track.passage import Passage
 

@@ -17,7 +17,7 @@ TWEETS, TWEET_WORDS = 1000, 25
 def tag_and_parse(path):
     """The baseline: spaCy's pipeline, then the transformer on its sentences, with every core."""
     from pipeline.extract.taggers import load_tagger
-    from pipeline.models import load_spacy
+    from pipeline.models.spacy_model import load_spacy
     from pipeline.track.options import PARSER
 
     transformer = load_tagger("transformer", threads=CORES)

@@ -10,9 +10,7 @@ import re
 import sqlite3
 import subprocess
 import sys
-import threading
 from contextlib import closing
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
@@ -26,18 +24,12 @@ DATABASE = "wexmoor/entities.sqlite"
 
 @pytest.fixture
 def clone(tmp_path, monkeypatch):
-    """It borrows this environment, and Stanza's model is not to be had there."""
+    """It borrows this environment."""
     (tmp_path / ".venv").symlink_to(sys.prefix)
     (tmp_path / "Makefile").symlink_to(ROOT / "Makefile")
     (tmp_path / "corpora").symlink_to(ROOT / "corpora")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
-    with HTTPServer(("127.0.0.1", 0), BaseHTTPRequestHandler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        monkeypatch.setenv("STANZA_RESOURCES_URL", f"http://127.0.0.1:{server.server_port}")
-        monkeypatch.setenv("STANZA_RESOURCES_DIR", str(tmp_path / "stanza"))
-        yield
-        server.shutdown()
 
 
 def run_commands(text):
