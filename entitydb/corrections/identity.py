@@ -77,11 +77,11 @@ class Succession:
         return [*ranked[:_LISTED], f"And {more:,} smaller changes."] if more > 1 else ranked
 
     def _heir(self, old: int) -> int | None:
-        if (home := self._homes.get(old)) is not None:
-            return home
         flows = self._flows.get(old, Counter())
         rows = {row for row, _ in flows}
         held = sorted(row for row in rows if row is not None and row != _GONE)
+        if self._homes.get(old) in held:
+            return self._homes[old]
         if len(rows) == 1 or not held:
             return next(iter(held), None)
         tiers = {text: self._tier(old, text) for _, text in flows}
@@ -164,6 +164,8 @@ class Succession:
         kept = retired | {
             self.ids[row] for row in (*self._touched, *map(homes.get, retired)) if row and row in self.ids
         }
+        # After a refit, what a live id once held may be elsewhere, and must not draw the id after it.
+        kept -= {old for old, row in homes.items() if old in live and self.ids.get(row or 0) != old}
         return {str(old): at for old, at in reversed(places.items()) if old in kept}
 
     def _sample(self, olds: set[int]) -> dict[int, list[Any]]:

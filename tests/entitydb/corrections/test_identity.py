@@ -102,3 +102,11 @@ def test_a_namesake_who_leaves_with_most_of_the_mentions_takes_no_id():
     fitted = written(["John Smith"], "[John Smith|1]", "[John Smith|1] " * 3)
     parted = corrected(fitted, Correction("move", "John Smith #new", "John Smith", doc_id="1"))
     assert ids_of(parted) == [1, 2, 2, 2]
+
+
+def test_a_row_that_has_not_changed_keeps_its_id_whatever_is_remembered_of_it():
+    fitted = written(*THREE)
+    previous = replace(
+        fitted[0], history={"places": {"1": [["1", 0, "Orla Pellory"]], "9": [["0", 0, "Orla Vennick"]]}}
+    )
+    assert corrected(fitted, previous=previous).changes == []
