@@ -37,6 +37,7 @@ _LAST_WORD = re.compile(rf"(?:(?<![\w-])|(?<={SMALL})(?={CAPITAL}))({_LETTER}+(?
 _NEXT = re.compile(rf"(?P<ending>['-]{SMALL}+\b)|(?P<stop>\.)|(?P<comma>,)?{_SPACE}(?P<word>{CAPITAL}\w*)")
 _BRACKETED = re.compile(rf" \({_WORD}\) {_WORD}")
 _FIRST_WORD = re.compile(r"\w+")
+_PROSE = re.compile(rf"[ ']{SMALL}")
 _NEXT_CAPITAL = re.compile(rf" {CAPITAL}")
 _REACH = 30  # characters before a name that may hold its title
 _LONGEST_SYLLABLE, _MOST_TITLES = 5, 6
@@ -144,6 +145,8 @@ def extents(text: str, spans: Sequence[Span], language: Language) -> Iterator[Sp
         name = text[start:end]
         if "'" in name or "-" in name:
             start, end = _trimmed(name, start, language)
+        if name[-2:-1] == " " and name[-1].lower() in language.function_words and _PROSE.match(text, end):
+            end -= 2  # a pronoun or an article, and no initial
         titled, suffixed = _start_of(text, start, language), _end_of(text, start, end, language)
         start, end = titled if titled >= floor else start, suffixed if suffixed <= ceiling else end
         yield start, end
@@ -164,7 +167,7 @@ def _start_of(text: str, start: int, language: Language) -> int:
         return start if titles[-1] else start - len(titles[-2])
     # A particle belongs to a surname. Before a given name or a title it is a preposition.
     first = _FIRST_WORD.match(text, start)
-    uncased, titled = text[start : start + 1].islower(), bool(first) and _opens_name(first[0], language)
+    uncased, titled = text[start : start + 1].islower(), first is not None and _opens_name(first[0], language)
     for _ in range(_MOST_TITLES):
         before = text[start - _REACH : start] if start > _REACH else text[:start]
         length, titled = _attached(before[before.rstrip().rfind(" ") + 1 :], language, uncased, titled)

@@ -64,6 +64,7 @@ class Word(NamedTuple):
     given_rate: float
     surname_rate: float
     lower_case_uses: int
+    lower_case_stem: bool
     among_nouns: bool
 
 
@@ -206,6 +207,7 @@ class Candidates:
             log1p(1e5 * census.given),
             log1p(1e5 * census.surname),
             self._tokens.get(lower, 0),
+            len(lower) > 4 and any(lower[:length] in self._tokens for length in (-1, -2)),
             tongue.capitals == "nouns",
         )
 
@@ -260,7 +262,8 @@ def _upper(text: str) -> str:
 
 
 def _replaced(text: str, replacements: Iterable[tuple[int, str]]) -> str:
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     for start, new in replacements:
         pieces += text[position:start], new
         position = start + len(new)

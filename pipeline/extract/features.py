@@ -5,13 +5,12 @@ which is how a few questions settle many occurrences.
 """
 
 from collections.abc import Iterator
-from functools import cached_property
 
 import numpy as np
 
 from entitydb.names.spans import Joint
 from pipeline.extract.candidates import Candidates
-from pipeline.extract.questions import BODY, OUTSIDE, PERSON, PLACE, WIDE, Tagged
+from pipeline.extract.questions import BODY, PERSON, PLACE, WIDE, Tagged
 
 Features = Iterator[tuple[str, np.ndarray]]
 
@@ -26,6 +25,7 @@ _OF_EACH_WORD = (
     "given_anywhere",
     "given_rate",
     "surname_rate",
+    "lower_case_stem",
     "shouted",
     "small",
 )
@@ -62,11 +62,6 @@ class Counts:
         self.by_stem = pooled(word.stem, tagged.personal, self.seen, prior=_UNKNOWN, strength=0.5)
         self.by_word = pooled(word.key, tagged.personal, self.seen, prior=self.by_stem)
         self.word_answers = total(word.key, self.seen)
-
-    @cached_property
-    def named(self) -> np.ndarray:
-        """The share of the answers in which a row's word was part of any name at all."""
-        return pooled(self.candidates.word.key, self.tagged.label != OUTSIDE, self.seen, prior=0.5)
 
     def of_words(self, side: str, rows: np.ndarray) -> Features:
         yield f"{side}: personal as a word", log_odds(self.by_word[rows])
@@ -114,6 +109,11 @@ def joint_features(counts: Counts, right: np.ndarray) -> Features:
         yield f"{side}: used apart", np.log(total(key)[rows] / uses)
         yield f"{side}: leads other names", np.log1p(np.abs(leading[key[rows]] - own * (side == "left")))
         yield f"{side}: follows in other names", np.log1p(np.abs(following[key[rows]] - own * (side == "right")))
+    apart = np.minimum(following[key[left]], following[key[right]] - own).clip(0)
+    yield "a hyphen between two surnames", (kind == Joint.HYPHEN) * np.log1p(apart / uses)
+    run = np.cumsum((candidates.joint == Joint.NONE) | np.roll(candidates.word.title, 1))
+    yield "words before in the run", np.minimum(right - np.searchsorted(run, run[right]), 4)
+    yield "words after in the run", np.minimum(np.searchsorted(run, run[right], side="right") - right, 4)
     by_row = np.zeros(len(key) + 1)
     by_row[right] = np.where(seen, answers["one person"], together)
     yield "left has a word before it", by_row[left]
@@ -212,6 +212,7 @@ def _context(candidates: Candidates, names: Names, belief: np.ndarray, titled: n
     for name, values in places.items():
         yield name, values
         yield f"{name}, as a form", pooled(names.form, values, everywhere, prior=0.0, strength=1.0)
+    yield "before a generation", np.roll(candidates.word.generation & (candidates.joint > 0), -1)[names.last]
     yield "before a boundary", candidates.after.boundary[names.last]
     joints = np.append(candidates.joint, 0)
     for side, kind, shift in (("before", joints[names.first], 1), ("after", joints[names.last + 1], -1)):
@@ -253,7 +254,9 @@ def _support(candidates: Candidates, names: Names, belief: np.ndarray, titled: n
             if scope == "the document" and "thing" not in name:
                 yield f"{name} in its documents", total(names.form, support) / (total(names.form) + 1)
     shorter = candidates.word.shorter[names.last]
-    yield "a surname with an ending", np.log1p(np.bincount(key[names.last], belief * full, shorter.max() + 1)[shorter])
+    inflected = np.log1p(np.bincount(key[names.last], belief * full, shorter.max() + 1)[shorter])
+    yield "a surname with an ending", inflected
+    yield "a surname with an ending and an article", np.minimum(inflected, 0.5) * candidates.before.grammar[names.first]
     yield "somebody's initials", np.log1p(_bearers_of_initials(candidates, names, belief))
 
 

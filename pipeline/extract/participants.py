@@ -25,7 +25,7 @@ def people_named(text: str, code: str | None = "") -> list[Span]:
     """
     view, tongue = normalise(text), language(code)
     separator = _separator(tongue)
-    spans = []
+    spans: list[Span] = []
     for field in _FIELD.finditer(view.text):
         if not field[2]:
             cuts = [place for cut in separator.finditer(view.text, *field.span(1)) for place in cut.span()]

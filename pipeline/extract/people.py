@@ -18,7 +18,7 @@ from entitydb.names.spans import Joint, alias_after, extents, inverted_names
 from pipeline.extract.candidates import Candidates
 from pipeline.extract.classifier import Classifier, load_classifier
 from pipeline.extract.corpus import Corpus, Found, Search
-from pipeline.extract.features import Counts, Names, joint_features, name_features, total
+from pipeline.extract.features import Counts, Names, joint_features, name_features, numbered, total
 from pipeline.extract.questions import (
     NARROW,
     PERSON,
@@ -34,11 +34,12 @@ from pipeline.extract.questions import (
 
 _FREQUENT = 3  # uses of a word, in a small corpus
 # The expected errors that are worth a question. A large corpus affords fewer questions, and its counts say more.
-_LEAST_DOUBT, _MOST_DOUBT, _ROWS_PER_DOUBT = 0.003, 0.15, 1e6
+_LEAST_DOUBT, _MOST_DOUBT, _ROWS_PER_DOUBT = 0.003, 0.08, 1e6
 _WIDER = 4  # times that doubt, for a wide question
 _MOST_WIDE = 40  # questions about one form
+_OVERRULED = 0.9
 _SHORTEST_LIST, _MOST_WORDS = 4, 8
-_LEAST_ALIAS = 0.01  # the chance of a person that is enough after a cue
+_LEAST_ALIAS, _LEAST_SURNAME = 0.01, 0.15  # the chance of a person that is enough after a cue, and before a comma
 
 
 class Judgement(NamedTuple):
@@ -126,6 +127,21 @@ class PeopleSearch(Search):
         ]
         yield [window.question for window in windows]
         self.tagged.record(self.candidates, windows, self._answers, reach=reach)
+        self._overrule_places()
+
+    def _overrule_places(self) -> None:
+        """A given name and a rare word are no place if the document also uses that word alone, as it would a surname."""
+        candidates, tagged, word = self.candidates, self.tagged, self.candidates.word
+        joined = (candidates.joint > 0) & (candidates.joint < Joint.PARTICLE)
+        last, place = ~np.roll(joined, -1), tagged.label == PLACE
+        opening = place & word.given_anywhere & ~joined & ~word.function & (candidates.ordinary < 0)
+        ending = place & last & (candidates.joint == Joint.SPACE) & np.roll(opening, 1) & ~candidates.before.thing
+        ending &= (word.lower_case_uses == 0) & ~word.institution & ~word.shouted
+        if ending.any():
+            use, alone = numbered(candidates.document, word.key), last & ~joined
+            ending &= total(use, alone) > 0
+            rows = ending | np.roll(ending, -1) | (alone & place & (total(use, ending) > 0))
+            tagged.label[rows], tagged.personal[rows] = PERSON, _OVERRULED
 
     @property
     def _worth_asking(self) -> float:
@@ -200,7 +216,11 @@ class PeopleSearch(Search):
         halves = np.searchsorted(names.first, [left, right], side="right") - 1
         is_given = word.letter[right] or word.given_anywhere[right] or word.given_rate[right]
         chances = judgement.personal[halves]
-        if self.tagged.label[right] == PLACE or judgement.counts.named[left] < 0.3 or names.size[halves[0]] > 1:
+        if (
+            self.tagged.label[right] == PLACE
+            or judgement.counts.by_word[left] < _LEAST_SURNAME
+            or names.size[halves[0]] > 1
+        ):
             return 0.0
         return round(float(chances.max() if is_given else chances.min() * (word.surname_rate[right] == 0)), 3)
 

@@ -27,7 +27,7 @@ CORPORA = (
 _DAMAGED = ("blogs2008", "wide/conll2002.nl", "wide/nerel.ru")
 _MOST_CHARACTERS, _MOST_DAMAGED = 300_000, 70_000  # of one corpus
 _LONGEST_ALONE, _ALONE = 2500, 0.08  # characters and weight of a document that is a corpus by itself
-_FILLINGS, _REPEATS = 6, (5, 15, 60)
+_FILLINGS, _REPEATS = 6, (4, 10, 25)
 _SLOT = re.compile(r"(\b(?:Ss|[GHSTWXZgtx]|(?<!')s)\b|\|)")
 _EVERYDAY = ("price", "bank", "young", "house", "cook", "rice", "long", "church", "day", "power", "love", "case")
 
@@ -65,13 +65,14 @@ DAMAGE: dict[str, Callable[[Document], Document]] = {
     "capitals": lambda document: edited(document, r"\w", lambda letter: letter[0].upper()),
     "lower case": lambda document: edited(document, r"\w", lambda letter: letter[0].lower()),
     "headlines": lambda document: edited(document, r"(?<= )\w(?=\w{3})", lambda letter: letter[0].upper()),
+    "short lines": lambda document: edited(document, " ", lambda space: " " if space.start() % 7 else "\n"),
     "no line ends": lambda document: edited(document, r"[.?!]?\n+", lambda _: ""),
 }
 
 
 def samples(corpora: dict[str, list[Document]]) -> Iterator[Sample]:
     for name, documents in corpora.items():
-        yield Sample(documents, 3.0) if name == "blogs2008" else Sample(_first(documents, _MOST_CHARACTERS))
+        yield Sample(documents, 4.0) if name == "blogs2008" else Sample(_first(documents, _MOST_CHARACTERS))
     for name in _DAMAGED:
         documents = [document for document in corpora[name] if document.mentions is not None]
         yield Sample(_first(documents, _MOST_CHARACTERS), 0.7, graded=False)
@@ -88,9 +89,9 @@ def samples(corpora: dict[str, list[Document]]) -> Iterator[Sample]:
     background = [d._replace(mentions=None) for d in _first(corpora["blogs2008"], _MOST_DAMAGED)]
     for graded in (True, False):
         yield Sample(background + [document for _ in range(_FILLINGS) for document in _invented(rng)], 1.0, graded)
-    for damage in (None, None, None, DAMAGE["capitals"], DAMAGE["lower case"]):
+    for kind in ("", "", "", "capitals", "lower case"):
         for _, copies in groupby(_invented(rng)):
-            yield Sample([damage(copy) if damage else copy for copy in copies], _ALONE, rng.random() < 0.7)
+            yield Sample([DAMAGE[kind](copy) if kind else copy for copy in copies], _ALONE, rng.random() < 0.7)
 
 
 def _invented(rng: random.Random) -> Iterator[Document]:
@@ -116,7 +117,8 @@ def _invented(rng: random.Random) -> Iterator[Document]:
 
 def _unmarked(marked: str) -> Document:
     view = View(marked).sub(re.compile(r"[\[\]]"), "")
-    spans = (Span(*map(view.position, name.span()), "PER", "NAM") for name in re.finditer(r"\[.*?\]", marked))
+    names = re.finditer(r"\[[^\]]*\]", marked)
+    spans = (Span(view.position(name.start()), view.position(name.end()), "PER", "NAM") for name in names)
     return Document(marked, view.text, mentions=tuple(spans), language="en")
 
 

@@ -23,7 +23,7 @@ from pipeline.extract.questions import Question
 from pipeline.extract.samples import CORPORA, Sample, labelled_corpus, samples
 from pipeline.extract.taggers import Tag
 
-_PASSES, _UNITS, _PENALTY = 2, 8, 1.5e-4
+_PASSES, _UNITS, _PENALTY = 2, 8, 4e-4
 _TRUSTED = "one person here", "personal here"  # the tagger's own answer, toward which each network is drawn
 _EARLY_ROUND = 0.15  # the weight of a judgement that only chooses questions
 _FEW_ROWS = 500  # below which nearly everything is asked about

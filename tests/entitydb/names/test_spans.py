@@ -30,6 +30,7 @@ ENGLISH = language("en")
         ("By [Corin Halvorne], Senior partner", "Corin Halvorne"),
         ("Then King [Edric] XIV left.", "King Edric XIV"),
         ("Then King [Edric] V left.", "King Edric V"),
+        ("So [Edric I] think so.", "Edric"),
         ("I told [Edric] I would.", "Edric"),
         ("Then [Edmund] (Ned) Ostwick left.", "Edmund (Ned) Ostwick"),
         ("Then Coun-\ncillor [Ost\u200bwick]¹ left.", "Coun-\ncillor Ost\u200bwick"),

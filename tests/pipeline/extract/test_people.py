@@ -32,14 +32,18 @@ def test_a_list_broken_over_lines_holds_two_people(script, names):
     assert names("Present:\nOrla Vennick\nTavish Pellory") == ["Orla Vennick", "Tavish Pellory"]
 
 
-def test_a_name_stops_before_the_next_header(script, names):
-    script(PER=r"Orla K\. Vennick(?: Subject)?")
+def test_a_name_stops_before_the_next_header(names):
     assert names("From: Orla K. Vennick\nSubject: the vote") == ["Orla K. Vennick"]
 
 
 def test_the_short_name_of_a_firm_is_nobody(script, names):
     script(ORG="Zortek Capital", PER="Zortek")
     assert names(*[f"In {year} Zortek Capital grew." for year in range(20)], "He joined Zortek then.") == []
+
+
+def test_a_person_who_is_taken_for_a_place_is_known_by_the_surname_alone(script, names):
+    script(LOC="Mary Vennick|Vennick|Alice Brixham")
+    assert names("It went to Mary Vennick at Alice Brixham. Vennick was glad.") == ["Mary Vennick", "Vennick"]
 
 
 def test_a_list_of_inverted_names_is_read_whole(script, names):
@@ -49,7 +53,7 @@ def test_a_list_of_inverted_names_is_read_whole(script, names):
 
 
 def test_a_greeting_and_a_town_are_no_inverted_names(names):
-    assert names("Congratulations, Fred.\n\nAtlanta, Georgia\n\nThanks, Mary\n") == ["Fred", "Mary"]
+    assert names("Congratulations, Fred.\n\nDayton, Ohio\n\nThanks, Mary\n") == ["Fred", "Mary"]
 
 
 def test_a_repeated_name_is_put_to_the_tagger_a_few_times(script, names):

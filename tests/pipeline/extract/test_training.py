@@ -19,7 +19,7 @@ def test_the_classifier_learns_to_overrule_the_tagger_and_is_saved_whole(script,
     script(PER="(?:Orla|Ilse|Corin) Vennick|Brixham")
     documents = [story(number, person) for number, person in enumerate(["Orla", "Ilse", "Corin"] * 4)]
     answers = {}
-    trained = train([Sample(documents, tagger="multilingual")], answers)
+    trained = train([Sample(documents, tagger="multilingual")], {"multilingual": answers})
     trained.save(tmp_path / "weights.json")
     loaded = load_classifier(tmp_path / "weights.json")
     assert np.allclose(loaded.people.weights, trained.people.weights, atol=1e-4)
