@@ -5,7 +5,9 @@ that they are worth, and is then widened by the links that are expected to be wr
 """
 
 import sqlite3
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from itertools import compress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -56,7 +58,7 @@ def counts(
     """A tidy table of a saved table or an output folder, with a row for each measure and each mix of values of `by`.
 
     A share is that of a group of people within a group of documents. With `known`, people who have no value in one of
-    the columns are left out of the totals too.
+    the columns are left out of the totals too. A column written as `party=Green` gives only the rows of that value.
     """
     with opened(path) as database:
         return list(shares(database, [by] if isinstance(by, str) else by, measures=measures, known=known))
@@ -84,11 +86,12 @@ def shares(
     """The rows of `counts`, for the documents with these rowids or for all. `names` spares a call of `read_names`."""
     if wrong := [measure for measure in measures if measure not in MEASURES]:
         raise EntityDBError(f"There is no measure {wrong[0]!r}. Choose from {', '.join(MEASURES)}.")
-    of_documents, of_people = _chosen(by, *groupings(database))
+    of_documents, of_people, wanted = _chosen(by, *groupings(database))
     strata, people = _documents(database, of_documents, numbers), _people(database, of_people, known=known)
     if (cells := len(strata.values) * len(people.values)) > _MOST_CELLS:
         raise EntityDBError(f"That table would have {cells:,} rows, and the limit is {_MOST_CELLS:,}. Count by less.")
     headings = [f"{name}_" if name in STATISTICS else name for name in (*strata.headings, *people.headings)]
+    shown = np.outer(_shown(strata, wanted), _shown(people, wanted)).ravel().tolist()
     names = read_names(database) if names is None else names
     is_listed = bool(of_people.keys() - {"name", "gender", "role"})
     unsure = dict(database.execute("SELECT entity_id, 1 - probability FROM roster WHERE ? AND entity_id", [is_listed]))
@@ -100,7 +103,8 @@ def shares(
             each.ravel().tolist() for each in (sums.y, sums.n, *own.round(4), sums.documents, _compare(own, rest))
         ]
         labels = ((*stratum, *group) for stratum in strata.values for group in people.values)
-        for label, count, total, share, low, high, documents, verdict in zip(labels, *columns, strict=True):
+        rows = zip(labels, *columns, strict=True)
+        for label, count, total, share, low, high, documents, verdict in compress(rows, shown):
             interval = (share, low, high) if total else (None, None, None)
             figures = (measure, int(count), int(total), *interval, int(documents), verdict)
             yield dict(zip((*headings, *STATISTICS), (*label, *figures), strict=True))
@@ -108,15 +112,30 @@ def shares(
 
 def _chosen(
     by: Sequence[str], documents: dict[str, str], people: dict[str, str]
-) -> tuple[dict[str, str], dict[str, str]]:
+) -> tuple[dict[str, str], dict[str, str], dict[str, str]]:
+    """The columns of each side, and the value of those that are written as `party=Green`."""
     offered = {name.lower(): name for name in (*documents, *people)}
-    if wrong := [name for name in by if name.lower() not in offered]:
+    asked = [(each, "", "") if each.lower() in offered else each.partition("=") for each in by]
+    if wrong := [name for name, _, _ in asked if name.lower() not in offered]:
         raise EntityDBError(
             f"There is no column {wrong[0]!r} to count by. The documents have {', '.join(documents)}, and the people "
             f"have {', '.join(people)}. More columns of the people come from --roster."
         )
-    names = [offered[name.lower()] for name in by]
-    return {n: documents[n] for n in names if n in documents}, {n: people[n] for n in names if n in people}
+    names = [offered[name.lower()] for name, _, _ in asked]
+    sides = [{name: side[name] for name in names if name in side} for side in (documents, people)]
+    return sides[0], sides[1], {name: value for name, (_, sign, value) in zip(names, asked, strict=True) if sign}
+
+
+def _shown(groups: Groups, wanted: dict[str, str]) -> list[bool]:
+    """Which groups have the wanted values, in any letter case."""
+    shown = [True] * len(groups.values)
+    for name in wanted.keys() & groups.headings:
+        cells = [values[groups.headings.index(name)] or "" for values in groups.values]
+        if wanted[name].lower() not in map(str.lower, cells):
+            known = ", ".join(cell for cell, _ in Counter(filter(None, cells)).most_common(10)) or "none"
+            raise EntityDBError(f"No {name} is {wanted[name]!r}. Its values include: {known}.")
+        shown = [kept and cell.lower() == wanted[name].lower() for kept, cell in zip(shown, cells, strict=True)]
+    return shown
 
 
 def _documents(database: sqlite3.Connection, columns: dict[str, str], numbers: Collection[int] | None) -> Groups:

@@ -20,6 +20,7 @@ from entitydb.table import Entity, Link, PossibleMatch, Table
 _OFTEN = 5  # mentions, from which a row is of the prominent kind
 _OWN_ROW = 5  # how much the fit's own choice of a row raises a name's odds for that row's person
 _STRAYS, _SELDOM = 2, 10  # an unlisted full name in so few documents, and in one of so many, is a stray
+_UNIQUE = 1e8  # a name that one in so many bear
 _KEPT_NAMES = 25  # of each person, by which their row is found again after corrections
 
 
@@ -88,14 +89,19 @@ class Matcher:
         return next((Match(person, weight / total) for person, weight in weights.items() if 2 * weight > total), None)
 
     def _part_namesakes(self) -> None:
-        """Of rows that the fit parted in spite of one given name and surname, only the best can be the person."""
+        """Of rows that the fit parted in spite of one given name and surname, only the best can be the person.
+
+        So can any other that has the very same name, if that is too rare for a coincidence.
+        """
         rivals = defaultdict(list)
         for at, (row, match) in enumerate(zip(self.rows, self.matches, strict=True)):
             if match and row.entity_id is not None and len(words := row.main_name.words) > 1:
                 rivals[match.person, words[0].key, words[-1].key].append((self._odds[at][match.person], row.size, at))
         for ranked in rivals.values():
-            for *_, at in sorted(ranked)[:-1]:
-                self.matches[at] = None
+            best = self.rows[max(ranked)[-1]].main_name.key
+            for odds, _, at in sorted(ranked)[:-1]:
+                if odds < _UNIQUE or self.rows[at].main_name.key != best:
+                    self.matches[at] = None
 
 
 def with_roster(table: Table, roster: Sequence[Listed]) -> Table:

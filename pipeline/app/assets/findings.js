@@ -69,9 +69,11 @@ async function sharesView(choices) {
     ? await ask("shares", request)
     : block("shares").tables[request.within].filter((row) => row.measure === request.measure);
   const label = (row, column) => row[column] ?? "not known";
-  const values = [...new Set(all.map((row) => label(row, request.of)))];
+  const values = [...new Set(all.filter((row) => row.count).map((row) => label(row, request.of)))];
   const only = pick("only", values, "");
-  const rows = all.filter((row) => row.total && (!only || label(row, request.of) === only));
+  const wanted = new Set(only ? [only] : values);
+  const rows = all.filter((row) => row.total && wanted.has(label(row, request.of)));
+  if (request.within === "source") rows.sort((one, other) => other.total - one.total);
   if (values.length > MOST_VALUES) rows.sort((one, other) => other.count - one.count);
   const controls = [
     shareMenu("measure", "Count", request.measure, Object.entries(MEASURES)),

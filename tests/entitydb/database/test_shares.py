@@ -43,6 +43,13 @@ def test_the_table_has_its_zeros_and_its_denominators(path):
     ]
 
 
+def test_one_value_can_be_asked_for_and_keeps_its_denominator(path):
+    rows = counts(path, ["source=Post", "party=green"], measures=["mentions"], known=True)
+    assert cells(rows, "source", "party", "count", "total") == [("Post", "Green", 2, 4)]
+    with pytest.raises(EntityDBError, match=r"No party is 'Grey'.*Green"):
+        counts(path, ["party=Grey"])
+
+
 def test_each_measure_counts_its_own_thing(path):
     rows = counts(path, "Gender", measures=["mentions", "named", "quoted", "quotations"])
     women = [row for row in rows if row["gender"] == "woman"]

@@ -71,6 +71,12 @@ def test_the_long_dead_attract_no_stranger_of_a_common_name():
     assert (found["James Brown"], found["Mary Hill"], found[names[-5]]) == (None, "new", str(len(names) - 5))
 
 
+def test_namesakes_stay_apart_unless_their_name_is_too_rare():
+    for name, rows in (("John Smith", 2), ("Orla Vennick", 1)):
+        table = with_roster(table_of([name] * 9, [name] * 5), [Listed("p", name)])
+        assert (len(table.entities), len(table.parameters["roster"]["named"])) == (rows, 1)
+
+
 def test_one_odd_full_name_does_not_hide_a_person_who_is_named_everywhere():
     assert ids(table_of(["Tam Ostwick", *["Ostwick"] * 30]), [HORACE])["Ostwick"] == "c"
     assert ids(table_of(["Tam Ostwick", *["Ostwick"] * 3]), [HORACE])["Ostwick"] is None
