@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections.abc import Collection, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -48,8 +49,9 @@ class OutputFolder:
         return next((record for record in self._records() if digest and record["outputs"].get(name) == digest), {})
 
     def is_whole(self) -> bool:
-        record = self.record
-        return bool(record) and all(self.record_of(name) == record for name in record["outputs"])
+        outputs = self.record.get("outputs", {})
+        with ThreadPoolExecutor() as pool:  # hashing is most of an unchanged rerun
+            return bool(outputs) and list(pool.map(self.digest, outputs)) == list(outputs.values())
 
     def artifacts(self) -> set[str]:
         """The cached artifacts from which the files here were made."""

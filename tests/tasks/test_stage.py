@@ -10,8 +10,9 @@ from tests.tasks.people import PEOPLE, articles, write
 
 
 def starting_at(stage):
-    """Index needs no table."""
-    return [name for name in STAGES[STAGES.index(stage) :] if (name, stage) != ("Index", "Sample")]
+    """Describe needs no epochs, and neither it nor Index needs the table."""
+    spared = {"Bucket": ["Describe"], "Sample": ["Describe", "Index"]}.get(stage, [])
+    return [name for name in STAGES[STAGES.index(stage) :] if name not in spared]
 
 
 def test_an_unchanged_rerun_runs_nothing_and_still_shows_the_people(corpus, out):
