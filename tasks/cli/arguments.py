@@ -91,7 +91,7 @@ def _counts(parser: Parser) -> None:
 
     _finished(parser)
     add = parser.add_argument
-    add("--by", metavar="COLUMN", nargs="+", action="extend", required=True, help="such as source, month and gender")
+    add("--by", metavar="COLUMN", nargs="+", action="extend", required=True, help="such as source, month, gender=woman")
     add("--measure", nargs="+", choices=MEASURES, default=MEASURES[:3], help="what to count (default: the first three)")
     add("--known", action="store_true", help="leave out the people who have no value in one of the columns")
     add("--out", metavar="FILE", type=Path, help="a new CSV file (default: standard output)")
