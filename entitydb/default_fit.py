@@ -1,7 +1,9 @@
 """The default model from end to end: mentions in, table out."""
 
+import gc
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import compress
 from typing import Any
 
@@ -24,6 +26,19 @@ _POSSIBLE_FROM = 0.02
 _PRINTED_FROM, _STANDING_SHARE = 0.75, 0.7
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """The collector would walk a large corpus's millions of tuples again and again, and find no garbage."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_collection()
 def fit_default(
     mentions: Sequence[Mention],
     prototypes: Prototypes,

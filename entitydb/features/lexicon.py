@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain, permutations
 from math import log
 from typing import Any
@@ -20,7 +20,6 @@ from entitydb.names.parts import Word
 Values = dict[str, float]
 # The census counts as this many more of the corpus's people.
 _CENSUS_WEIGHT = 3000
-_LEAST_ALIKE = 0.5
 # Beside a word with more partners than this, two alike words are as likely two people's.
 _MOST_PARTNERS = 11
 
@@ -31,7 +30,11 @@ class Lexicon:
     def __init__(self, corpus: Corpus, *, person: bool, learned: Mapping[str, Any]) -> None:
         self.person, self._surroundings = person, corpus.surroundings
         self.census: Callable[[str], Commonness] = cache(commonness) if person else lambda _: UNLISTED
-        self.relate, self.bearers, self.is_label = cache(self._relate), cache(self._bearers), cache(self._is_label)
+        self.relate, self.bearers, self.is_label = (
+            lru_cache(1 << 16)(self._relate),
+            cache(self._bearers),
+            cache(self._is_label),
+        )
         self.partners: dict[str, set[str]] = defaultdict(set)
         self.documents, together, beside = self._count(corpus)
         self.inflection = Inflection(chain(together, beside), self.documents, learned.get("endings", ()))
@@ -99,13 +102,15 @@ class Lexicon:
         if (min(one, two), max(one, two)) in self._nicknames:
             return 0.8, {"nickname": 1}
         edits, longest, stem = OSA.distance(one, two), max(len(one), len(two)), Prefix.similarity(one, two)
-        if 1 - edits / longest < _LEAST_ALIKE and not variants.shares_stem(one, two):
+        shortest = len(one) + len(two) - longest
+        is_clipping = stem >= SHORTEST_STEM and (stem == shortest or (stem == shortest - 1 and 2 * stem > longest))
+        if not (support := self.inflection.support(one, two)) and not is_clipping and 2 * edits >= shortest:
             return None
         values: Values = {"variant of listed words": self.census(one) != UNLISTED != self.census(two)}
         inflected, rarer = self.inflected_share, log(max(min(self.documents[one], self.documents[two]), 1))
-        if support := self.inflection.support(one, two):
+        if support:
             return 0.85, values | {"ending": 1, "ending's stems": log(support), "ending in inflected corpus": inflected}
-        if stem >= SHORTEST_STEM and min(len(one), len(two)) - stem <= 1:
+        if is_clipping:
             return 0.7, values | {"clipping": 1, "clipping's documents": rarer, "ending in inflected corpus": inflected}
         values |= {"slip": 1, "slip's edits": log(edits), "slip's length": log(longest / 6), "slip's documents": rarer}
         values |= {"slip in first letter": not stem, "slip doubles letter": set(one) == set(two)}

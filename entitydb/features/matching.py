@@ -102,6 +102,9 @@ def _align(words: Sequence[Word], others: Sequence[Word], lexicon: Lexicon, valu
         for at, word in enumerate(words)
         for place, other in enumerate(others)
         if (related := _SAME if word.key == other.key else lexicon.relate(word, other))
+        # A surname is not another name's middle initial.
+        and not (other.is_initial and at == len(words) - 1 and 0 < place < len(others) - 1)
+        and not (word.is_initial and place == len(others) - 1 and 0 < at < len(words) - 1)
     ]
     pairs: dict[int, int] = {}
     for _, _, at, place, features in sorted(found):
