@@ -31,6 +31,8 @@ _DEVIATION, _GIVEN_DEVIATION = 2.0, 0.3
 # A corpus counts for the square root of its size, and one of this many mentions counts in full.
 _USUAL_SIZE = 2000
 _ALIAS_CREDIT = 0.6
+# A choice that many mentions hang on counts for more, but not for as many choices.
+_SIZE_POWER = 0.7
 
 
 class Labelled(NamedTuple):
@@ -111,7 +113,7 @@ def link_choices(links: Links, people: np.ndarray, scale: float) -> Choices:
     reliance = np.r_[np.where(links.introduced[group], 0.01, 1), np.ones(len(group)), np.zeros(len(group))]
     reliance *= np.tile(np.where(people == UNLABELLED, 0.1, 1), 3)
     person = commonest(owners, np.tile(people, 3), size, reliance)
-    weight = np.sqrt(np.maximum(np.bincount(owners, reliance), 1))
+    weight = np.bincount(owners, reliance).clip(1) ** _SIZE_POWER
 
     sources, targets = (np.concatenate([each[end] for each in links.candidates]) for end in (0, 1))
     right = (person[sources] == person[targets]) & (sources != targets)

@@ -43,7 +43,7 @@ def calibration_features(links: Links, rows: np.ndarray, right: np.ndarray) -> F
         ": orphan": orphan,
         ": orphan's bearers": orphan * links.bearers[alias],
         ": documents": np.log(aliases.documents[alias]),
-        ": one of several stories": np.bincount(aliases.main)[aliases.main[alias]] > 1,
+        ": one of several stories": links.stories[alias] > 1,
         ": habit": ones * links.habit,
         ": small row in noisy corpus": links.lexicon.slip_rate / np.sqrt(size),
     }

@@ -96,7 +96,7 @@ def find_candidates(corpus: Corpus, lexicon: Lexicon) -> tuple[Pairs, Neighbours
     most = np.where(is_own | (aliases.kind[one] == LETTERS), _MOST_BEARERS, _MOST_OTHER_BEARERS)
     ones, others = join(wanted, offered[by_fame], most)
     one, other = one[ones], offering[by_fame][others]
-    far_pairs = (one << 32 | other)[(one > other) & (aliases.main[one] == one)]
+    far_pairs = (one << 32 | other)[(one > other) & (aliases.main[one] != other)]
 
     pairs = _matched(np.union1d(near_pairs, far_pairs), set(stated_pairs.tolist()), corpus, lexicon)
     kept, pair = join(near_pairs, pairs.sources << 32 | pairs.targets, 1)

@@ -86,9 +86,9 @@ class Links(Profiles):
             yield "new: lone and habit", self.lone * self.habit
             yield "new: size of corpus", ~is_story * log(self.learned["aliases"] / 1000)
             yield "new: story", is_story
-            yield "new: story's bearers", is_story * self.bearers
+            yield "new: story's bearers", is_story * self.bearers * np.log1p(aliases.documents) / 5
             yield "new: story's documents", is_story * np.log(aliases.documents)
-            yield "new: story among many", is_story * np.log(np.bincount(aliases.main)[aliases.main])
+            yield "new: story among many", is_story * np.log(self.stories)
             yield "new: story and roaming", is_story * self.roaming()
 
         return Candidates(nodes, nodes, features)
@@ -116,11 +116,15 @@ class Links(Profiles):
                 & (self.titled_sex[targets] == 0)
                 & ~self.lone[targets]
             )
+            stories = ~lone * np.log(np.maximum(self.stories[sources], self.stories[targets]))
             evenness = (own > 1) * np.minimum(own, fame) / np.maximum(own, fame)
             yield from self._fit(pairs)
             yield "alias: prototype", self._is_prototype[targets]
             yield "alias: time", time
             yield "alias: forms", np.log(forms[rival])
+            yield "alias: share of forms", np.log(aliases.documents[targets] / fame)
+            yield "alias: stories", stories
+            yield "alias: topic among stories", stories * topic.clip(_LEAST_LIKENESS)
             yield "alias: fame", ~lone * np.log(fame)
             yield "alias: shares a document", ~lone * (shared > 0)
             yield "alias: slip as common as the name", self.pairs.has("slip", "clipping") * evenness

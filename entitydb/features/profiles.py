@@ -29,6 +29,7 @@ class Profiles:
     def __init__(self, corpus: Corpus, names: Sequence[Name], *, person: bool, learned: Mapping[str, Any]) -> None:
         self.corpus, self.aliases, self.groups = corpus, corpus.aliases, corpus.groups
         self.size, self.lone = len(self.aliases.names), self.aliases.kind >= TITLED
+        self.stories = np.bincount(self.aliases.main)[self.aliases.main]
         self.lexicon = Lexicon(corpus, person=person, learned=learned)
         self.pairs, self.near = find_candidates(corpus, self.lexicon)
         self.close = ~self.pairs.has(*_LOOSE_MATCHES)

@@ -91,11 +91,11 @@ def test_a_bare_surname_goes_to_whoever_is_in_alike_documents():
 
 
 def test_a_bare_surname_goes_to_whoever_is_current_and_people_can_return():
-    spells = [("Orla", 0), ("Ilse", 1), ("Ilse", 2), ("Orla", 3)]
+    spells = [("Orla", 0), ("Tavish", 1), ("Tavish", 2), ("Orla", 3)]
     mentions = [
         Mention(f"{epoch}-{at}", 0, 12, f"{given} Vennick", epoch=epoch) for given, epoch in spells for at in range(8)
     ]
-    for epoch, name in ((1, "Ilse Vennick"), (3, "Orla Vennick")):
+    for epoch, name in ((1, "Tavish Vennick"), (3, "Orla Vennick")):
         table = fit([*mentions, Mention("bare", 0, 7, "Vennick", epoch=epoch)])
         assert (len(table.entities), names_of(table)[-1]) == (2, name)
 
