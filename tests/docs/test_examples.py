@@ -72,5 +72,5 @@ def test_examples_print_what_the_page_shows(page, clone):
 
 def test_the_readmes_first_command_leaves_a_report(clone):
     first_command = blocks(ROOT / "README.md")[0][2].split("#")[0]
-    run_commands(f"$ {first_command}\n... Nadia Ferreiro ... Results are in out/sample: ...\n")
+    run_commands(f"$ {first_command}\n... Nadia Ferreiro... Results are in out/sample: ...\n")
     assert Path("out/sample/report.html").exists()
