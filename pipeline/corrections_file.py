@@ -39,11 +39,6 @@ def read_decisions(folder: Path) -> list[Correction]:
     return read_corrections(folder / DECISIONS) if (folder / DECISIONS).is_file() else []
 
 
-def corrections_in_force(folder: Path, path: Path | None) -> list[Correction]:
-    """The lines of the file given, then the folder's own decisions."""
-    return [*(read_corrections(path) if path else ()), *read_decisions(folder)]
-
-
 def write_decisions(path: Path, lines: Iterable[Correction]) -> None:
     """The file is replaced only once the new one is whole and on disk."""
     rows = [[getattr(line, column) for column in COLUMNS] for line in (Correction("format", str(FORMAT)), *lines)]

@@ -89,7 +89,7 @@ def test_a_thin_period_is_marked_and_users_text_stays_text(page):
 def test_a_count_leads_to_all_its_passages_and_a_passage_to_its_document(visit, address):
     page = visit(address)
     press(page, "201", "link")
-    expect(page.locator("h3")).to_have_text("201 mentions in 101 documents")
+    expect(page.locator("h3").first).to_have_text("201 mentions in 101 documents")
     assert len(saved_rows(page, "Save passages")) == 201
     press(page, "Next", "link")
     expect(page.locator("blockquote").first).to_contain_text("fair number 20 ")
@@ -122,7 +122,7 @@ def test_the_texts_are_searched_by_keyboard_whatever_is_typed(visit, address):
     ]:
         page.get_by_role("searchbox").fill(query)
         page.keyboard.press("Enter")
-        expect(page.locator("h3")).to_have_text(title)
+        expect(page.locator("h3").first).to_have_text(title)
     page.locator("blockquote a").press("Enter")
     expect(page.locator("mark.target")).to_have_text("the café")
 
