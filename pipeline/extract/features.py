@@ -15,6 +15,8 @@ from pipeline.extract.questions import BODY, PERSON, PLACE, WIDE, Tagged
 Features = Iterator[tuple[str, np.ndarray]]
 
 _UNKNOWN = 0.3  # the chance of a person where nothing is known
+# Beyond these, more says nothing new, and would lead the classifier outside what it was fitted to.
+MANY_USES, _ENOUGH_ANSWERS = 40, 6
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _OF_EACH_WORD = (
     "letter",
@@ -65,7 +67,7 @@ class Counts:
 
     def of_words(self, side: str, rows: np.ndarray) -> Features:
         yield f"{side}: personal as a word", log_odds(self.by_word[rows])
-        yield f"{side}: answers as a word", np.log1p(self.word_answers[rows])
+        yield f"{side}: answers as a word", np.log1p(np.minimum(self.word_answers[rows], _ENOUGH_ANSWERS))
         yield f"{side}: ordinary", self.candidates.ordinary[rows]
         for field in _OF_EACH_WORD:
             yield f"{side}: {field}", getattr(self.candidates.word, field)[rows]
@@ -90,6 +92,11 @@ def joint_features(counts: Counts, right: np.ndarray) -> Features:
         shares[name] = pooled(pair, own, seen, prior=priors.get(name, _UNKNOWN))
         yield f"{name} as a pair", log_odds(shares[name])
         yield f"{name} here", log_odds(np.where(seen, own, shares[name]))
+    lower, higher = np.sort([np.where(counts.seen, tagged.personal, counts.by_word)[rows] for rows in (left, right)], 0)
+    spaced = (kind == Joint.SPACE) | (kind == Joint.LINE)
+    yield "surely one person", spaced * shares["one person"] * (lower > 0.9)
+    yield "only one side personal", (lower < 0.05) & (higher > 0.5) & ~candidates.word.letter[left]
+    yield "capitals on one side", candidates.word.shouted[left] != candidates.word.shouted[right]
     yield "smallness of the corpus", np.full(len(right), np.log1p(1000 / len(key)) / 4)
     yield "answers as a pair", np.log1p(total(pair, seen))
     for member in Joint:
@@ -156,8 +163,8 @@ def name_features(counts: Counts, names: Names) -> Features:
     yield "personal in the document", log_odds(by_document)
     yield "personal as a form", log_odds(by_form)
     yield "personal as a stem", log_odds(counts.by_stem[names.last])
-    yield "answers as a form", np.log1p(total(names.form, seen))
-    yield "uses", np.log(total(names.form))
+    yield "answers as a form", np.log1p(np.minimum(total(names.form, seen), _ENOUGH_ANSWERS))
+    yield "uses", np.log(np.minimum(total(names.form), MANY_USES))
     yield "smallness of the corpus", np.full(len(seen), np.log1p(1000 / len(seen)) / 4)
     yield "uses in the document", np.log(total(names.form_in_document))
     tag = np.append(tagged.tag, 0)

@@ -18,7 +18,8 @@ from pipeline.extract.classifier import WEIGHTS, Classifier, Network
 from pipeline.extract.corpus import Corpus
 from pipeline.extract.extraction import ask
 from pipeline.extract.features import Features, joint_features, name_features
-from pipeline.extract.people import Judgement, PeopleSearch
+from pipeline.extract.judgement import Judgement
+from pipeline.extract.people import PeopleSearch
 from pipeline.extract.questions import Question
 from pipeline.extract.samples import CORPORA, Sample, labelled_corpus, samples
 from pipeline.extract.taggers import Tag

@@ -18,8 +18,9 @@ def test_a_headline_word_is_trimmed(script, names):
     assert names(*KNOWN, "It said Orla Vennick Led.") == ["Orla Vennick"]
 
 
-def test_a_dateline_is_no_part_of_a_name(names):
-    assert names("BRIXHAM Orla Vennick won the seat.") == ["Orla Vennick"]
+def test_a_banner_is_no_part_of_a_name(script, names):
+    script(PER="(?:WATCH )?(?:Orla )?Vennick")
+    assert names(*KNOWN, "We watch and watch. See WATCH Vennick now.") == ["Vennick"]
 
 
 def test_affixes_are_no_part_of_a_name(script, names):
@@ -36,9 +37,9 @@ def test_a_name_stops_before_the_next_header(names):
     assert names("From: Orla K. Vennick\nSubject: the vote") == ["Orla K. Vennick"]
 
 
-def test_the_short_name_of_a_firm_is_nobody(script, names):
-    script(ORG="Zortek Capital", PER="Zortek")
-    assert names(*[f"In {year} Zortek Capital grew." for year in range(20)], "He joined Zortek then.") == []
+def test_the_short_name_of_a_firm_is_nobody(names):
+    corpus = [f"In {year} shares in Vennick Capital rose, and Vennick bought two banks." for year in range(1990, 2010)]
+    assert names(*corpus, "He took a job at Vennick then.") == []
 
 
 def test_a_person_who_is_taken_for_a_place_is_known_by_the_surname_alone(script, names):

@@ -23,11 +23,11 @@ def test_the_classifier_learns_to_overrule_the_tagger_and_is_saved_whole(script,
     trained.save(tmp_path / "weights.json")
     loaded = load_classifier(tmp_path / "weights.json")
     assert np.allclose(loaded.people.weights, trained.people.weights, atol=1e-4)
-    search = PeopleSearch(Corpus(lambda: documents[:3], tagger="multilingual"), answers, classifier=loaded)
+    search = PeopleSearch(Corpus(lambda: documents, tagger="multilingual"), answers, classifier=loaded)
     for questions in search.rounds():
         ask("multilingual", questions, answers)
     assert [mention.text for mention in mentions(search)] == [
-        f"Mr. {name} Vennick" for name in ("Orla", "Ilse", "Corin")
+        f"Mr. {name} Vennick" for name in ("Orla", "Ilse", "Corin") * 4
     ]
 
 
