@@ -14,6 +14,7 @@ from pipeline.extract.questions import PERSON, PLACE, Tagged
 
 _SURE, _LIKELY = 0.92, 0.85  # a tagger's answer, and the chance of a person where a rule decides
 _LEAST_ALIAS, _LEAST_SURNAME = 0.01, 0.15  # the chance of a person that is enough after a cue, and before a comma
+_NEVER = 0.05
 _SHORTEST_LIST, _MOST_WORDS = 4, 8
 
 
@@ -32,6 +33,9 @@ class Judgement:
         self.personal = classifier.people.probabilities(name_features(self.counts, names))
         self._settle_names()
         longest = _MOST_WORDS * (1 + candidates.word.unspaced[names.first])
+        # Words that merely look like names, and that the tagger has never once taken for one, make no person.
+        never = (names.size > 1) & (np.maximum.reduceat(self.counts.by_word, names.first) < _NEVER)
+        self.personal[never] /= 2
         self.personal *= (names.mean(candidates.word.generation) < 1) & (names.size <= longest)
 
     @property
@@ -80,6 +84,11 @@ class Judgement:
         inner = (joint == Joint.NICKNAME) | (joint == Joint.CONNECTOR) | after_particle
         self.joined[inner & np.roll(personal, 1) & (personal | ~everyday)] = 1
         self.joined[(joint == Joint.BOUND) & np.roll(word.letter & ~word.function, 1) & ~word.letter] = 1
+        # Two people seldom stand side by side, and half a name makes a stranger, so a doubtful space joins.
+        likely = (self.counts.by_word > 0.5) & ~everyday
+        spaced = np.isin(joint, (Joint.SPACE, Joint.LINE, Joint.SMALL_WORD)) & likely & np.roll(likely, 1)
+        self.joined[spaced] = np.sqrt(self.joined[spaced])
+        self.joined[(joint == Joint.GLUED) & word.function & (word.length > 1)] = 0
         banner = word.shouted & everyday & (word.length > 3) & (word.surname_rate == 0)
         self.joined[(banner & ~np.roll(word.shouted, 1)) | (np.roll(banner, 1) & ~word.shouted)] = 0
         self.joined[word.generation & ~word.small] = 0  # `extents` takes it in
@@ -120,5 +129,5 @@ class Judgement:
         if no_surname or self._tagged.label[right] == PLACE:
             return 0.0
         is_given = word.letter[right] or word.given_anywhere[right] or word.given_rate[right]
-        chances = self.personal[halves]
+        chances = np.maximum(self.personal[halves], self._tagged.personal[[left, right]])
         return round(float(chances.max() if is_given else chances.min() * (word.surname_rate[right] == 0)), 3)

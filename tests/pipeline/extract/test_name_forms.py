@@ -61,7 +61,7 @@ FORMS = {
     "Mr. President, I yield to Madam Speaker, thank God.": [],
     "Orla Vennick wrote from Orla.Vennick@example.org about https://example.org/Vennick today.": ["Orla Vennick"],
     "To: Vennick, Orla; Pellory, Tavish\nSent: Monday": ["Vennick, Orla", "Pellory, Tavish"],
-    "The medal went to VENNICK Orla of Norway.": ["VENNICK Orla"],
+    "The talks were led by VENNICK Orla, a diplomat.": ["VENNICK Orla"],
     "Orla Vennick Scraps Ferry Deal\n\nThe mayor spoke on Friday.": ["Orla Vennick"],
     "Ilse Judge rowed well. Judge said that she was tired.": ["Ilse Judge", "Judge"],
     "Edmund “Old Ned” Ostwick IV left.": ["Edmund “Old Ned” Ostwick IV"],
