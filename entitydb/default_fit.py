@@ -74,7 +74,7 @@ def fit_default(
         table.links[at] = table.links[original]._replace(mention=mentions[at])
 
     layouts = {name.key: layout for name, layout in lent.items()}
-    describer = Describer(columns, layouts, links.lexicon.inflection, person)
+    describer = Describer(columns, layouts, links.lexicon)
     sure = np.r_[np.ones(len(lent), bool), probabilities >= _PRINTED_FROM]
     table.entities = _entities(used, names, ids[rows[links.node]].tolist(), sure, describer)
     table.next_id = len(table.entities) + 1

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from entitydb.features.groups import FULL, TITLED
+from entitydb.features.groups import FULL, LETTERS, TITLED
 from entitydb.features.links import Links
 from entitydb.model.default.model import Features, score
 
@@ -27,6 +27,9 @@ def calibration_features(links: Links, rows: np.ndarray, right: np.ndarray) -> F
     ordinary = np.array([corpus.surroundings.is_ordinary(name.words[-1].text) for name in aliases.names])[alias]
     listed = np.array([links.lexicon.census(name.words[0].key).given > 0 for name in aliases.names])[alias]
     ragged = np.array([not first.text.istitle() or "\n" in first.text for first in aliases.firsts])[alias]
+    familiar = (
+        (links.given[alias] > 0) | (kind == LETTERS) | np.array([name.title.kin for name in aliases.names])[alias]
+    )
     small = 1 / np.sqrt(size)
     found = {
         ": small row of ordinary word": ordinary * small,
@@ -39,6 +42,7 @@ def calibration_features(links: Links, rows: np.ndarray, right: np.ndarray) -> F
         ": posterior's share": share,
         ": size of row": np.log(size),
         ": size of row with no full name": unnamed * np.log(size),
+        ": row has only a familiar name": unnamed & familiar,
         ": lone": kind >= TITLED,
         ": orphan": orphan,
         ": orphan's bearers": orphan * links.bearers[alias],

@@ -10,12 +10,17 @@ import numpy as np
 from entitydb.features.context import Surroundings, describe_documents, read_surroundings
 from entitydb.mention import Mention
 from entitydb.model.similarity import Documents, Sets, compare_sets
+from entitydb.names.census import commonness
 from entitydb.names.parts import Name
 
 _STORY_COSINE = 0.02
 # A document with fewer distinct words says too little to set a namesake apart.
 _FEWEST_STORY_TERMS = 30
 _MOST_CLUSTERED = 200
+# The least share of one person's documents that open a story, and how many documents a name needs to show its own.
+_ROAMING, _ROAMING_WEIGHT = 0.015, 20
+# A name may have namesakes if this share of people bear it and it is a little scattered, or if it is very scattered.
+_COMMON_NAME, _LITTLE_SCATTER, _MUCH_SCATTER, _MANY_STORIES = 1e-5, 1.3, 3.0, 5
 FULL, WITH_INITIALS, TITLED, BARE, LETTERS = range(5)
 
 
@@ -23,8 +28,8 @@ class Aliases(NamedTuple):
     """In order: full names, those with initials, lone words and letters, each kind the most used first.
     Pruned names come last of their kind, so that they follow the others and do not lead them.
 
-    The documents of a full name fall into stories, each an alias of its own. `main` is the alias of the largest.
-    `documents` counts those of the whole name for that one, and leaves out copied text.
+    The documents of a name that may have namesakes fall into stories, each an alias of its own. `main` is the alias
+    of the largest, whose `documents` are those of the whole name. Copied text is not counted.
     """
 
     names: list[Name]
@@ -123,6 +128,11 @@ def gather(
     topical &= ~np.isin(place, place[surroundings.signs]) & np.array([not each.handle for each in mentions])
     story = np.zeros(len(mentions), np.int64)
     story[topical] = _stories(alias[topical], document[topical], ends[topical], documents)
+    first = np.unique(alias, return_index=True)[1]
+    doubted = _may_have_namesakes(
+        [names[at] for at in first.tolist()], alias, story, _documents_of(alias, document, topical)
+    )
+    story *= doubted[alias]
 
     _, first, alias_in_story = np.unique(alias * (story.max() + 1) + story, return_index=True, return_inverse=True)
     whole = _documents_of(alias, document, fresh)[alias[first]]
@@ -176,6 +186,25 @@ def _stories(alias: np.ndarray, document: np.ndarray, words: np.ndarray, documen
         if len(members) > 1:
             story[members] = _cluster(members, singly, documents)
     return story[place]
+
+
+def _may_have_namesakes(names: list[Name], alias: np.ndarray, story: np.ndarray, documents: np.ndarray) -> np.ndarray:
+    """Whether each name turns up in new stories more readily than those of other families do.
+
+    A famous person is in many stories, but in few for so many documents.
+    """
+    further, repeats = np.zeros(len(names)), (documents - 1).clip(0)
+    np.maximum.at(further, alias, story)
+    surname, rates = numbered(name.words[-1].key for name in names), further / repeats.clip(1)
+    others, total = ((each.sum() - np.bincount(surname, each))[surname] for each in (repeats > 0, rates))
+    usual = (total + _ROAMING / 2) / (others + 0.5) + _ROAMING
+    scatter = (further / usual + _ROAMING_WEIGHT) / (repeats + _ROAMING_WEIGHT)
+    doubted = (scatter >= _MUCH_SCATTER) & (further >= _MANY_STORIES)
+    for at in np.flatnonzero(scatter >= _LITTLE_SCATTER).tolist():
+        doubted[at] |= (
+            commonness(names[at].words[0].key).given * commonness(names[at].words[-1].key).surname >= _COMMON_NAME
+        )
+    return doubted
 
 
 def _cluster(members: np.ndarray, singly: Sets, documents: Documents) -> np.ndarray:

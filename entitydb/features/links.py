@@ -86,10 +86,7 @@ class Links(Profiles):
             yield "new: lone and habit", self.lone * self.habit
             yield "new: size of corpus", ~is_story * log(self.learned["aliases"] / 1000)
             yield "new: story", is_story
-            yield "new: story's bearers", is_story * self.bearers * np.log1p(aliases.documents) / 5
-            yield "new: story's documents", is_story * np.log(aliases.documents)
-            yield "new: story among many", is_story * np.log(self.stories)
-            yield "new: story and roaming", is_story * self.roaming()
+            yield "new: story's documents", is_story * np.log(aliases.documents.clip(1, 4))
 
         return Candidates(nodes, nodes, features)
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from entitydb.features.candidates import find_candidates
-from entitydb.features.groups import BARE, FULL, TITLED, WITH_INITIALS, Corpus, commonest, numbered
+from entitydb.features.groups import BARE, TITLED, WITH_INITIALS, Corpus, commonest, numbered
 from entitydb.features.lexicon import Lexicon
 from entitydb.names.language import language
 from entitydb.names.parts import Name
@@ -120,14 +120,6 @@ class Profiles:
         telling = [each[2] if variety[each[:2]] > 1 else "" for each in middles]
         columns = [name.sex for name in names], self.marital, generations, telling
         return [numbered(["", *column])[1:] for column in columns]
-
-    def roaming(self) -> np.ndarray:
-        """The log of how readily the corpus's other full names turn up in a new story."""
-        aliases = self.aliases
-        further = np.bincount(aliases.main, minlength=self.size) - 1
-        counted = (aliases.kind == FULL) & (further >= 0) & (aliases.documents > 1)
-        shares = counted * further / np.maximum(aliases.documents - 1, 1)
-        return np.log((shares.sum() - shares + 1) / (counted.sum() - counted + 3))[aliases.main]
 
     def used_before(self) -> np.ndarray:
         """For each pair, the source's documents that come before the target's first, by date or else by order."""

@@ -6,9 +6,9 @@ from collections.abc import Container, Iterable, Mapping
 from typing import NamedTuple
 
 from entitydb.features.groups import BARE, FULL, LETTERS, TITLED, WITH_INITIALS, kind_of
+from entitydb.features.lexicon import Lexicon
 from entitydb.names.census import commonness
 from entitydb.names.columns import Columns
-from entitydb.names.inflection import Inflection
 from entitydb.names.language import Language
 from entitydb.names.parts import Name, Word, generation_of
 from entitydb.names.words import fold
@@ -18,8 +18,8 @@ _STRAY_SHARE = 0.08
 _MOST_TITLES = 3
 _WORD_START = re.compile(r"(?:^|(?<=[\s-])|(?<=^.['’])|(?<=^mc))\w")
 _INITIALS = re.compile(r"(\w\.)+")
-# Writers drop accents far more often than they add them. One on the last letter may be an inflection.
-_ACCENTED_SHARE = 0.1
+# Writers drop accents far more often than they add them. But where many names inflect, a last one may be a case.
+_ACCENTED_SHARE, _INFLECTED_SHARE = 0.1, 0.15
 
 
 class Row(NamedTuple):
@@ -35,8 +35,7 @@ class Describer(NamedTuple):
 
     columns: Columns
     layouts: Mapping[tuple[str, ...], tuple[str, ...]]
-    inflection: Inflection
-    person: bool
+    lexicon: Lexicon
 
     def describe(self, names: Counter[Name], known: Language) -> Row:
         uses: Counter[tuple[str, ...]] = Counter()
@@ -71,7 +70,7 @@ class Describer(NamedTuple):
         words: Counter[str] = Counter()
         for key, count in uses.items():
             words.update(dict.fromkeys(key[:-1], count))
-        inflected = self.inflection.inflected_among(words)
+        inflected = self.lexicon.inflection.inflected_among(words)
 
         def merit(name: Name) -> tuple[int, bool, int, int]:
             kind = kind_of(name)
@@ -89,9 +88,12 @@ class Describer(NamedTuple):
     def _printed_words(self, names: Counter[Name], known: Language) -> dict[str, str]:
         """Capitals stay where they may be an acronym: a short word of an organisation, or all of a person's name."""
         texts = _tally((word.key, word.text, count) for name, count in names.items() for word in name.words)
-        longest_acronym = 5 if not self.person else 3 if len(texts) == 1 else 0
+        inflects = self.lexicon.inflected_share > _INFLECTED_SHARE
+        longest_acronym = 5 if not self.lexicon.person else 3 if len(texts) == 1 else 0
         return {
-            key: best_spelling(found, particles=known.particles, capitals_allowed=len(key) <= longest_acronym)
+            key: best_spelling(
+                found, particles=known.particles, capitals_allowed=len(key) <= longest_acronym, inflects=inflects
+            )
             for key, found in texts.items()
         }
 
@@ -119,12 +121,21 @@ class Describer(NamedTuple):
     def _layout(self, name: Name, names: Counter[Name], known: Language) -> list[str]:
         first, *others = name.words
         if not others:
-            is_given = self.person and known.is_given_name(first.key) and (not name.titles or name.title.given)
+            is_given = self.lexicon.person and known.is_given_name(first.key) and (not name.titles or name.title.given)
             return ["given" if is_given else "surname"]
-        if self.person and not name.order and (self.columns.surname_first or _opens_with_surname(name, names, known)):
+        if (
+            self.lexicon.person
+            and not name.order
+            and (self.columns.surname_first or _opens_with_surname(name, names, known))
+        ):
             return ["surname", *["given"] * len(others)]
         surnames = 1
-        if self.person and len(others) > 1 and not others[-2].is_initial and not known.is_given_name(others[-2].key):
+        if (
+            self.lexicon.person
+            and len(others) > 1
+            and not others[-2].is_initial
+            and not known.is_given_name(others[-2].key)
+        ):
             surnames = known.surnames
         return ["given", *["middle"] * (len(others) - surnames), *["surname"] * surnames]
 
@@ -161,12 +172,14 @@ def _tally(uses: Iterable[tuple[str, str, int]]) -> dict[str, Counter[str]]:
     return texts
 
 
-def best_spelling(spellings: Counter[str], *, particles: Container[str] = (), capitals_allowed: bool = False) -> str:
+def best_spelling(
+    spellings: Counter[str], *, particles: Container[str] = (), capitals_allowed: bool = False, inflects: bool = False
+) -> str:
     """Prefers normal case, then accents, then frequency. A word seen only in one case is put in normal case."""
     most = max(spellings.values())
 
     def merit(text: str) -> tuple[bool, bool, int]:
-        accented = any(letter.isalpha() and not letter.isascii() for letter in text[:-1])
+        accented = any(letter.isalpha() and not letter.isascii() for letter in (text[:-1] if inflects else text))
         return _in_normal_case(text), accented and spellings[text] >= _ACCENTED_SHARE * most, spellings[text]
 
     best = max(spellings, key=merit) if len(spellings) > 1 else next(iter(spellings))

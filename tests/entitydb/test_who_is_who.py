@@ -72,9 +72,10 @@ def test_near_names_that_both_recur_are_no_slips(pair):
     assert ids_of(fit(list(pair) * 4)) == [1, 2] * 4
 
 
-def test_whoever_signs_is_not_split_by_topic():
+@pytest.mark.parametrize("layout", ["{}\n\nRegards,\n[{}]", "{} Thanks, [{}], Sales"])
+def test_whoever_signs_is_not_split_by_topic(layout):
     authors = ["David Brown", "Susan Miller", "Orla Vennick"]
-    table = fitted(*(f"{topic}\n\nRegards,\n[{authors[at % 3]}]" for at, topic in enumerate(TOPICS)))
+    table = fitted(*(layout.format(topic, authors[at % 3]) for at, topic in enumerate(TOPICS)))
     assert names_of(table) == authors * 20
 
 
@@ -82,6 +83,12 @@ def test_whoever_signs_is_not_split_by_topic():
 def test_namesakes_can_have_any_name(name):
     table = fitted(*(f"[{name}] {topic}" for topic in TOPICS[:8] for _ in range(5)))
     assert ids_of(table) == [person for person in range(1, 9) for _ in range(5)]
+
+
+def test_a_famous_person_is_in_many_stories():
+    others = [f"[{given} Ostwick{given}] {TOPICS[at]}" for given in ("Ana", "Bo") for at in (0, 0, 0, 1)]
+    table = fitted(*(f"[Orla Vennick] {topic}" for topic in TOPICS[:8] for _ in range(20)), *others)
+    assert set(ids_of(table)[:160]) == {1}
 
 
 def test_two_topics_do_not_split_a_rare_name():

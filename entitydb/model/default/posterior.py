@@ -109,7 +109,9 @@ def judge(rows: np.ndarray, samples: list[np.ndarray], mentions: np.ndarray) -> 
         person_of[row], row_of[person] = person, row  # the last, and so the commonest, stays
         home = np.where(person_of[row_of[people]] == people, row_of[people], NOBODY)
         right[nodes] += home == own
-        rivals.append((nodes * (size + 1) + home + 1)[home != own])
+        # A person with no row of their own is nearest to the one that holds their first name.
+        rival = np.where((home == NOBODY) & (rows[people] != own), rows[people], home)
+        rivals.append((nodes * (size + 1) + rival + 1)[home != own])
         row = np.flatnonzero(person_of != NOBODY)
         other = row_of[person_of[row]]
         matches.append((np.minimum(row, other) * size + np.maximum(row, other))[
