@@ -14,7 +14,7 @@ from pipeline.extract.questions import PERSON, PLACE, Tagged
 
 _SURE, _LIKELY = 0.92, 0.85  # a tagger's answer, and the chance of a person where a rule decides
 _LEAST_ALIAS, _LEAST_SURNAME = 0.01, 0.15  # the chance of a person that is enough after a cue, and before a comma
-_NEVER = 0.05
+_NEVER, _BETTER_KNOWN = 0.05, 10
 _SHORTEST_LIST, _MOST_WORDS = 4, 8
 
 
@@ -89,6 +89,11 @@ class Judgement:
         spaced = np.isin(joint, (Joint.SPACE, Joint.LINE, Joint.SMALL_WORD)) & likely & np.roll(likely, 1)
         self.joined[spaced] = np.sqrt(self.joined[spaced])
         self.joined[(joint == Joint.GLUED) & word.function & (word.length > 1)] = 0
+        # "Team Vennick" is no given name and surname, however often it is written.
+        noun = everyday & ~word.given_anywhere & (word.surname_rate == 0) & (word.length > 3)
+        rows = np.flatnonzero(np.roll(noun, 1) & (joint == Joint.SPACE) & (self.joined > 0.5))
+        together = total(numbered(word.key[rows - 1], word.key[rows]))
+        self.joined[rows[np.bincount(word.key)[word.key[rows]] > _BETTER_KNOWN * together]] = 0
         banner = word.shouted & everyday & (word.length > 3) & (word.surname_rate == 0)
         self.joined[(banner & ~np.roll(word.shouted, 1)) | (np.roll(banner, 1) & ~word.shouted)] = 0
         self.joined[word.generation & ~word.small] = 0  # `extents` takes it in

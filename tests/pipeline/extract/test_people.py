@@ -23,6 +23,12 @@ def test_a_banner_is_no_part_of_a_name(script, names):
     assert names(*KNOWN, "We watch and watch. See WATCH Vennick now.") == ["Vennick"]
 
 
+def test_an_everyday_word_before_a_well_known_surname_is_no_given_name(script, names):
+    script(PER="(?:Orla |Team |Rose )?Vennick")
+    corpus = [f"On day {day} Orla Vennick rose, and her team rose with the team." for day in range(20)]
+    assert names(*corpus, "They joined Team Vennick, said Rose Vennick.") == ["Vennick", "Rose Vennick"]
+
+
 def test_affixes_are_no_part_of_a_name(script, names):
     script(PER="Anti-Vennick|(?:Orla )?Vennick(?:-like)?")
     assert names(*KNOWN, "The Anti-Vennick bloc is Vennick-like.") == ["Vennick", "Vennick"]
