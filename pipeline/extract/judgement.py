@@ -53,9 +53,11 @@ class Judgement:
         kept = low + np.flatnonzero(self.personal[low:high] > _LEAST_ALIAS)
         starts, ends = candidates.start[names.first[kept]] - offset, candidates.end[names.last[kept]] - offset
         found: dict[Span, float] = {}
-        alias = None
+        alias, aliases = None, set()
         for start, end, chance in zip(starts.tolist(), ends.tolist(), self.personal[kept].tolist(), strict=True):
-            if chance > 0.5 or start == alias:
+            if start == alias:
+                aliases.add(text[start:end])
+            if chance > 0.5 or text[start:end] in aliases:
                 found[start, end] = round(chance if chance > 0.5 else _LIKELY, 3)
                 alias = alias_after(text, end, tongue)
         if inverted := self._inverted(number, text, tongue):

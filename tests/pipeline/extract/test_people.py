@@ -29,6 +29,11 @@ def test_an_everyday_word_before_a_well_known_surname_is_no_given_name(script, n
     assert names(*corpus, "They joined Team Vennick, said Rose Vennick.") == ["Vennick", "Rose Vennick"]
 
 
+def test_a_stated_alias_is_a_person_wherever_its_document_repeats_it(names):
+    text = "The singer Orla Vennick, also known as Zorvolt, sang on Friday. Zorvolt returns in May."
+    assert names(text) == ["Orla Vennick", "Zorvolt", "Zorvolt"]
+
+
 def test_affixes_are_no_part_of_a_name(script, names):
     script(PER="Anti-Vennick|(?:Orla )?Vennick(?:-like)?")
     assert names(*KNOWN, "The Anti-Vennick bloc is Vennick-like.") == ["Vennick", "Vennick"]
