@@ -101,17 +101,20 @@ class Judgement:
         self.joined[word.generation & ~word.small] = 0  # `extents` takes it in
 
     def _settle_names(self) -> None:
-        """Two kinds of person that the labelled corpora hardly hold."""
+        """Two kinds of person, and one of non-person, that the labelled corpora hardly hold."""
         candidates, names, word = self._candidates, self.names, self._candidates.word
         bare = ~(candidates.before.thing | candidates.before.grammar)[names.first] & ~candidates.after.thing[names.last]
         # A byline has no other forms and no verbs, however often it recurs.
         answers = pooled(names.form, names.mean(self._tagged.personal), self.counts.seen[names.first], prior=0.0)
         recurring = (answers > _SURE) & (total(names.form) >= MANY_USES)
         # Taggers do not take a title for a surname, even just after its bearer's full name.
-        full = (self.personal > 0.5) & (names.size > 1)
+        titles = names.mean(word.title) == 1
+        full = (self.personal > 0.5) & (names.size > 1) & ~titles
         introduced = total(numbered(names.document, word.key[names.last]), full) > 0
         lone_title = word.title & ~word.small & (candidates.joint == 0) & (np.roll(candidates.joint, -1) == 0)
         self.personal = np.maximum(self.personal, _LIKELY * (bare & (recurring | introduced & lone_title[names.first])))
+        # "Mr. Bishop" may be somebody, but "Mr. Speaker" is an office, however many speeches it opens.
+        self.personal[titles & ~introduced & (word.surname_rate[names.last] == 0)] = 0
 
     def _inverted(self, number: int, text: str, tongue: Language) -> dict[Span, float]:
         """Each "Surname, Given" that looks like a person, and all of a list in which most do."""

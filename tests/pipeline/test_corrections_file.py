@@ -19,7 +19,8 @@ def test_a_stored_file_of_format_1_opens_whole():
 
 def test_a_file_as_a_spreadsheet_saves_it_reads_the_same(tmp_path):
     path = tmp_path / "fixes.csv"
-    path.write_text("My fixes\r\n\r\nAction;Name;Doc ID;Start;Documents\r\nNot person;;7;1200.0;3\r\n", encoding="utf-8-sig")
+    saved = "My fixes\r\n\r\nAction;Name;Doc ID;Start;Documents\r\nNot person;;7;1200.0;3\r\n"
+    path.write_text(saved, encoding="utf-8-sig")
     assert read_corrections(path) == [Correction("not-person", "", "", "7", 1200, line=4, file="fixes.csv")]
 
 

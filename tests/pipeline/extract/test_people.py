@@ -104,3 +104,10 @@ def test_names_are_found_in_any_language(code, text, people):
     found = extract([Document("a", text, language=code)])
     assert [(mention.text, mention.language) for mention in found] == [(person, code) for person in people]
     assert all(0.5 < mention.confidence <= 1 for mention in found)
+
+
+def test_an_office_is_nobody_unless_it_is_also_a_surname(script, names):
+    script(PER="Speaker|Bishop|Orla Speaker")
+    corpus = [f"Mr. Speaker, I rise on day {day} to thank Mr. Bishop, who said so." for day in range(30)]
+    assert names(*corpus) == ["Mr. Bishop"]
+    assert names(*corpus, "We met Orla Speaker, and Mrs. Speaker said so.") == ["Orla Speaker", "Mrs. Speaker"]
