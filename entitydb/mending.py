@@ -50,7 +50,8 @@ class View:
     def edited(self, edits: Iterable[Edit]) -> "View":
         """The edits come in order, and do not overlap."""
         view = View("")
-        pieces, done, shift = [], 0, 0
+        pieces: list[str] = []
+        done = shift = 0
         for start, end, new in edits:
             if new != self.text[start:end]:
                 pieces += self.text[done:start], new

@@ -43,7 +43,7 @@ class Network:
 
     def scattered(self, values: Array, listed: np.ndarray) -> Array:
         """The values in the places where `listed` is true, in order, and an impossible score in the rest."""
-        padded = self.xp.concat([self.xp.asarray(np.float32([IMPOSSIBLE])), values])
+        padded = self.xp.concat([self.xp.asarray(np.array([IMPOSSIBLE], np.float32)), values])
         return self.rows(padded, listed.cumsum().reshape(listed.shape) * listed)
 
     def register(self, name: str, mean_state: Array, width: int) -> Array:
