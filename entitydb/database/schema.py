@@ -14,6 +14,9 @@ from entitydb.database.text import folded
 FILE_NAME = "entities.sqlite"
 FORMAT_VERSION = 2
 APPLICATION_ID = int.from_bytes(b"ENDB")
+# All but `fields`. Any other table in such a file is the user's, even one whose name format 2 has taken.
+_TABLES_OF_FORMAT_1 = """metadata entities periods epochs documents mentions snippets aliases appearances
+    period_counts epoch_counts co_mentions possible_matches"""
 
 
 def create(database: sqlite3.Connection, fields: Sequence[str]) -> None:
@@ -73,10 +76,9 @@ def migrate(database: sqlite3.Connection) -> None:
     """
     fields = database.execute("SELECT name, heading FROM old.fields ORDER BY position").fetchall()
     create(database, [name for name, _ in fields])
-    for (table,) in database.execute("SELECT name FROM old.sqlite_master WHERE type = 'table'").fetchall():
-        if table in own_columns() and table != "fields":
-            known = {*own_columns()[table], *(heading for _, heading in fields if table == "entities")}
-            old = [name for name in columns_of(database, table, schema="old") if name in known]
+    for table in _TABLES_OF_FORMAT_1.split():
+        known = {*own_columns()[table], *(heading for _, heading in fields if table == "entities")}
+        if old := [name for name in columns_of(database, table, schema="old") if name in known]:
             new = columns_of(database, table)[: len(old)]
             source, target = (", ".join(map(quoted, names)) for names in (old, new))
             database.execute(f"INSERT INTO main.{table} ({target}) SELECT {source} FROM old.{table}")

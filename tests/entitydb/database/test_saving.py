@@ -78,6 +78,7 @@ def test_format_1_is_migrated_whole_and_left_as_it_is(tmp_path):
     with closing(sqlite3.connect(path)) as old:
         old.execute("UPDATE metadata SET value = ? WHERE key = 'diagnostics'", [json.dumps(diagnostics)])
         old.executescript("""ALTER TABLE entities RENAME given TO received; ALTER TABLE documents ADD mine;
+            CREATE TABLE roster AS SELECT 'Green' AS party;
             UPDATE fields SET name = 'received', heading = 'received' WHERE name = 'given'""")
         queries = [f"SELECT * FROM {name}" for name in ("concordance", "prominence", "co_mentions", "epochs")]
         answers = [sorted(old.execute(query), key=str) for query in queries]
