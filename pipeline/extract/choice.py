@@ -1,10 +1,10 @@
 """Which tagger a run uses, which languages it reads, and which model lies behind it. Nothing here loads a model."""
 
-import hashlib
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
+from entitydb.digests import value_digest
 from pipeline.models.bert_model import describe
 from pipeline.models.extras import Unavailable
 from pipeline.models.spacy_model import best_model, installed_models, require_model
@@ -51,6 +51,6 @@ def model_name(tagger: str) -> str:
             require_model(best_model("en"))
         return f"spaCy {version('spacy')}: {', '.join(models)}"
     if tagger == "stanza":
-        index = hashlib.sha256(repr(stanza_index()).encode()).hexdigest()[:12]
+        index = value_digest(stanza_index())[:12]
         return f"Stanza {version('stanza')} on torch {version('torch')}, index {index}"
     return "none" if tagger == "given" else describe(tagger)

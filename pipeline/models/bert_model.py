@@ -1,18 +1,17 @@
 """The BERT-like taggers' files: fetched from the model hub and converted to ONNX once, into the user's cache."""
 
-import hashlib
 import json
 import os
 import re
 import shutil
 import sys
-from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from platformdirs import user_cache_path
 
+from entitydb.digests import file_digest, value_digest
 from entitydb.errors import EntityDBError
 from pipeline.models.runtime import has_gpu
 
@@ -72,18 +71,13 @@ def _runtime_version() -> str:
         return version("onnxruntime")
 
 
-@cache
-def _trained_digest() -> str:
-    return hashlib.sha256(TRAINED.read_bytes()).hexdigest()[:12]
-
-
 def _source(tagger: str) -> str:
     if model := _PINNED.get(tagger):
         pinned = f"{model.repository}@{model.revision[:12]}"
-        return f"multilingual {_trained_digest()} on {pinned}" if model is MINILM else pinned
+        return f"multilingual {file_digest(TRAINED)[:12]} on {pinned}" if model is MINILM else pinned
     if (folder := Path(tagger)).is_dir():
         files = sorted((file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in folder.glob("*.*"))
-        return f"{folder.resolve().name} {hashlib.sha256(repr(files).encode()).hexdigest()[:12]}"
+        return f"{folder.resolve().name} {value_digest(files)[:12]}"
     if not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*(@[\w./-]+)?", tagger):
         raise EntityDBError(
             f"There is no tagger {tagger!r}. Choose multilingual, transformer, stanza, spacy or given, or give a token "

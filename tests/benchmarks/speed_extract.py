@@ -5,7 +5,6 @@ Name corpora as arguments to time only those. Each needs spaCy's model for its l
 
 import csv
 import json
-import os
 import random
 import sys
 import tempfile
@@ -17,10 +16,10 @@ from pathlib import Path
 from corpora.document import save_documents
 from corpora.readers import read_documents
 from pipeline.models.spacy_model import best_model
+from tasks.settings import CORES
 from tests.benchmarks.harness import entitydb, print_table, shared, timed
 
 CORPORA = ("news2012", "congress2008", "blogs2008", "hipe2020.de", "schnitzler_diary.de", "nerel.ru")
-PROCESSES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
 BASELINE_WORDS = 100_000  # spaCy's time is linear in the words, so a random sample gives its rate
 
 
@@ -48,8 +47,8 @@ def spacy_rate(documents, model):
     sample = random.Random(0).sample(
         documents, min(len(documents), len(documents) * BASELINE_WORDS // count_words(documents))
     )
-    shares = [[document.text for document in sample[first::PROCESSES]] for first in range(PROCESSES)]
-    with ProcessPoolExecutor(PROCESSES) as pool:
+    shares = [[document.text for document in sample[first::CORES]] for first in range(CORES)]
+    with ProcessPoolExecutor(CORES) as pool:
         return count_words(sample) / max(pool.map(partial(spacy_seconds, model), shares))
 
 
@@ -101,7 +100,7 @@ def measure_corpus(name):
 def main():
     speed, growth = zip(*map(measure_corpus, sys.argv[1:] or CORPORA), strict=True)
     header = ["Corpus", "Baseline", "spaCy", "Extract", "Extract over spaCy", "Whole run over spaCy", "Peak MB"]
-    print_table(f"Words a second on {PROCESSES} cores, from an empty cache", header, speed)
+    print_table(f"Words a second on {CORES} cores, from an empty cache", header, speed)
     header = ["Corpus", "First run (s)", "Rerun (s)", "Its Extract (s)", "Rerun over first", "Old links kept"]
     print_table("After 1% of the documents are new, changed or removed", header, growth)
 
