@@ -43,9 +43,11 @@ def stanza_folder() -> Path:
 
 def stanza_index() -> dict[str, Any]:
     """Stanza's list of its models, with the digest of each."""
-    if not (stanza_folder() / INDEX).is_file():
-        _download("", seconds=_INDEX_SECONDS)
-    return json.loads((stanza_folder() / INDEX).read_bytes())
+    path = stanza_folder() / INDEX
+    with suppress(FileNotFoundError, ValueError):  # Stanza itself may have kept an error page there
+        return json.loads(path.read_bytes())
+    _download("", seconds=_INDEX_SECONDS)
+    return json.loads(path.read_bytes())
 
 
 def stanza_code(language: str) -> str | None:

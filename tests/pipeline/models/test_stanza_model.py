@@ -62,6 +62,12 @@ def test_an_error_page_is_not_kept_as_the_index(folder):
     assert list(folder.iterdir()) == []
 
 
+def test_a_damaged_index_is_fetched_again(folder):
+    (folder / "resources.json").write_text("<html>")
+    with pytest.raises(Unavailable, match="sent something else"):
+        stanza_model.stanza_index()
+
+
 def test_an_error_page_is_not_kept_as_a_model_and_the_fallback_is(folder, tmp_path):
     save_model(folder, [])
     assert stanza_or_fallback(tmp_path / "kept") == DEFAULT_TAGGER
