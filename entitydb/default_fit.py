@@ -11,7 +11,7 @@ import numpy as np
 
 from entitydb.features.calibration import calibrated
 from entitydb.features.groups import gather
-from entitydb.features.links import Links
+from entitydb.features.links import Links, known_handle
 from entitydb.features.rows import Describer
 from entitydb.mention import Mention
 from entitydb.model.default.model import fitted_weights, weigh
@@ -19,10 +19,10 @@ from entitydb.model.default.posterior import Verdicts, judge, sample_posterior
 from entitydb.names.columns import discover_columns, prototype_names
 from entitydb.names.language import language
 from entitydb.names.parts import Name, split_name
-from entitydb.prototypes import Prototypes
+from entitydb.prototypes import Known, Prototypes
 from entitydb.table import Entity, Link, PossibleMatch, Table
 
-_POSSIBLE_FROM = 0.02
+_POSSIBLE_FROM = 0.01
 _PRINTED_FROM, _STANDING_SHARE = 0.75, 0.7
 
 
@@ -45,6 +45,7 @@ def fit_default(
     *,
     entity_type: str,
     texts: Iterable[tuple[str, str]],
+    known: Sequence[Known] = (),
     weights: Mapping[str, float] | None = None,
     **sampling: Any,
 ) -> Table:
@@ -53,21 +54,23 @@ def fit_default(
     parsed = names_of(mentions, person=person)
     originals = _originals(mentions)
     named = [at for at, name in enumerate(parsed) if name.words and mentions[at].level == "NAM" and at not in originals]
-    known = language(Counter(mention.language for mention in mentions).most_common(1)[0][0] if mentions else "")
-    columns = discover_columns(prototypes, {id(name): name for name in parsed}.values(), known, person=person)
+    main = language(Counter(mention.language for mention in mentions).most_common(1)[0][0] if mentions else "")
+    columns = discover_columns(prototypes, {id(name): name for name in parsed}.values(), main, person=person)
     table = Table(columns.headings, [], [Link(mention, None, 1.0) for mention in mentions], next_id=1)
-    table.diagnostics = {"model": "default"}
+    table.diagnostics, table.parameters = {"model": "default"}, {"known": [None] * len(known)} if known else {}
     if not named:
         return table
 
     lent = dict(prototype_names(prototypes, columns, person=person))
-    used = [Mention(f"\0{at}", 0, 0, "", language=known.code) for at in range(len(lent))]
-    used, names = used + [mentions[at] for at in named], [*lent, *(parsed[at] for at in named)]
-    links = Links(gather(used, names, texts, leading=len(lent)), names, person=person, prototypes=len(lent))
+    leading = [(Mention(f"\0{at}", 0, 0, "", language=main.code), name) for at, name in enumerate(lent)]
+    leading += known_names(known, main.code)
+    used = [mention for mention, _ in leading] + [mentions[at] for at in named]
+    names, first = [name for _, name in leading] + [parsed[at] for at in named], len(leading)
+    links = Links(gather(used, names, texts, leading=first), names, person=person, prototypes=len(lent), known=known)
     posterior = sample_posterior(weigh(links.candidates, links.node_traits, weights), **sampling)
-    rows, nodes = posterior.rows, links.node[len(lent) :]
+    rows, nodes = posterior.rows, links.node[first:]
     verdicts, ids = judge(rows, posterior.samples, nodes), _number_rows(rows, nodes)
-    probabilities = calibrated(links, rows, verdicts.right, weights)[len(lent) :]
+    probabilities = calibrated(links, rows, verdicts.right, weights)[first:]
     for at, answer in zip(named, _answers(nodes, ids[rows], probabilities, verdicts, ids), strict=True):
         table.links[at] = Link(mentions[at], *answer)
     for at, original in originals.items():
@@ -75,12 +78,28 @@ def fit_default(
 
     layouts = {name.key: layout for name, layout in lent.items()}
     describer = Describer(columns, layouts, links.lexicon)
-    sure = np.r_[np.ones(len(lent), bool), probabilities >= _PRINTED_FROM]
+    sure = np.r_[np.ones(first, bool), probabilities >= _PRINTED_FROM]
     table.entities = _entities(used, names, ids[rows[links.node]].tolist(), sure, describer)
     table.next_id = len(table.entities) + 1
     table.possible_matches = _possible_matches(verdicts, ids.tolist())
     table.parameters, table.diagnostics = links.learned, table.diagnostics | posterior.diagnostics
+    if known:
+        found = dict(zip(links.known.tolist(), ids[rows[: links.size]].tolist(), strict=True))
+        table.parameters["known"] = [found.get(at) or None for at in range(len(known))]
     return table
+
+
+def known_names(known: Sequence[Known], code: str) -> list[tuple[Mention, Name]]:
+    """Each person's names make a document, and share a handle."""
+    return [
+        (
+            Mention(known_handle(at), 0, 0, text, language=code, handle=known_handle(at)),
+            name._replace(sex=person.sex or name.sex),
+        )
+        for at, person in enumerate(known)
+        for text in person.names
+        if (name := split_name(text, language=code)).words
+    ]
 
 
 def names_of(mentions: Iterable[Mention], *, person: bool) -> list[Name]:

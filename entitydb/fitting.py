@@ -7,7 +7,7 @@ from typing import Any
 from entitydb.corrections import Correction, check_corrections, correct
 from entitydb.errors import EntityDBError
 from entitydb.mention import Mention, as_mentions
-from entitydb.prototypes import BUILT_IN, Prototypes
+from entitydb.prototypes import BUILT_IN, Known, Prototypes
 from entitydb.table import Table
 
 MODELS = ("default", "paper", "paper-temporal")
@@ -20,6 +20,7 @@ def fit(
     model: str = "default",
     entity_type: str = "PER",
     texts: Iterable[tuple[str, str]] = (),
+    known: Sequence[Known] = (),
     corrections: Sequence[Correction] = (),
     previous: Table | None = None,
     sweeps: int | None = None,
@@ -33,6 +34,7 @@ def fit(
 
     `texts` gives (doc_id, text) pairs, whose words help to tell namesakes apart. People in the `previous` table
     keep their ids. The result depends on `seed`, and not on `workers`. A killed fit carries on from `checkpoint`.
+    The default model's `parameters["known"]` has the id of each `known` person, or None if nothing names them.
     """
     if model not in MODELS:
         raise EntityDBError(f"There is no model {model!r}. Choose one of {', '.join(MODELS)}.")
@@ -53,7 +55,7 @@ def fit(
         from entitydb.default_fit import fit_default
 
         table = fit_default(
-            *given, entity_type=entity_type, texts=kept_texts.items() if kept_texts else texts, **sampling
+            *given, entity_type=entity_type, texts=kept_texts.items() if kept_texts else texts, known=known, **sampling
         )
     else:
         from entitydb.model.paper import fit_paper

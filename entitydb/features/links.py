@@ -15,6 +15,7 @@ from entitydb.features.profiles import Profiles
 from entitydb.model.default.model import Candidates, Features
 from entitydb.model.similarity import Sets, likeness
 from entitydb.names.parts import Name
+from entitydb.prototypes import Known
 
 # A name is tried against this many of its best-known bearers, and a story against this many others.
 _MOST_RIVALS, _MOST_STORIES = 5, 10
@@ -26,7 +27,8 @@ _LEAST_LIKENESS = -0.8
 class Links(Profiles):
     """`candidates` and `node_traits` make the model, and `node` has each mention's node.
 
-    The first mentions may be `prototypes`, no two of which are one person.
+    The first mentions may be `prototypes`, no two of which are one person. `known` has the place of each alias
+    among the known people, or -1.
     """
 
     def __init__(
@@ -36,11 +38,15 @@ class Links(Profiles):
         *,
         person: bool,
         prototypes: int = 0,
+        known: Sequence[Known] = (),
         learned: Mapping[str, Any] = {},
     ) -> None:
         super().__init__(corpus, names, person=person, learned=learned)
         groups, pairs, nodes = self.groups, self.pairs, np.arange(self.size + len(self.groups.alias))
         self._is_prototype = np.isin(nodes[: self.size], groups.alias[corpus.group[:prototypes]])
+        places = {known_handle(at): at for at in range(len(known))}
+        self.known = np.array([places.get(first.handle, -1) for first in self.aliases.firsts])
+        self._known_odds = np.array([*(each.log_odds for each in known), 0])[self.known]
         claims = (pairs.has("lone for first", "lone for last") & ~pairs.has("lone variant"))[self.near.pair]
         is_free = np.array([not first.handle for first in self.aliases.firsts])[groups.alias]
         is_contested = (
@@ -50,7 +56,8 @@ class Links(Profiles):
         self.node = self.size + corpus.group
         self.node[contested] = len(nodes) + np.arange(len(contested))
 
-        traits = np.stack([*self.traits(), self._is_prototype * (1 + nodes[: self.size])], axis=1).astype(np.int32)
+        given = self._is_prototype * (1 + nodes[: self.size]), 1 + self.known
+        traits = np.stack([*self.traits(), *given], axis=1).astype(np.int32)
         unmarked = np.zeros((len(contested), traits.shape[1]), np.int32)
         self.node_traits = np.concatenate([traits, traits[groups.alias] * groups.fresh[:, None], unmarked])
         self.candidates = self._with_handles(
@@ -163,6 +170,8 @@ class Links(Profiles):
         clash, titled_sex = (-self.sex[sources] * self.sex[targets]).clip(0), self.titled_sex[sources]
         bare, is_kin = (self.aliases.kind[sources] == BARE) & ~by_first, np.array([name.title.kin for name in names])
         yield from self.pairs.features(pair)
+        yield "known", self.known[targets] >= 0
+        yield "known's odds", self._known_odds[targets]
         yield "first word and habit", by_first * self.learned["first_words"]
         yield "sexes differ", (titled_sex == 0) * clash
         yield "sex differs from title's", (titled_sex != 0) * clash
@@ -267,6 +276,10 @@ class Links(Profiles):
             yield "mention", np.ones(len(mention))
 
         return Candidates(self.node[mention], self.size + targets, features)
+
+
+def known_handle(place: int) -> str:
+    return f"\0known {place}"
 
 
 def _pronoun(level: str, sources: np.ndarray, agreement: np.ndarray) -> Features:
