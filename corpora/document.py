@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import msgspec
+
 
 class Span(NamedTuple):
     """A labelled mention. `level` is NAM, NOM or PRO, and an `entity` of None is unknown."""
@@ -53,8 +55,8 @@ def save_documents(documents: Iterable[Document], path: Path) -> None:
 
 def load_documents(path: Path) -> Iterator[Document]:
     """Stream what `save_documents` wrote."""
-    with path.open("rb") as file:
-        yield from (_from_json(json.loads(line)) for line in file)
+    with path.open("rb", buffering=2**20) as file:
+        yield from map(_from_json, map(msgspec.json.decode, file))
 
 
 def _as_json(document: Document) -> dict[str, Any]:
@@ -67,10 +69,12 @@ def _as_json(document: Document) -> dict[str, Any]:
 
 
 def _from_json(record: dict[str, Any]) -> Document:
-    document = Document(**record)
-    return document._replace(
-        mentions=None if record["mentions"] is None else tuple(Span(**span) for span in record["mentions"]),
-        participants=tuple(Participant(*fields) for fields in document.participants),
-        pages=tuple(document.pages),
-        quoted=tuple((start, end) for start, end in document.quoted),
-    )
+    if record["mentions"] is not None:
+        record["mentions"] = tuple(Span(**span) for span in record["mentions"])
+    if "participants" in record:
+        record["participants"] = tuple(map(Participant._make, record["participants"]))
+    if "pages" in record:
+        record["pages"] = tuple(record["pages"])
+    if "quoted" in record:
+        record["quoted"] = tuple(map(tuple, record["quoted"]))
+    return Document(**record)

@@ -107,6 +107,15 @@ class Artifact:
         shutil.rmtree(self.path, ignore_errors=True)
 
 
+def newest_file(cache: Path, stage: str, name: str) -> Path | None:
+    """The file of this name in the newest of a stage's results that has it undamaged."""
+    artifacts = [Artifact(cache, f"{stage}/{path.parent.name}") for path in cache.glob(f"stages/{stage}/*/{name}")]
+    for artifact in sorted(artifacts, key=lambda artifact: -artifact.manifest.get("finished", 0)):
+        if artifact.manifest.get("files", {}).get(name) == file_digest(artifact.path / name):
+            return artifact.path / name
+    return None
+
+
 def trim(cache: Path, *, in_use: Iterable[str], spare: int) -> None:
     """Remove all but the artifacts in use, the `spare` newest of each stage, and the shards of both."""
     stages = [

@@ -4,7 +4,8 @@ import os
 import platform
 import sys
 import time
-from collections.abc import Iterator, Sequence
+import uuid
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,8 +15,9 @@ from luigi.task import flatten
 
 from entitydb.digests import code_digest, file_digest, file_version, library_versions, value_digest
 from entitydb.errors import EntityDBError
+from pipeline.parallel import Item, Memo, Result, Workers
 from pipeline.terminal import EXPECTED, Interrupted, printable
-from tasks.cache import Artifact, scratch_folder
+from tasks.cache import Artifact, newest_file, scratch_folder, unfinished
 from tasks.settings import Settings, resolve_settings
 
 Summary = dict[str, Any]
@@ -29,8 +31,9 @@ COMMON_CODE = (
     "entitydb/mention.py",
     "entitydb/names",
     "pipeline/ingest.py",
+    "pipeline/parallel.py",
 )
-COMMON_LIBRARIES = ("anyascii", "ftfy", "nicknames", "rapidfuzz", "regex")
+COMMON_LIBRARIES = ("anyascii", "ftfy", "msgspec", "nicknames", "rapidfuzz", "regex")
 
 
 class CachedTask(luigi.Task):
@@ -52,6 +55,7 @@ class CachedTask(luigi.Task):
     code: tuple[str, ...] = ()
     """The project's files and folders that shape the result, besides the task's own module."""
     libraries: tuple[str, ...] = ()
+    _memo: Memo | None = None
 
     def parameters(self) -> dict[str, Any]:
         """The settings and models on which the result depends. Plain JSON, with no paths."""
@@ -74,6 +78,18 @@ class CachedTask(luigi.Task):
         if (line := self.settings.without_paths(line)) not in self._notes:
             self._notes.append(line)
             print(printable(line), file=sys.stderr, flush=True)
+
+    def cached_map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        """`map` on every core, which takes what it can from this stage's last result. See `Memo.map`."""
+        if not self._memo:
+            earlier = None if self.rerun else newest_file(self.settings.cache, self.name, self._memo_name)
+            path = unfinished(self.settings.cache) / f"{uuid.uuid4().hex}.sqlite"
+            self._memo = Memo(path, earlier=earlier, workers=self.workers)
+        return self._memo.map(function, items)
+
+    @cached_property
+    def workers(self) -> Workers:
+        return Workers(self.settings.workers)
 
     def task(self, kind: type[Task], **parameters: Any) -> Task:
         """Another stage of the same run."""
@@ -98,10 +114,15 @@ class CachedTask(luigi.Task):
 
     @cached_property
     def key(self) -> str:
+        required, sources = [task.key for task in flatten(self.requires())], [each[1] for each in self.read.values()]
+        return value_digest([self.parameters(), sources, self.code_key, required])
+
+    @cached_property
+    def code_key(self) -> str:
+        """Covers earlier stages too, since a stage need not list the code that they do."""
         module = type(self).__module__.replace(".", "/") + ".py"
         made_by = code_digest(module, *COMMON_CODE, *self.code), library_versions(*COMMON_LIBRARIES, *self.libraries)
-        required = [task.key for task in flatten(self.requires())]
-        return value_digest([self.parameters(), [digest for _, digest, _ in self.read.values()], made_by, required])
+        return value_digest([made_by, [task.code_key for task in flatten(self.requires())]])
 
     @cached_property
     def read(self) -> dict[Path, tuple[str, str, object]]:
@@ -126,6 +147,8 @@ class CachedTask(luigi.Task):
             yield from self.make()
         except KeyboardInterrupt as error:
             raise Interrupted from error
+        finally:
+            self.workers.close()
 
     def make(self) -> Iterator[Sequence["CachedTask"]]:
         """Shards go to the scheduler only if it has other workers. Here, they share a model that is loaded once."""
@@ -143,6 +166,9 @@ class CachedTask(luigi.Task):
             if not self.is_cached():  # or another worker made it meanwhile
                 summary = self.build(folder)
                 self.check_sources()
+                if self._memo:
+                    self._memo.close()
+                    self._memo.path.rename(folder / self._memo_name)
                 self.output().install(folder, self._manifest(summary, shards, started))
 
     def check_sources(self) -> None:
@@ -160,6 +186,10 @@ class CachedTask(luigi.Task):
         own = {"seconds": round(finished - started, 3), "summary": summary, "notes": self._notes}
         stages = self.history() | {self.name: own | {"artifact": self.output().name, "finished": finished}}
         return {"finished": finished, "shards": [shard.output().name for shard in shards], "stages": stages}
+
+    @property
+    def _memo_name(self) -> str:
+        return f"memo-{self.code_key}.sqlite"
 
     @cached_property
     def _first_started(self) -> float:

@@ -165,7 +165,7 @@ def _spans(record: Record, length: int) -> tuple[Span, ...] | None:
                 f"{record}: a mention ends at {end}, but the text has {length} characters. "
                 "Count offsets in characters, not bytes."
             )
-        kind, level, entity = (as_text(mention.get(name)) or None for name in ("type", "level", "entity"))
+        kind, level, entity = (storable(as_text(mention.get(name))) or None for name in ("type", "level", "entity"))
         spans.append(Span(start, end, kind and kind.upper(), level and level.upper(), entity))
     return tuple(spans)
 

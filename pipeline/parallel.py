@@ -1,0 +1,143 @@
+"""Two stand-ins for `map`: one that uses every core, and one that also keeps its results for the next run."""
+
+import gc
+import hashlib
+import multiprocessing
+import os
+import signal
+import sqlite3
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar, get_type_hints
+
+from msgspec import msgpack
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_SECONDS_ALONE = 0.3  # about what another process takes to start
+_QUEUED, _IN_HAND = 3, 8  # items for each process: sent to it, and not yet passed on
+_BATCH_ITEMS, _BATCH_BYTES = 256, 2**16
+
+
+class Workers:
+    """This process and `count - 1` others, which start once the work proves slow, and help once they are ready."""
+
+    def __init__(self, count: int) -> None:
+        self._others, self._spent = count - 1, 0.0
+        self._pool: ProcessPoolExecutor | None = None
+        self._greetings: list[Future] = []
+
+    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        """In order, with a few items in hand. Each should be some 30 ms of work, and `function` must pickle."""
+        pending: deque[Future[Result]] = deque()
+        try:
+            for item in items:
+                pending.append(self._submit(function, item, sent=sum(not future.done() for future in pending)))
+                while pending and (pending[0].done() or len(pending) > _IN_HAND * (self._others + 1)):
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+        except BrokenExecutor as error:  # the system ends a process when memory runs out
+            raise MemoryError from error
+
+    def _submit(self, function: Callable[[Item], Result], item: Item, *, sent: int) -> Future[Result]:
+        if self._others and self._spent > _SECONDS_ALONE and not self._pool:
+            self._pool = ProcessPoolExecutor(self._others, multiprocessing.get_context("spawn"), _prepare_worker)
+            self._greetings = [self._pool.submit(callable, function) for _ in range(self._others)]  # imports it
+        if self._pool and item and sent < _QUEUED * sum(greeting.done() for greeting in self._greetings):
+            return self._pool.submit(function, item)
+        started, future = time.perf_counter(), Future[Result]()
+        try:
+            future.set_result(function(item))
+        except Exception as error:  # raised in its turn, so that the first of several is always the one reported
+            future.set_exception(error)
+        self._spent += time.perf_counter() - started
+        return future
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.shutdown(wait=False, cancel_futures=True)
+        self._pool, self._spent = None, 0.0
+
+
+class Memo:
+    """Writes every result of this run to `path`, so that the file holds no more than the run needed."""
+
+    def __init__(self, path: Path, *, earlier: Path | None, workers: Workers) -> None:
+        self.path, self._workers = path, workers
+        self._database = sqlite3.connect(path, check_same_thread=False)
+        self._database.executescript(
+            "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; CREATE TABLE results (digest BLOB UNIQUE, result)"
+        )
+        self._earlier = sqlite3.connect(earlier, check_same_thread=False) if earlier else None
+
+    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        """`function` depends only on its item and, if it is a `partial`, on the arguments of that.
+
+        These and the result are plain values, named tuples or dataclasses. A result is always rebuilt from its bytes
+        by the function's return annotation, so that a kept one and a fresh one are alike.
+        """
+        inner, *bound = (
+            (function.func, function.args, function.keywords) if isinstance(function, partial) else [function]
+        )
+        decode = msgpack.Decoder(get_type_hints(inner)["return"]).decode
+        salt = msgpack.encode([inner.__module__, inner.__qualname__, bound], order="deterministic")
+        looked_up: deque[list[tuple[bytes, bytes | None]]] = deque()
+
+        def missing() -> Iterator[list[Item]]:
+            for batch in _batches(items, hashlib.sha256(salt).digest()):
+                looked_up.append(kept := [(digest, self._kept(digest)) for digest, _ in batch])
+                yield [item for (_, item), (_, result) in zip(batch, kept, strict=True) if result is None]
+
+        for fresh in map(iter, self._workers.map(partial(_encoded, function), missing())):
+            rows = [(digest, result or next(fresh)) for digest, result in looked_up.popleft()]
+            self._database.executemany("INSERT OR IGNORE INTO results VALUES (?, ?)", rows)
+            yield from (decode(result) for _, result in rows)
+
+    def close(self) -> None:
+        if self._earlier:
+            self._earlier.close()
+        with closing(self._database):
+            self._database.commit()
+
+    def _kept(self, digest: bytes) -> bytes | None:
+        for database in filter(None, (self._earlier, self._database)):
+            if row := database.execute("SELECT result FROM results WHERE digest = ?", [digest]).fetchone():
+                return row[0]
+        return None
+
+
+def _batches(items: Iterable[Item], salt: bytes) -> Iterator[list[tuple[bytes, Item]]]:
+    batch, size = [], 0
+    for item in items:
+        encoded = msgpack.encode(item)
+        batch.append((hashlib.sha256(salt + encoded).digest()[:16], item))
+        size += len(encoded)
+        if len(batch) == _BATCH_ITEMS or size > _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    yield batch
+
+
+def _encoded(function: Callable[[Item], Any], items: list[Item]) -> list[bytes]:
+    return [msgpack.encode(function(item)) for item in items]
+
+
+def _prepare_worker() -> None:
+    """Ctrl-C is the main process's to handle, and a worker ends with that process, however it ends."""
+
+    def follow_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=follow_parent, daemon=True).start()
+    gc.set_threshold(200_000, 50, 100)
