@@ -4,9 +4,10 @@ import tomllib
 from collections.abc import Iterator
 from functools import cache, cached_property
 from importlib.resources import files
+from math import exp
 from typing import Any, NamedTuple
 
-from entitydb.names.census import commonness, worldwide_female_shares
+from entitydb.names.census import commonness, female_log_odds, is_given_worldwide
 from entitydb.names.words import fold
 
 _FOLDER = files("entitydb.names") / "languages"
@@ -86,11 +87,13 @@ class Language:
 
     def may_be_given_name(self, key: str) -> bool:
         """Whether a folded word is a given name anywhere, though it may more often be something else."""
-        return key in worldwide_female_shares() or self.is_given_name(key)
+        return is_given_worldwide(key) or self.is_given_name(key)
 
     def female_share(self, key: str) -> float:
         """The share of women among those who are given a name, or a half if it is unknown."""
-        return {"f": 0.99, "m": 0.01}.get(self.given_names.get(key, ""), commonness(key).female)
+        if key in self.given_names:
+            return {"f": 0.99, "m": 0.01}.get(self.given_names[key], 0.5)
+        return 1 / (1 + exp(-female_log_odds(key, american=self.code == _DEFAULT)))
 
     @cached_property
     def nicknames(self) -> dict[str, frozenset[str]]:

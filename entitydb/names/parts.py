@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from entitydb.names.census import commonness, worldwide_female_shares
+from entitydb.names.census import commonness
 from entitydb.names.language import Language, Title
 from entitydb.names.language import language as language_of
 from entitydb.names.text import normalise
@@ -81,14 +81,6 @@ def _plain_word(token: str, code: str) -> Word | None:
         return None
     key = fold(token)
     return Word(token, key) if key.isascii() and key not in language_of(code).closed else None
-
-
-def share_of_women(word: Word, language: Language) -> float:
-    """A half unless the given name tells in every country, or the language's own list has it."""
-    key = fold(word.text.partition("-")[0]) if word.pieces else word.key
-    if key in language.given_names:
-        return {"f": 0.99, "m": 0.01}.get(language.given_names[key], 0.5)
-    return worldwide_female_shares().get(key, 0.5)
 
 
 def without_clitic(text: str, language: Language) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from entitydb.names.census import commonness
 from entitydb.names.language import Language
-from entitydb.names.parts import Name, Word, share_of_women, split_name
+from entitydb.names.parts import Name, Word, split_name
 from entitydb.names.words import fold
 
 # How likely a person is to be named in each way, beside being named by a surname or a name as it is listed.
@@ -123,8 +123,8 @@ class Index:
     def _sex(self, names: list[Name]) -> str:
         if not names or names[0].sex or len(names[0].words) == 1:
             return names[0].sex if names else ""
-        shares = (share_of_women(word, self.language) for word in names[0].words[:-1])
-        return next(("f" if share > 0.5 else "m" for share in shares if share != 0.5), "")
+        shares = (self.language.female_share(word.key) for word in names[0].words[:-1])
+        return next(("f" if share > 0.5 else "m" for share in shares if abs(share - 0.5) > 0.4), "")
 
 
 def _given_words(names: list[Name]) -> list[Word]:

@@ -5,15 +5,17 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from entitydb.names.census import commonness
+from entitydb.names.census import commonness, female_log_odds, is_given_worldwide
 from entitydb.names.language import Language
-from entitydb.names.parts import Name, share_of_women
+from entitydb.names.parts import Name
+from entitydb.names.words import fold
 from pipeline.describe.passage import Passage
 from pipeline.describe.roles import Described
 
 _GENDERS = {"f": "woman", "m": "man"}
 # How often a cue is about the person whose name it stands beside.
 _TITLE, _ROLE, _STATEMENT = 0.99, 0.9, 0.999
+_WEAKEST = 1  # weight of a name that is worth keeping
 _LONGEST_WORD = 12
 _GIVEN_OVER_FAMILY = 5  # how much commoner as a given name a word must be, for it to be read as one when alone
 
@@ -45,20 +47,28 @@ def described_cues(passage: Passage, at: int, described: Described) -> Iterator[
 @lru_cache(maxsize=1 << 16)
 def name_cues(name: Name, language: Language) -> list[Cue]:
     cues = [Cue("title", _GENDERS[name.sex], _log_odds(_TITLE))] if name.sex else []
-    keys = [word.key for word in name.words]
-    if len(keys) > 1:
-        # A middle name may be a family's, so it counts only after an initial.
-        kind, given = "given name", next((word for word in name.words[:-1] if not word.is_initial), None)
+    key, american = given_name(name, language)
+    if key in language.given_names:
+        weight = _log_odds(language.female_share(key))
     else:
-        word = commonness(keys[0])
-        is_given = word.given > _GIVEN_OVER_FAMILY * word.surname or keys[0] in language.given_names
-        kind, given = "lone name", name.words[0] if is_given and (not name.titles or name.title.given) else None
-    if given and not name.spouse and (share := share_of_women(given, language)) != 0.5:
-        # The world's counts are blurred by their sources' slips, so a census that agrees makes a name surer.
-        census = _log_odds(commonness(given.key).female) * (1 if share > 0.5 else -1)
-        weight = max(abs(_log_odds(share)), min((abs(_log_odds(share)) + census) / 2, _log_odds(_TITLE)))
-        cues.append(Cue(kind, "woman" if share > 0.5 else "man", weight))
-    return cues
+        weight = female_log_odds(key, american=american)
+    kind = "given name" if len(name.words) > 1 else "lone name"
+    return cues + [Cue(kind, "woman" if weight > 0 else "man", round(abs(weight), 2))] * (abs(weight) >= _WEAKEST)
+
+
+def given_name(name: Name, language: Language) -> tuple[str, bool]:
+    """The folded word, if any, and whether the text is English and the surname one of the US Census."""
+    last, surname = name.words[-1], commonness(name.words[-1].key)
+    if len(name.words) == 1:
+        is_given = surname.given > _GIVEN_OVER_FAMILY * surname.surname or last.key in language.given_names
+        return last.key if is_given and (not name.titles or name.title.given) else "", False
+    # A middle name may be a family's, so it counts only after an initial.
+    given = next((word for word in name.words[:-1] if not word.is_initial and not name.spouse), None)
+    if not given:
+        return "", False
+    if "-" in given.text:
+        return given.key if is_given_worldwide(given.key) else fold(given.text.partition("-")[0]), False
+    return given.key, language.code == "en" and any(commonness(key).surname for key in (last.key, *last.pieces))
 
 
 def _log_odds(probability: float) -> float:

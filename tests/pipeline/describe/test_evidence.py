@@ -1,8 +1,10 @@
+import math
 import random
 import re
 
 import pytest
 
+from entitydb.database.people import SURE
 from entitydb.mention import Mention
 from pipeline.describe.evidence import describe
 
@@ -121,7 +123,6 @@ def test_the_words_of_others_are_left_alone(text):
         ("[Vennick], a spokeswoman, spoke.", {("description", "woman")}),
         ("[Vennick], who uses they/them pronouns, spoke.", {("description", "other")}),
         ("[Margaret Vennick] and [Mitsuko Ostwick] spoke.", {("given name", "woman")}),
-        ("[Andrea Vennick], [Jean Ostwick] and [Kim Tal-ho] spoke.", set()),
         ("[Mrs. Horace Vennick] spoke.", {("title", "woman")}),
         ('"We know that he lied," [Vennick] said.', set()),
         ('[Vennick] said, "We know that he lied."', set()),
@@ -130,6 +131,26 @@ def test_the_words_of_others_are_left_alone(text):
 def test_cues_to_gender(text, cues):
     kinds = ("title", "pronoun", "description", "given name", "lone name")
     assert {(each.kind, each.value) for _, each in found(text, *kinds)} == cues
+
+
+@pytest.mark.parametrize(
+    ("name", "language", "gender"),
+    [
+        ("Kay Miller", "en", "woman"),
+        ("Ed Vennick", "en", "man"),
+        ("Kay Miller", "de", None),
+        ("Andrea Miller", "en", "woman"),
+        ("Andrea Vennick", "en", None),
+        ("Andrea Vennick", "it", "man"),
+        ("Jean-Marie Miller", "en", None),
+        ("Jean-Pierre Miller", "en", "man"),
+        ("Kim Tal-ho", "en", None),
+        ("Chris Vennick", "en", None),
+    ],
+)
+def test_a_given_name_suffices_only_where_it_is_near_certain(name, language, gender):
+    cues = [each for _, each in found(f"[{name}]", "given name", language=language)]
+    assert next((each.value for each in cues if each.weight >= math.log(SURE / (1 - SURE))), None) == gender
 
 
 def test_a_language_without_a_file_has_only_what_its_names_say():
