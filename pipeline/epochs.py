@@ -11,19 +11,21 @@ from entitydb.mention import Mention
 def bucket(
     mentions: Callable[[], Iterable[Mention]], *, epochs: int | str = 5
 ) -> tuple[Iterator[Mention], dict[str, Any]]:
-    """Every mention with its epoch, and what the epochs are.
+    """Every mention with its epoch, and what the epochs are."""
+    epoch_of, summary = epochs_of(((mention.date, mention.doc_id) for mention in mentions()), epochs=epochs)
+    return (mention._replace(epoch=epoch_of.get(mention.date)) for mention in mentions()), summary
+
+
+def epochs_of(
+    mentions: Iterable[tuple[str | None, str]], *, epochs: int | str
+) -> tuple[dict[str | None, int], dict[str, Any]]:
+    """From each mention's date and document: each day's epoch, and what the epochs are.
 
     A number of epochs share the documents about equally, and a day is never split. A unit such as "month" gives
     calendar periods. Either way no epoch is empty, and an undated mention has none.
     """
-    documents: set[tuple[str, str]] = set()
-    undated = 0
-    for mention in mentions():
-        if mention.date:
-            documents.add((mention.date, mention.doc_id))
-        else:
-            undated += 1
-    days = dict(sorted(Counter(day for day, _ in documents).items()))
+    documents = Counter(mentions)
+    days = dict(sorted(Counter(day for day, _ in documents if day).items()))
     labels = [period_of(day, epochs).label for day in days] if isinstance(epochs, str) else _shares(days, epochs)
     groups: dict[object, list[str]] = {}
     for day, label in zip(days, labels, strict=True):
@@ -31,10 +33,10 @@ def bucket(
     epoch_of: dict[str | None, int] = {day: epoch for epoch, group in enumerate(groups.values()) for day in group}
     summary = {
         "epochs": len(groups),
-        "undated mentions": undated,
+        "undated mentions": sum(count for (day, _), count in documents.items() if not day),
         "dates": [f"{group[0]} to {group[-1]}" for group in groups.values()],
     }
-    return (mention._replace(epoch=epoch_of.get(mention.date)) for mention in mentions()), summary
+    return epoch_of, summary
 
 
 def _shares(days: dict[str, int], epochs: int) -> list[int]:

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import groupby, islice, repeat
+from itertools import chain, groupby, islice, repeat
 from operator import attrgetter
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -50,10 +51,29 @@ def save_mentions(mentions: Iterable[Mention], path: Path) -> None:
 
 def load_mentions(path: Path) -> Iterator[Mention]:
     """Stream what `save_mentions` wrote. Equal values in a block are one object, which halves the memory."""
-    with path.open("rb") as file:
-        for line in file:
-            columns = [map({}.setdefault, column, column) for column in msgspec.json.decode(line)]
-            yield from map(tuple.__new__, repeat(Mention), zip(*columns, strict=True))
+    for block in _blocks(path):
+        columns = [map({}.setdefault, column, column) for column in map(msgspec.json.decode, block)]
+        yield from map(tuple.__new__, repeat(Mention), zip(*columns, strict=True))
+
+
+def load_column(path: Path, name: str) -> Iterator[Any]:
+    """One field of every mention. The others are not parsed."""
+    at = Mention._fields.index(name)
+    return chain.from_iterable(msgspec.json.decode(block[at]) for block in _blocks(path))
+
+
+def copy_mentions(source: Path, target: Path, **fields: Iterable[Any]) -> None:
+    """Each of `fields` gives every mention a new value."""
+    columns = {Mention._fields.index(name): iter(values) for name, values in fields.items()}
+    with target.open("wb") as file:
+        for block in _blocks(source):
+            copied = [list(islice(columns[at], _BLOCK)) if at in columns else old for at, old in enumerate(block)]
+            file.write(msgspec.json.encode(copied) + b"\n")
+
+
+def _blocks(path: Path) -> Iterator[list[msgspec.Raw]]:
+    with path.open("rb", buffering=2**20) as file:
+        yield from map(msgspec.json.Decoder(list[msgspec.Raw]).decode, file)
 
 
 def by_document(

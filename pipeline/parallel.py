@@ -23,7 +23,6 @@ Result = TypeVar("Result")
 
 _SECONDS_ALONE = 0.3  # about what another process takes to start
 _QUEUED, _IN_HAND = 3, 8  # items for each process: sent to it, and not yet passed on
-_BATCH_ITEMS, _BATCH_BYTES = 256, 2**16
 
 
 class Workers:
@@ -88,12 +87,14 @@ class Memo:
             (function.func, function.args, function.keywords) if isinstance(function, partial) else [function]
         )
         decode = msgpack.Decoder(get_type_hints(inner)["return"]).decode
-        salt = msgpack.encode([inner.__module__, inner.__qualname__, bound], order="deterministic")
+        call = msgpack.encode([inner.__module__, inner.__qualname__, bound], order="deterministic")
+        salt = hashlib.sha256(call).digest()
         looked_up: deque[list[tuple[bytes, bytes | None]]] = deque()
 
         def missing() -> Iterator[list[Item]]:
-            for batch in _batches(items, hashlib.sha256(salt).digest()):
-                looked_up.append(kept := [(digest, self._kept(digest)) for digest, _ in batch])
+            for batch in batches(((msgpack.encode(item), item) for item in items), lambda pair: len(pair[0])):
+                digests = [hashlib.sha256(salt + encoded).digest()[:16] for encoded, _ in batch]
+                looked_up.append(kept := [(digest, self._kept(digest)) for digest in digests])
                 yield [item for (_, item), (_, result) in zip(batch, kept, strict=True) if result is None]
 
         for fresh in map(iter, self._workers.map(partial(_encoded, function), missing())):
@@ -114,15 +115,14 @@ class Memo:
         return None
 
 
-def _batches(items: Iterable[Item], salt: bytes) -> Iterator[list[tuple[bytes, Item]]]:
-    batch, size = [], 0
+def batches(items: Iterable[Item], weight: Callable[[Item], int], *, size: int = 2**16) -> Iterator[list[Item]]:
+    """Lists that weigh about `size`, where no item counts as less than 256. The last may be empty."""
+    batch, held = [], 0
     for item in items:
-        encoded = msgpack.encode(item)
-        batch.append((hashlib.sha256(salt + encoded).digest()[:16], item))
-        size += len(encoded)
-        if len(batch) == _BATCH_ITEMS or size > _BATCH_BYTES:
+        batch.append(item)
+        if (held := held + max(weight(item), 256)) >= size:
             yield batch
-            batch, size = [], 0
+            batch, held = [], 0
     yield batch
 
 

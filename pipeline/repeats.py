@@ -5,18 +5,18 @@ hashes for each name, and neither wrapping, nor punctuation, nor the marks of qu
 """
 
 import re
-from array import array
+import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
-from heapq import nlargest
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from corpora.document import Document
-from entitydb.database.documents import Copy, mentions_by_document
+from entitydb.database.documents import Copy
 from entitydb.mention import Mention
+from pipeline.ingest import by_document
+from pipeline.parallel import batches
 
 PASSAGE = 120  # letters, or some 25 words: longer than the set phrases around a name
 QUOTATION = 40  # letters, where the reader has marked the text as quoted
@@ -24,25 +24,33 @@ FOOTER_LINES, FOOTER_USES = 4, 5  # a footer is among a document's last lines, i
 SENTENCES, LIKENESS = 8, 0.75  # a near copy shares this part of its longest sentences, and of its length
 
 _PUNCTUATION = re.compile(r"\W+")
-_SENTENCE_END = re.compile(r"[.!?。]")
 _REPLY = re.compile(r"^(?:\s*\w{1,3}:)+")  # Re:, Fwd:, AW: and their like
 _ANYWHERE, _IF_QUOTED, _FOOTER, _KEYS = slice(0, 3), slice(3, 6), 6, 7  # the places of a name's hashes
 
+# What each code point counts as, filled in as it is met: its letter in lower case, or one of these.
+_UNKNOWN, _OTHER, _LINE_END, _SENTENCE_END = range(4)
+_KINDS = np.zeros(sys.maxunicode + 1, "<u4")
+_KINDS[ord("\n")], _KINDS[[*map(ord, ".!?。")]] = _LINE_END, _SENTENCE_END
+
+_Placed = tuple[Document, int, list[Mention]]
+
 
 class Repeats(NamedTuple):
-    mentions: list[Mention]
+    """`repeated` and `counted` have a flag for each mention."""
+
+    repeated: list[bool]
+    counted: list[bool]
     copies: dict[str, Copy]
     documents: int
 
     def note(self) -> str:
-        repeated = sum(mention.repeated for mention in self.mentions)
+        repeated, left_out = sum(self.repeated), self.counted.count(False)
         if not (repeated or self.copies):
             return ""
-        left_out = sum(not mention.counted for mention in self.mentions)
         remedy = f"{left_out:,} names that a source repeats are not counted, unless you give --count-repeats."
         return (
             f"Repeated text: {len(self.copies):,} of {self.documents:,} documents are copies, and {repeated:,} of "
-            f"{len(self.mentions):,} names stand in text seen before. {remedy if left_out else 'All are counted.'}"
+            f"{len(self.repeated):,} names stand in text seen before. {remedy if left_out else 'All are counted.'}"
         )
 
 
@@ -55,93 +63,134 @@ class _Sketch(NamedTuple):
     doc_id: str
     source: int
     length: int
-    whole: int
-    sentences: frozenset[int]
+    mentions: range
 
 
-def find_repeats(documents: Iterable[Document], mentions: Sequence[Mention], *, count_all: bool = False) -> Repeats:
+class _Letters:
+    """The letters and digits of many texts as one string. `at` takes offsets into the joined texts to offsets there."""
+
+    def __init__(self, texts: list[str]) -> None:
+        codes = np.frombuffer("".join(texts).encode("utf-32-le"), "<u4")
+        if not (kinds := _KINDS.take(codes)).all():
+            for code in set(codes[kinds == _UNKNOWN].tolist()):
+                _KINDS[code] = _OTHER if _PUNCTUATION.match(chr(code)) else ord(chr(code).casefold()[0])
+            kinds = _KINDS.take(codes)
+        places = np.flatnonzero(kinds > _SENTENCE_END)
+        self.text, self.at = str(kinds.take(places).data, "utf-32-le"), places.searchsorted
+        self.edges = np.cumsum([0, *map(len, texts)])
+        self.line_starts, self.sentence_starts = (
+            np.sort(np.append(self.edges, np.flatnonzero(kinds == end) + 1)) for end in (_LINE_END, _SENTENCE_END)
+        )
+
+    def hashes(self, firsts: np.ndarray, lasts: np.ndarray) -> np.ndarray:
+        stretches = map(self.text.__getitem__, map(slice, firsts.tolist(), lasts.tolist()))
+        return np.fromiter(map(hash, stretches), np.int64, len(firsts))
+
+
+def find_repeats(documents: Iterable[Document], mentions: Iterable[Mention], *, count_all: bool = False) -> Repeats:
     """Flag each name in text that an earlier document has, and leave it uncounted if its own source has that text."""
-    by_document = mentions_by_document(enumerate(mentions))
-    sketches, keys, lines = [], array("q"), array("q")
-    for position, document in enumerate(documents):
-        own = by_document.get(document.id, {})
-        in_text = {at: mention for at, mention in own.items() if mention.origin == "text"}
-        letters, extents = _letters_around(document.text, in_text)
-        sketches.append(_sketch(document, position, letters))
+    sketches: list[_Sketch] = []
+    parts = []
+    for batch in batches(by_document(documents, mentions), lambda placed: len(placed[0].text), size=2**18):
+        parts.append(_read(batch, sketches))
+    contents, lines, keys = map(np.concatenate, zip(*parts, strict=True))
+    del parts
+    copies = _copies(sorted((sketches[at], contents[at].tolist()) for at in _sharing(contents).tolist()))
+    repeated, counted = np.zeros(len(keys), bool), np.ones(len(keys), bool)
+    if len(rows := _sharing(keys)):
+        repeated[rows], at_home = _repeated(sketches, copies, lines[rows], keys[rows])
+        counted[rows] = ~(repeated[rows] & at_home) | count_all
+    for sketch in sketches:
+        if copy := copies.get(sketch.doc_id):
+            participants = [at for at in sketch.mentions if not keys[at].any()]
+            repeated[participants], counted[participants] = True, copy.counted or count_all
+            is_counted = copy.counted or count_all or bool(counted[sketch.mentions].any())
+            copies[sketch.doc_id] = Copy(copy.original, is_counted)
+    return Repeats(repeated.tolist(), counted.tolist(), copies, len(sketches))
+
+
+def _read(batch: list[_Placed], sketches: list[_Sketch]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Adds the sketches, and gives each document's hashes, each name's document and whether quoted, and its hashes."""
+    letters, before = _Letters([document.text for document, *_ in batch]), len(sketches)
+    occasions, sendings, rows, titles = [], [], [], {}
+    lengths = np.diff(letters.at(letters.edges)).tolist()
+    for number, ((document, first, own), length) in enumerate(zip(batch, lengths, strict=True)):
+        when = not document.date, document.date or "", len(sketches)
+        sketches.append(_Sketch(*when, document.id, hash(document.source), length, range(first, first + len(own))))
+        # A short text may well be written twice, so it is a repeat only on the same day and under the same title.
+        occasions.append(hash((document.date, document.order, document.title) if length < PASSAGE else ()))
+        # A message to others, or on another day, is no copy: it is one more message.
+        is_sent = any(participant.role == "recipient" for participant in document.participants)
+        sendings.append(hash(((document.participants, document.date) if is_sent else (), occasions[-1])))
         footer_start = len(document.text.rstrip().rsplit("\n", FOOTER_LINES)[0]) if own else 0
-        for at, mention in own.items():
-            if mention.origin in ("text", "title"):
-                is_quoted = at in in_text and any(start <= mention.start < end for start, end in document.quoted)
-                lines.extend((at, position, is_quoted))
-                keys.extend(_keys(document, mention, letters, extents.get(at), is_last=mention.start > footer_start))
-    copies = _copies(sketches)
-    flags = dict(_repeated(sketches, copies, np.reshape(lines, (-1, 3)), np.reshape(keys, (-1, _KEYS))))
-    flagged = list(mentions)
-    for doc_id, copy in copies.items():
-        flags |= {at: copy.counted for at, each in by_document.get(doc_id, {}).items() if _is_part(each)}
-    for at, counted in flags.items():
-        flagged[at] = mentions[at]._replace(repeated=True, counted=counted or count_all)
-    adding = {mention.doc_id for mention in flagged if mention.counted}
-    copies = {key: Copy(copy.original, copy.counted or count_all or key in adding) for key, copy in copies.items()}
-    return Repeats(flagged, copies, len(sketches))
+        is_message = bool(document.participants or document.quoted)  # only those are quoted in replies
+        for mention in own:
+            start, in_text = mention.start, mention.origin == "text"
+            if mention.origin == "title" and (title := document.title):
+                titles[len(rows)] = hash(
+                    (_PUNCTUATION.sub("", _REPLY.sub("", title).lower()), len(title) - mention.end)
+                )
+            is_quoted = in_text and is_message and any(first <= start < last for first, last in document.quoted)
+            rows += [(number, start, mention.end, in_text, is_quoted, is_message, start > footer_start)]
+    numbers, starts, ends, *flags = np.array(rows, np.int64).reshape(-1, 7).T
+    in_text, is_quoted, is_message, is_last = np.array(flags, bool)
+    keys = np.zeros((len(rows), _KEYS), np.int64)
+    spans = np.stack([numbers, starts + letters.edges[numbers], ends + letters.edges[numbers]], 1)
+    keys[in_text, _ANYWHERE] = _stretches(letters, spans[in_text], PASSAGE, middle=True)
+    keys[in_text, _ANYWHERE] ^= np.array(occasions, np.int64)[numbers[in_text], None]
+    may_recur = in_text & (is_message | is_last)
+    line = _line_hashes(letters, spans[may_recur])
+    shorter = _stretches(letters, spans[may_recur], QUOTATION, middle=False)
+    keys[may_recur, _IF_QUOTED.start :] = np.column_stack([shorter, line, ~line * is_last[may_recur]])
+    keys[[*titles], 0] = [*titles.values()]
+    return _contents(letters, np.array(sendings, np.int64)), np.stack([numbers + before, is_quoted], 1), keys
 
 
-def _is_part(mention: Mention) -> bool:
-    return mention.origin not in ("text", "title")
+def _stretches(letters: _Letters, spans: np.ndarray, size: int, *, middle: bool) -> np.ndarray:
+    """Hashes of `size` letters before, after and around each name. At an end of the text, they shift to keep that."""
+    numbers, (starts, ends), edges = spans[:, 0], letters.at(spans[:, 1:].T), letters.at(letters.edges)
+    first, last, columns = edges[numbers], edges[numbers + 1], []
+    for wanted in (ends - size, starts, starts - size // 2)[: 2 + middle]:
+        firsts = np.maximum(np.minimum(wanted, last - size), first)
+        columns.append(letters.hashes(firsts, np.minimum(firsts + size, last)) + starts - firsts + 1)
+    return np.column_stack(columns)
 
 
-def _letters(text: str) -> str:
-    return _PUNCTUATION.sub("", text.lower().replace(" ", ""))  # the spaces go first, which is quicker
+def _line_hashes(letters: _Letters, spans: np.ndarray) -> np.ndarray:
+    _, starts, ends = spans.T
+    after = letters.line_starts.searchsorted(starts, "right")
+    firsts = letters.at(np.maximum(letters.line_starts[after - 1], starts - PASSAGE))
+    lasts = letters.at(np.minimum(letters.line_starts[after], ends + PASSAGE))
+    return letters.hashes(firsts, lasts) + letters.at(starts) - firsts + 1
 
 
-_name_letters = lru_cache(maxsize=1 << 16)(_letters)
+def _contents(letters: _Letters, sendings: np.ndarray) -> np.ndarray:
+    """For each text, the hash of the whole and those of its longest sentences, with 0 where it has no more."""
+    edges, starts = letters.at(letters.edges), letters.sentence_starts
+    firsts, lasts = letters.at(starts[:-1]), letters.at(starts[1:])
+    filled = np.flatnonzero(firsts < lasts)
+    numbers = letters.edges.searchsorted(starts[filled], "right") - 1
+    longest = filled[np.lexsort((-np.diff(starts)[filled], numbers))]
+    ranks = np.arange(len(numbers)) - numbers.searchsorted(numbers)
+    longest, numbers, ranks = (each[ranks < SENTENCES] for each in (longest, numbers, ranks))
+    contents = np.zeros((len(sendings), 1 + SENTENCES), np.int64)
+    contents[:, 0] = ~letters.hashes(edges[:-1], edges[1:]) ^ sendings
+    contents[numbers, 1 + ranks] = letters.hashes(firsts[longest], lasts[longest]) ^ sendings[numbers]
+    return contents
 
 
-def _letters_around(text: str, mentions: dict[int, Mention]) -> tuple[str, dict[int, int]]:
-    """The text's letters and digits, and where among them each mention starts."""
-    pieces, starts, done, length = [], {}, 0, 0
-    for at, mention in sorted(mentions.items(), key=lambda item: item[1].start):
-        pieces.append(_letters(text[done : mention.start]))
-        done, length = mention.start, length + len(pieces[-1])
-        starts[at] = length
-    return "".join(pieces) + _letters(text[done:]), starts
-
-
-def _occasion(document: Document, letters: str) -> tuple:
-    """A short text may well be written twice, so it is a repeat only on the same day and under the same title."""
-    return (document.date, document.order, document.title) if len(letters) < PASSAGE else ()
-
-
-def _keys(document: Document, mention: Mention, letters: str, start: int | None, *, is_last: bool) -> list[int]:
-    """The hashes of the stretches before, around and after a name, then of shorter ones, then of its line."""
-    if start is None:
-        title = document.title or ""
-        return [hash((_letters(_REPLY.sub("", title)), len(title) - mention.end))] * _FOOTER + [0]
-    size = len(_name_letters(mention.text))
-    keys = _stretches(letters, start, PASSAGE, (PASSAGE - size, PASSAGE // 2, 0), _occasion(document, letters))
-    is_message = document.participants or document.quoted  # only those are quoted in replies
-    if not (is_message or is_last):
-        return [*keys, 0, 0, 0, 0]
-    before = document.text[max(mention.start - PASSAGE, 0) : mention.start].rpartition("\n")[2]
-    after = document.text[mention.start : mention.end + PASSAGE].partition("\n")[0]
-    line = hash((_letters(before), _letters(after)))
-    return [*keys, *_stretches(letters, start, QUOTATION, (QUOTATION - size, 0), ()), line, line * is_last]
-
-
-def _stretches(letters: str, start: int, size: int, leads: Iterable[int], occasion: tuple) -> list[int]:
-    """Hashes of `size` letters from each lead before `start`. At an end of the text, they shift to keep that size."""
-    last = len(letters) - size
-    firsts = [max(min(start - lead, last), 0) for lead in leads]
-    return [hash((letters[first : first + size], start - first, occasion)) for first in firsts]
+def _sharing(keys: np.ndarray) -> np.ndarray:
+    """The rows with a key that occurs twice. They are few, and no other row can bear on a repeat."""
+    (ordered := keys[keys != 0]).sort()
+    shared = np.unique(ordered[1:][ordered[1:] == ordered[:-1]])
+    return np.flatnonzero(np.any([np.isin(column, shared) for column in keys.T], axis=0))
 
 
 def _repeated(
     sketches: list[_Sketch], copies: dict[str, Copy], lines: np.ndarray, keys: np.ndarray
-) -> Iterator[tuple[int, bool]]:
-    """Each repeated mention's place, and whether it is new to its source. `lines` has place, document, is quoted."""
-    if not len(lines):
-        return iter(())
-    places, positions, is_quoted = lines.T
+) -> Iterator[np.ndarray]:
+    """Whether each name was seen before at all, and then whether in its own source."""
+    positions, is_quoted = lines.T
     ranks = np.argsort([sketch.position for sketch in sorted(sketches)])[positions]
     ranks += is_quoted * len(sketches)  # a quotation comes after what it quotes, whatever their dates
     sources = np.array([sketch.source for sketch in sketches])[positions]
@@ -150,47 +199,39 @@ def _repeated(
     footers = keys[:, _FOOTER] ^ sources
     uses = np.unique(np.stack([footers, positions], 1)[is_original & (keys[:, _FOOTER] != 0)], axis=0)[:, 0]
     values, counts = np.unique(uses, return_counts=True)
-    asked = np.zeros(keys.shape, bool)
-    asked[:, _ANYWHERE], asked[:, _IF_QUOTED] = True, is_quoted[:, None]
-    asked[:, _FOOTER] = np.isin(footers, values[counts >= FOOTER_USES])
-    keys = keys + np.arange(_KEYS) // _FOOTER  # a footer matches only footers
-    repeated, at_home = (_seen_before(each, ranks, asked) for each in (keys, keys ^ sources[:, None]))
-    return zip(places[repeated].tolist(), (~at_home[repeated]).tolist(), strict=True)
+    asked = keys != 0
+    asked[:, _IF_QUOTED] &= is_quoted[:, None] > 0
+    asked[:, _FOOTER] &= np.isin(footers, values[counts >= FOOTER_USES])
+    return (_seen_before(each, ranks, asked) for each in (keys, keys ^ sources[:, None]))
 
 
 def _seen_before(keys: np.ndarray, ranks: np.ndarray, asked: np.ndarray) -> np.ndarray:
     """Whether any of each row's `asked` keys is also that of a row with a lower rank."""
-    _, numbers = np.unique(keys.ravel(), return_inverse=True)
-    first = np.full(keys.size, ranks.max())
-    np.minimum.at(first, numbers, np.repeat(ranks, _KEYS))
-    return ((first[numbers].reshape(keys.shape) < ranks[:, None]) & asked).any(axis=1)
+    seen = np.zeros(len(keys), bool)
+    for kind in (_ANYWHERE, slice(_IF_QUOTED.start, _KEYS)):
+        distinct, numbers = np.unique(keys[:, kind], return_inverse=True)
+        first = np.full(len(distinct), ranks.max())
+        np.minimum.at(first, numbers.ravel(), np.repeat(ranks, numbers.shape[1]))
+        seen |= ((first[numbers] < ranks[:, None]) & asked[:, kind]).any(axis=1)
+    return seen
 
 
-def _sketch(document: Document, position: int, letters: str) -> _Sketch:
-    """A message to others, or on another day, is no copy: it is one more message."""
-    is_message = any(participant.role == "recipient" for participant in document.participants)
-    sending = (document.participants, document.date) if is_message else (), _occasion(document, letters)
-    longest = map(_letters, nlargest(SENTENCES, _SENTENCE_END.split(document.text), key=len))
-    sentences = frozenset(hash((sentence, sending)) for sentence in longest if sentence)
-    when = not document.date, document.date or "", position
-    return _Sketch(*when, document.id, hash(document.source), len(letters), hash((letters, sending)), sentences)
-
-
-def _copies(sketches: list[_Sketch]) -> dict[str, Copy]:
+def _copies(sketches: list[tuple[_Sketch, list[int]]]) -> dict[str, Copy]:
     """Each copy with its original, and whether it is the first in its own source."""
     wholes: dict[int, _Sketch] = {}
     sentences: dict[int, _Sketch] = {}
     printed, copies = set(), {}
-    for sketch in sorted(sketches):
-        votes = Counter(sentences[sentence] for sentence in sketch.sentences if sentence in sentences)
+    for sketch, (whole, *longest) in sketches:
+        own = dict.fromkeys(filter(None, longest))
+        votes = Counter(sentences[sentence] for sentence in own if sentence in sentences)
         alike = (
             other
             for other, shared in votes.items()
-            if shared >= LIKENESS * len(sketch.sentences) and LIKENESS < sketch.length / other.length < 1 / LIKENESS
+            if shared >= LIKENESS * len(own) and LIKENESS < sketch.length / other.length < 1 / LIKENESS
         )
-        original = wholes.setdefault(sketch.whole, next(alike, sketch))
+        original = wholes.setdefault(whole, next(alike, sketch))
         if original is sketch:
-            sentences.update({sentence: sketch for sentence in sketch.sentences if sentence not in sentences})
+            sentences.update({sentence: sketch for sentence in own if sentence not in sentences})
         else:
             copies[sketch.doc_id] = Copy(original.doc_id, (original.doc_id, sketch.source) not in printed)
         printed.add((original.doc_id, sketch.source))

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from entitydb.mention import Mention
-from pipeline.epochs import bucket
-from pipeline.ingest import MENTIONS, load_mentions, save_mentions
+from pipeline.epochs import epochs_of
+from pipeline.ingest import MENTIONS, copy_mentions, load_column, load_mentions
 from tasks.cached_task import Summary
 from tasks.prune import Prune
 from tasks.stage import Stage
@@ -24,8 +24,9 @@ class Bucket(Stage):
         return {"epochs": self.settings.epochs}
 
     def build(self, folder: Path) -> Summary:
-        mentions, summary = bucket(partial(load_mentions, self.requires().folder / MENTIONS), **self.parameters())
-        save_mentions(mentions, folder / MENTIONS)
+        column = partial(load_column, pruned := self.requires().folder / MENTIONS)
+        epoch_of, summary = epochs_of(zip(column("date"), column("doc_id"), strict=True), **self.parameters())
+        copy_mentions(pruned, folder / MENTIONS, epoch=map(epoch_of.get, column("date")))
         return summary
 
     def mentions(self) -> list[Mention]:

@@ -1,10 +1,11 @@
 """Prune: which names shape the table, and which stand in repeated text."""
 
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
-from pipeline.ingest import MENTIONS, load_mentions, save_mentions
-from pipeline.prune import MAX_TOKENS, MIN_COUNT, prune
+from pipeline.ingest import MENTIONS, copy_mentions, load_column, load_mentions
+from pipeline.prune import MAX_TOKENS, MIN_COUNT, pruned_names
 from tasks.cache import write_json
 from tasks.cached_task import Summary
 from tasks.extract import Extract
@@ -27,15 +28,19 @@ class Prune(Stage):
         return self._limits() | {"count repeats": self.settings.count_repeats}
 
     def build(self, folder: Path) -> Summary:
-        from pipeline.repeats import find_repeats
+        found, flags, copies = self.requires()[-1].folder / MENTIONS, {}, {}
+        if not self.settings.input_is_mentions:
+            from pipeline.repeats import find_repeats
 
-        found = list(load_mentions(self.requires()[-1].folder / MENTIONS))
-        repeats = find_repeats(self.task(Ingest).documents(), found, count_all=self.settings.count_repeats)
-        if note := repeats.note():
-            self.note(note)
-        mentions, counts = prune(lambda: repeats.mentions, **self._limits())
-        save_mentions(mentions, folder / MENTIONS)
-        write_json(repeats.copies, folder / COPIES, indent=None)
+            documents = self.task(Ingest).documents()
+            repeats = find_repeats(documents, load_mentions(found), count_all=self.settings.count_repeats)
+            if note := repeats.note():
+                self.note(note)
+            flags, copies = {"repeated": repeats.repeated, "counted": repeats.counted}, repeats.copies
+        names = zip(load_column(found, "text"), flags.get("repeated", repeat(False)), strict=bool(flags))
+        reasons, counts = pruned_names(names, **self._limits())
+        copy_mentions(found, folder / MENTIONS, pruned=map(reasons.get, load_column(found, "text")), **flags)
+        write_json(copies, folder / COPIES, indent=None)
         return counts
 
     def _limits(self) -> dict[str, int]:

@@ -31,7 +31,8 @@ def found(*documents, **options):
         for match in NAMES.finditer(text)
     ]
     repeats = find_repeats(documents, mentions, **options)
-    flags = {each.id: [(m.repeated, m.counted) for m in repeats.mentions if m.doc_id == each.id] for each in documents}
+    rows = list(zip(mentions, repeats.repeated, repeats.counted, strict=True))
+    flags = {each.id: [row[1:] for row in rows if row[0].doc_id == each.id] for each in documents}
     return flags, repeats.copies
 
 
