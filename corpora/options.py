@@ -1,13 +1,15 @@
 """What a user can say about a file where the readers cannot tell."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
 
 DATE_ORDERS = ("day-first", "month-first")
 
 
 Note = Callable[[str], object]
 """Takes each line that a reader has to tell the user."""
+Map = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
+"""`map`, or a stand-in that uses more cores and keeps its results."""
 
 
 def unheard(line: str) -> None:

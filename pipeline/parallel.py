@@ -8,15 +8,20 @@ import signal
 import sqlite3
 import threading
 import time
+import uuid
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import closing
 from functools import partial
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, TypeVar, get_type_hints
 
 from msgspec import msgpack
+
+from entitydb.digests import file_digest
+from entitydb.errors import EntityDBError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -80,8 +85,8 @@ class Memo:
     def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """`function` depends only on its item and, if it is a `partial`, on the arguments of that.
 
-        These and the result are plain values, named tuples or dataclasses. A result is always rebuilt from its bytes
-        by the function's return annotation, so that a kept one and a fresh one are alike.
+        These and the result are plain values, named tuples or dataclasses. A path in an item stands for its content.
+        A result is always rebuilt from its bytes by the function's return annotation, so a kept one is like a new one.
         """
         inner, *bound = (
             (function.func, function.args, function.keywords) if isinstance(function, partial) else [function]
@@ -92,10 +97,9 @@ class Memo:
         looked_up: deque[list[tuple[bytes, bytes | None]]] = deque()
 
         def missing() -> Iterator[list[Item]]:
-            for batch in batches(((msgpack.encode(item), item) for item in items), lambda pair: len(pair[0])):
-                digests = [hashlib.sha256(salt + encoded).digest()[:16] for encoded, _ in batch]
-                looked_up.append(kept := [(digest, self._kept(digest)) for digest in digests])
-                yield [item for (_, item), (_, result) in zip(batch, kept, strict=True) if result is None]
+            for batch in batches((_digested(item, salt) for item in items), itemgetter(2)):
+                looked_up.append(kept := [(digest, self._kept(digest)) for _, digest, _ in batch])
+                yield [item for (item, *_), (_, result) in zip(batch, kept, strict=True) if result is None]
 
         for fresh in map(iter, self._workers.map(partial(_encoded, function), missing())):
             rows = [(digest, result or next(fresh)) for digest, result in looked_up.popleft()]
@@ -124,6 +128,21 @@ def batches(items: Iterable[Item], weight: Callable[[Item], int], *, size: int =
             yield batch
             batch, held = [], 0
     yield batch
+
+
+def _digested(item: Item, salt: bytes) -> tuple[Item, bytes, int]:
+    """The item, its digest and its size in bytes."""
+    sizes = []
+
+    def content(path: Path) -> str:
+        try:
+            sizes.append(path.stat().st_size)
+            return file_digest(path)
+        except (OSError, EntityDBError):  # so the function meets that itself
+            return uuid.uuid4().hex
+
+    encoded = msgpack.encode(item, enc_hook=content)
+    return item, hashlib.sha256(salt + encoded).digest()[:16], len(encoded) + sum(sizes)
 
 
 def _encoded(function: Callable[[Item], Any], items: list[Item]) -> list[bytes]:

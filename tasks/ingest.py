@@ -9,6 +9,7 @@ from typing import Any
 from corpora.document import Document, load_documents
 from corpora.gold import GoldList
 from corpora.readers import input_files, read_documents, read_gold, read_mentions
+from entitydb.digests import value_digest
 from pipeline.ingest import DOCUMENTS, ingest_documents, ingest_mentions
 from tasks.cached_task import Summary
 from tasks.output_folder import results_under
@@ -39,8 +40,11 @@ class Ingest(Stage):
             "labelled": [path.name for path in self._labelled],
             "reading": settings.reading,
             "mentions": settings.input_is_mentions,
-            "reads scans": bool(shutil.which("tesseract")),
         }
+
+    @cached_property
+    def code_key(self) -> str:
+        return value_digest([super().code_key, bool(shutil.which("tesseract"))])
 
     def build(self, folder: Path) -> Summary:
         if self.settings.input_is_mentions:
@@ -49,7 +53,7 @@ class Ingest(Stage):
 
     def _read_documents(self) -> Iterator[Document]:
         """Labelled documents that lie in the input folder are input too, unless they are copies of others there."""
-        read = partial(read_documents, options=self.settings.reading, note=self.note, workers=self.settings.workers)
+        read = partial(read_documents, options=self.settings.reading, note=self.note, cached_map=self.cached_map)
         ids = set()
         if len(self._labelled) < len(self.read) or not self._labelled:
             for document in read(self.settings.input, exclude=[*self._excluded, *self._labelled]):

@@ -1,29 +1,22 @@
 """Documents from a file or a folder, one at a time, with a note of each choice and of all that is left out."""
 
-import multiprocessing
-import time
-from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from contextlib import ExitStack
+from itertools import groupby
 from pathlib import Path
 
 from corpora.document import Document
-from corpora.errors import UNREAD, InputError, Notes, some
-from corpora.options import AUTOMATIC, Note, ReadOptions, unheard
+from corpora.errors import UNREAD, InputError, Notes, printable, some
+from corpora.options import AUTOMATIC, Map, Note, ReadOptions, unheard
 from corpora.readers.dates import DateColumn
-from corpora.readers.files import File, walk
+from corpora.readers.files import File, storable, walk
 from corpora.readers.formats import TABLES, recognised
 from corpora.readers.languages import with_languages
 from corpora.readers.reading import file_documents, unpacked
 
 _Read = tuple[str, Document]
 """A document, and the name of its file."""
-_Batch = tuple[list[_Read], Notes]
 
-_BATCH_FILES, _BATCH_BYTES = 64, 2**19
 _STREAMED_BYTES = 2**20
-_SECONDS_ALONE = 1.0  # more processes would take about as long to start
 
 
 def read_documents(
@@ -32,7 +25,7 @@ def read_documents(
     options: ReadOptions = AUTOMATIC,
     note: Note = unheard,
     exclude: Iterable[Path] = (),
-    workers: int = 1,
+    cached_map: Map = map,
 ) -> Iterator[Document]:
     """Stream the documents under `path`, but for the files and folders in `exclude`.
 
@@ -44,12 +37,13 @@ def read_documents(
 
     def read(notes: Notes) -> Iterator[_Read]:
         files = (inner for file in _files(path, options, exclude) for inner in unpacked(file, notes))
-        return _in_parallel(files, notes, workers=workers)
+        return _documents(files, notes, cached_map)
 
     # The documents that are files settle the order and the century of their dates together.
     dates = DateColumn(lambda: (one.date or "" for _, one in read(Notes())), order=options.date_order, notes=notes)
     count = undated = 0
-    for document in with_languages(_with_distinct_ids(read(notes), path, notes), language=options.language):
+    documents = _with_distinct_ids(read(notes), path, notes)
+    for document in with_languages(documents, language=options.language, cached_map=cached_map):
         day = dates.read(document.date or "", document.id)
         count, undated = count + 1, undated + (day is None)
         if not document.text or document.text.isspace():
@@ -74,61 +68,31 @@ def _files(path: Path, options: ReadOptions, exclude: Iterable[Path]) -> Iterato
         raise InputError(f"{path} does not exist. Give the path of a file or a folder of documents.")
     if not path.is_dir():
         return iter([File.given(path, options)])
-    return (File(file, file.relative_to(path).as_posix(), options) for file in walk(path, exclude=exclude))
+    return (File(file, storable(file.relative_to(path).as_posix()), options) for file in walk(path, exclude=exclude))
 
 
-def _in_parallel(files: Iterator[File], notes: Notes, *, workers: int) -> Iterator[_Read]:
-    """In order, with only a few batches in hand. A long table is streamed here, as its parser outruns a pipe."""
-    pending: deque[Future[_Batch]] = deque()
-    pool, spent = None, 0.0
-    with ExitStack() as stack:
-        for batch, is_streamed in _batches(files):
-            if is_streamed or workers == 1 or spent < _SECONDS_ALONE:
-                while pending:
-                    yield from _heard(pending.popleft().result(), notes)
-                started = time.perf_counter()
-                yield from ((file.name, document) for file in batch for document in file_documents(file, notes))
-                spent += time.perf_counter() - started
-                continue
-            if pool is None:
-                pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"))
-                stack.callback(pool.shutdown, cancel_futures=True)
-            pending.append(pool.submit(_read_batch, batch))
-            if len(pending) > 2 * workers:
-                yield from _heard(pending.popleft().result(), notes)
-        while pending:
-            yield from _heard(pending.popleft().result(), notes)
-
-
-def _batches(files: Iterator[File]) -> Iterator[tuple[list[File], bool]]:
-    batch: list[File] = []
-    size = 0
-    for file in files:
-        is_passing = file.depth and isinstance(file.content, Path)  # unpacked to disk until the next is asked for
-        if is_passing or (file.format in TABLES and file.size > _STREAMED_BYTES):
-            yield from ((batch, False), ([file], True))
-            batch, size = [], 0
+def _documents(files: Iterator[File], notes: Notes, cached_map: Map) -> Iterator[_Read]:
+    for is_streamed, group in groupby(files, _is_streamed):
+        if is_streamed:
+            yield from ((file.name, document) for file in group for document in file_documents(file, notes))
             continue
-        batch.append(file)
-        size += file.size
-        if len(batch) == _BATCH_FILES or size > _BATCH_BYTES:
-            yield batch, False
-            batch, size = [], 0
-    yield batch, False
+        for name, documents, lines, listed in cached_map(_read_whole, group):
+            for line in lines:
+                notes.say(line)
+            for line, names in listed.items():
+                notes.name(line, *names)
+            yield from ((name, document) for document in documents)
 
 
-def _read_batch(files: list[File]) -> _Batch:
-    notes = Notes()
-    return [(file.name, document) for file in files for document in file_documents(file, notes)], notes
+def _is_streamed(file: File) -> bool:
+    """A long table is not held whole, and a large member of an archive is on disk only until the next is unpacked."""
+    is_passing = file.depth > 0 and isinstance(file.content, Path)
+    return file.is_input or is_passing or (file.format in TABLES and file.size > _STREAMED_BYTES)
 
 
-def _heard(batch: _Batch, notes: Notes) -> list[_Read]:
-    documents, told = batch
-    for line in told.said:
-        notes.say(line)
-    for line, names in told.names.items():
-        notes.name(line, *names)
-    return documents
+def _read_whole(file: File) -> tuple[str, list[Document], list[str], dict[str, list[str]]]:
+    documents = list(file_documents(file, notes := Notes()))
+    return file.name, documents, list(map(printable, notes.said)), notes.names
 
 
 def _with_distinct_ids(documents: Iterable[_Read], path: Path, notes: Notes) -> Iterator[Document]:

@@ -11,9 +11,9 @@ from corpora.document import Document, Participant
 from corpora.errors import Notes, quoted
 from corpora.readers.columns import chosen_columns, column_named, find_columns, plain_name, roles_of
 from corpora.readers.dates import date_in_path, is_date
-from corpora.readers.files import File
+from corpora.readers.files import File, storable
 from corpora.readers.participants import addressees
-from corpora.readers.records import as_text, storable
+from corpora.readers.records import as_text
 
 Fields = Mapping[str, Any]
 
@@ -68,7 +68,7 @@ def described(document: Document, file: File, notes: Notes) -> Document:
     number = _ORDER_IN_NAME.search(file.name.rpartition("/")[2])
     return document._replace(
         date=document.date or date_in_path(file.name),
-        source=document.source or (storable(folders[0]) if folders and not is_mail else None),
+        source=document.source or (folders[0] if folders and not is_mail else None),
         order=100 * int(number[1] or 0) + int(number[2]) if number and document.order is None else document.order,
     )
 
@@ -82,9 +82,9 @@ def filled(document: Document, fields: Fields, choice: Choice) -> Document:
     people = [one for role, name in choice.people for one in _participants(role, fields[name], handle=handle)]
     order = ordinal(cells["order"]) if "order" in cells else None
     return Document(
-        id=cells.get("id") or storable(document.id),
+        id=cells.get("id") or document.id,
         text=document.text,
-        date=choice.date(fields) or None,
+        date=storable(choice.date(fields)) or None,
         source=_mended(cells.get("source", "")) or None,
         title=_mended(cells.get("title", "")) or None,
         mentions=document.mentions,

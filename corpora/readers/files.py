@@ -22,6 +22,7 @@ WINDOWS = "windows-1252"
 _BLOCK = 2**20
 _PACKINGS: dict[bytes, Any] = {b"\x1f\x8b\x08": gzip, b"1AY&SY": bz2, b"\xfd7zXZ\0": lzma}
 _PACKED_ENDING = re.compile(r"\.(?:gz|bz2|xz)$")
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _HIDDEN = (".", "~$", "__MACOSX")
 # Charsets that senders declare without meaning them, and what they mean.
 _DECLARED = {"iso-8859-1": WINDOWS, "us-ascii": WINDOWS, "gb2312": "gb18030", "ks_c_5601-1987": "cp949"}
@@ -50,7 +51,7 @@ class File:
 
     @classmethod
     def given(cls, path: Path, options: ReadOptions) -> "File":
-        return cls(path, path.name, options, is_input=True)
+        return cls(path, storable(path.name), options, is_input=True)
 
     def __str__(self) -> str:
         return str(self.content) if self.is_input else self.name
@@ -69,7 +70,7 @@ class File:
     def member(self, name: str, content: Path | bytes, *, format: str = "") -> "File":
         if self.depth >= limits.ARCHIVE_NESTING:
             raise limits.too_deep(self, limits.ARCHIVE_NESTING)
-        return replace(self, content=content, name=name, is_input=False, format=format, depth=self.depth + 1)
+        return replace(self, content=content, name=storable(name), is_input=False, format=format, depth=self.depth + 1)
 
     def check_unpacked(self, size: int) -> None:
         limits.check_unpacked(self, size, packed=self.size)
@@ -172,6 +173,11 @@ def decoded(content: bytes, declared: str | None = None) -> str:
 
     tried = [declared] if declared and content.isascii() else _in_order(declared)
     return UnicodeDammit(content, user_encodings=tried).unicode_markup or ""
+
+
+def storable(text: str) -> str:
+    """Half an emoji, as in a cut-off tweet, cannot be written as UTF-8. Its stand-in keeps the offsets."""
+    return text if text.isascii() else _LONE_SURROGATE.sub("\ufffd", text)
 
 
 def is_hidden(name: str) -> bool:

@@ -11,9 +11,9 @@ from corpora.options import AUTOMATIC, ReadOptions
 from corpora.readers.columns import column_named
 from corpora.readers.dates import DateColumn
 from corpora.readers.documents import read_documents
-from corpora.readers.files import File
+from corpora.readers.files import File, storable
 from corpora.readers.formats import read_table, recognised
-from corpora.readers.records import Record, as_text, read_offsets, storable, unnamed
+from corpora.readers.records import Record, as_text, read_offsets, unnamed
 
 Cells = tuple[str, ...]
 MentionRow = tuple[str, int, int, str, str | None]

@@ -7,7 +7,7 @@ from email.header import decode_header
 from functools import lru_cache
 
 from corpora.document import Participant
-from corpora.readers.files import decoded
+from corpora.readers.files import decoded, storable
 
 _ADDRESS = re.compile(r"\.?\b\w[\w.+'&=-]{0,63}@[\w-]+(?:\.[\w-]+)+")
 _ADDRESSEE = re.compile(r"""(?:"(?:\\"|[^"]){0,200}"|<[^<>]*>|\([^()]*\)|\[[^\[\]]*\]|[^,;])+[,;]?""")
@@ -50,7 +50,7 @@ def header_text(value: str) -> str:
         parts = decode_header(" ".join(value.split()))
     except HeaderParseError:
         parts = [(value, None)]
-    return "".join(map(_part_text, parts)).strip()
+    return storable("".join(map(_part_text, parts)).strip())
 
 
 def _part_text(part: tuple[bytes | str, str | None]) -> str:

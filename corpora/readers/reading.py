@@ -10,7 +10,7 @@ from corpora.errors import UNREAD, InputError, Notes, OptionError
 from corpora.options import ReadOptions
 from corpora.readers.articles import split_articles, split_chapters
 from corpora.readers.fields import described
-from corpora.readers.files import WINDOWS, File
+from corpora.readers.files import WINDOWS, File, storable
 from corpora.readers.formats import ENDINGS, TABLES, recognised, remedy
 from corpora.readers.formats.archives import read_tar, read_zip
 from corpora.readers.formats.mail import read_mailbox, read_message
@@ -18,7 +18,6 @@ from corpora.readers.formats.pdf import read_pdf
 from corpora.readers.formats.text import read_text
 from corpora.readers.formats.word import read_opendocument, read_rtf, read_word
 from corpora.readers.messages import as_message
-from corpora.readers.records import storable
 from corpora.readers.tables import table_documents
 
 _CONTAINERS: dict[str, Callable[[File, Notes], Iterator[File]]] = {

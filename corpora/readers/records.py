@@ -14,7 +14,6 @@ Row = tuple[int, Sequence[Any]]
 
 TOP_ROWS = 50
 _NAME_CHARACTERS = 100
-_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:[,.'\s]\d{3})+")
 
 
@@ -53,11 +52,6 @@ def as_text(value: object) -> str:
         nested = any(isinstance(item, list | dict) for item in value)
         return json.dumps(value, ensure_ascii=False, default=str) if nested else "; ".join(map(as_text, value))
     return str(value)
-
-
-def storable(text: str) -> str:
-    """Half an emoji, as in a cut-off tweet, cannot be written as UTF-8. Its stand-in keeps the offsets."""
-    return text if text.isascii() else _LONE_SURROGATE.sub("\ufffd", text)
 
 
 def whole_number(cell: object) -> int | None:

@@ -13,10 +13,10 @@ from corpora.errors import InputError, Notes, OptionError, quoted, some
 from corpora.readers.columns import Producer, chosen_columns, find_producer, is_document_column, plain_name, roles_of
 from corpora.readers.dates import DateColumn, date_in_path, is_date
 from corpora.readers.fields import Choice, candidates_of, choose_columns, filled, ordinal
-from corpora.readers.files import File
+from corpora.readers.files import File, storable
 from corpora.readers.formats import read_table
 from corpora.readers.messages import as_message, printed_header, with_quotes
-from corpora.readers.records import TOP_ROWS, Record, as_text, read_offsets, storable
+from corpora.readers.records import TOP_ROWS, Record, as_text, read_offsets
 
 _Produced = tuple[Record, Producer | None]
 

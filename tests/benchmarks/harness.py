@@ -10,11 +10,27 @@ ROOT = Path(__file__).parents[2]
 
 # A child's peak memory starts from its parent's, so a small process of its own starts each command.
 _STOPWATCH = """
-import os, sys, time
-started = time.perf_counter()
+import glob, os, sys, threading, time
+
+def kilobytes(process):
+    try:
+        own = int(open(f"/proc/{process}/statm").read().split()[1]) * os.sysconf("SC_PAGE_SIZE") // 1024
+        children = [pid for path in glob.glob(f"/proc/{process}/task/*/children") for pid in open(path).read().split()]
+    except OSError:
+        return 0
+    return own + sum(map(kilobytes, children))
+
+def watch():
+    global peak
+    while True:
+        peak = max(peak, kilobytes(child))
+        time.sleep(0.05)
+
+peak, started = 0, time.perf_counter()
 child = os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ, file_actions=[(os.POSIX_SPAWN_DUP2, 2, 1)])
+threading.Thread(target=watch, daemon=True).start()
 _, status, usage = os.wait4(child, 0)
-print(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+print(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, max(peak, usage.ru_maxrss))
 sys.exit(status != 0)
 """
 
@@ -40,7 +56,7 @@ def entitydb(*arguments):
 
 
 def timed(command, *, env=None, cwd=None):
-    """Run a command that must succeed. `env` adds to the environment, and the peak is its largest process's."""
+    """Run a command that must succeed. `env` adds to the environment. On Linux the peak sums all its processes."""
     command = list(map(str, command))
     done = subprocess.run(
         [sys.executable, "-I", "-S", "-c", _STOPWATCH, *command],

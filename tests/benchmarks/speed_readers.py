@@ -18,8 +18,8 @@ from tests.drawn_pdf import pdf
 
 READ = (
     "from corpora.readers import read_documents; from corpora.options import ReadOptions\n"
-    "if __name__ == '__main__':\n"
-    "    print(sum(1 for _ in read_documents(path, options=ReadOptions(language={}), workers={})))"
+    "from pipeline.parallel import Workers\n"
+    "print(sum(1 for _ in read_documents(path, options=ReadOptions(language={}), cached_map=Workers({}).map)))"
 )
 BARE = {
     "jsonl": "import json; [json.loads(line) for line in path.open('rb')]",

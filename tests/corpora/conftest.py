@@ -25,9 +25,9 @@ def notes():
 
 @pytest.fixture
 def read_whole(notes):
-    def read_whole(path, *, exclude=(), workers=1, **options):
+    def read_whole(path, *, exclude=(), cached_map=map, **options):
         options = ReadOptions(language="en", **options)
-        return list(read_documents(path, options=options, note=notes.append, exclude=exclude, workers=workers))
+        return list(read_documents(path, options=options, note=notes.append, exclude=exclude, cached_map=cached_map))
 
     return read_whole
 

@@ -12,7 +12,7 @@ from mimetypes import guess_extension
 from corpora import limits
 from corpora.document import Document
 from corpora.errors import InputError
-from corpora.readers.files import File, decoded
+from corpora.readers.files import File, decoded, storable
 from corpora.readers.formats.html import parse, visible_text
 from corpora.readers.messages import with_header, with_quotes
 from corpora.readers.participants import header_text
@@ -62,7 +62,7 @@ def read_message(file: File) -> tuple[Document, list[File]]:
     header: dict[str, str] = {}
     for label, value in message.raw_items():
         if label.lower() in _LABELS:
-            text = decoded(value.encode(errors="surrogateescape"), message.get_content_charset())
+            text = storable(decoded(value.encode(errors="surrogateescape"), message.get_content_charset()))
             repeats = label.lower() in ("to", "cc", "bcc") and label.lower() in header
             header[label.lower()] = f"{header[label.lower()]}, {text}" if repeats else header.get(label.lower(), text)
     if not header:

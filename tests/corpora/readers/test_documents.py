@@ -7,6 +7,7 @@ from corpora.document import Document, Span
 from corpora.errors import InputError
 from corpora.options import ReadOptions
 from corpora.readers import input_files, read_documents
+from pipeline.parallel import Memo, Workers
 
 AWKWARD = "\ufeff  '=Zoë\r\nKestner\x00 👩‍🎨 e\u0301\u2028won\r. "
 
@@ -109,15 +110,20 @@ def test_an_id_that_two_files_share_takes_its_files_name(write, read):
     assert [document.id for document in read(write("in/b.csv", "id,text\n1,y\n").parent)] == ["1", "b.csv#1"]
 
 
-def test_workers_change_nothing(write, read_whole, notes, tmp_path, monkeypatch):
+def test_kept_readings_change_nothing(write, read_whole, notes, tmp_path, monkeypatch):
     for number in range(30):
         write(f"in/{number:02}.{'pdf' if number % 10 == 3 else 'txt'}", f"Caf\xe9 {number}", "cp1252")
     write("in/15.csv", "text\n" + "A long table\n" * 9)
     alone, alone_notes = read_whole(tmp_path / "in"), notes.copy()
     notes.clear()
-    for name, value in {"_SECONDS_ALONE": 0, "_BATCH_FILES": 2, "_STREAMED_BYTES": 99}.items():
-        monkeypatch.setattr(f"corpora.readers.documents.{name}", value)
-    assert read_whole(tmp_path / "in", workers=2) == alone
+    monkeypatch.setattr("corpora.readers.documents._STREAMED_BYTES", 99)
+    memo = Memo(tmp_path / "memo", earlier=None, workers=Workers(1))
+    assert read_whole(tmp_path / "in", cached_map=memo.map) == alone
+    assert notes == alone_notes
+    notes.clear()
+    write("in/07.txt", "Caf\xe9 anew", "cp1252")
+    again = read_whole(tmp_path / "in", cached_map=memo.map)
+    assert [new.text for new, old in zip(again, alone, strict=True) if new != old] == ["Caf\xe9 anew"]
     assert notes == alone_notes
 
 
