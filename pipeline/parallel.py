@@ -1,6 +1,6 @@
 """Two stand-ins for `map`: one that uses every core, and one that also keeps its results for the next run."""
 
-import gc
+import errno
 import hashlib
 import multiprocessing
 import os
@@ -12,7 +12,7 @@ import uuid
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-from contextlib import closing
+from contextlib import closing, contextmanager
 from functools import partial
 from operator import itemgetter
 from pathlib import Path
@@ -22,12 +22,14 @@ from msgspec import msgpack
 
 from entitydb.digests import file_digest
 from entitydb.errors import EntityDBError
+from pipeline.terminal import prepare_process
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _SECONDS_ALONE = 0.3  # about what another process takes to start
 _QUEUED, _IN_HAND = 3, 8  # items for each process: sent to it, and not yet passed on
+_SCHEMA = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; CREATE TABLE results (digest BLOB UNIQUE, result)"
 
 
 class Workers:
@@ -53,7 +55,7 @@ class Workers:
 
     def _submit(self, function: Callable[[Item], Result], item: Item, *, sent: int) -> Future[Result]:
         if self._others and self._spent > _SECONDS_ALONE and not self._pool:
-            self._pool = ProcessPoolExecutor(self._others, multiprocessing.get_context("spawn"), _prepare_worker)
+            self._pool = ProcessPoolExecutor(self._others, multiprocessing.get_context("spawn"), prepare_worker)
             self._greetings = [self._pool.submit(callable, function) for _ in range(self._others)]  # imports it
         if self._pool and item and sent < _QUEUED * sum(greeting.done() for greeting in self._greetings):
             return self._pool.submit(function, item)
@@ -76,10 +78,9 @@ class Memo:
 
     def __init__(self, path: Path, *, earlier: Path | None, workers: Workers) -> None:
         self.path, self._workers = path, workers
-        self._database = sqlite3.connect(path, check_same_thread=False)
-        self._database.executescript(
-            "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; CREATE TABLE results (digest BLOB UNIQUE, result)"
-        )
+        with self._writing():
+            self._database = sqlite3.connect(path, check_same_thread=False)
+            self._database.executescript(_SCHEMA)
         self._earlier = sqlite3.connect(earlier, check_same_thread=False) if earlier else None
 
     def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
@@ -98,19 +99,28 @@ class Memo:
 
         def missing() -> Iterator[list[Item]]:
             for batch in batches((_digested(item, salt) for item in items), itemgetter(2)):
-                looked_up.append(kept := [(digest, self._kept(digest)) for _, digest, _ in batch])
+                with self._writing():  # reading makes room by writing out other pages
+                    looked_up.append(kept := [(digest, self._kept(digest)) for _, digest, _ in batch])
                 yield [item for (item, *_), (_, result) in zip(batch, kept, strict=True) if result is None]
 
         for fresh in map(iter, self._workers.map(partial(_encoded, function), missing())):
             rows = [(digest, result or next(fresh)) for digest, result in looked_up.popleft()]
-            self._database.executemany("INSERT OR IGNORE INTO results VALUES (?, ?)", rows)
+            with self._writing():
+                self._database.executemany("INSERT OR IGNORE INTO results VALUES (?, ?)", rows)
             yield from (decode(result) for _, result in rows)
 
     def close(self) -> None:
         if self._earlier:
             self._earlier.close()
-        with closing(self._database):
+        with closing(self._database), self._writing():
             self._database.commit()
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.OperationalError as error:
+            raise OSError(errno.ENOSPC, str(error).capitalize(), str(self.path)) from error
 
     def _kept(self, digest: bytes) -> bytes | None:
         for database in filter(None, (self._earlier, self._database)):
@@ -149,7 +159,7 @@ def _encoded(function: Callable[[Item], Any], items: list[Item]) -> list[bytes]:
     return [msgpack.encode(function(item)) for item in items]
 
 
-def _prepare_worker() -> None:
+def prepare_worker() -> None:
     """Ctrl-C is the main process's to handle, and a worker ends with that process, however it ends."""
 
     def follow_parent() -> None:
@@ -159,4 +169,4 @@ def _prepare_worker() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=follow_parent, daemon=True).start()
-    gc.set_threshold(200_000, 50, 100)
+    prepare_process()

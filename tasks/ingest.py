@@ -21,8 +21,8 @@ class Ingest(Stage):
 
     code = ("corpora/*.py", "corpora/readers")
     libraries = (
-        *("beautifulsoup4", "dateparser", "lxml", "markdown-it-py", "py3langid", "pyarrow", "pypdfium2"),
-        *("python-calamine", "pyyaml", "striprtf", "trafilatura"),
+        *("beautifulsoup4", "dateparser", "lxml", "markdown-it-py", "numpy", "py3langid", "pyarrow"),
+        *("pypdfium2", "python-calamine", "pyyaml", "striprtf", "trafilatura"),
     )
 
     def documents(self) -> Iterator[Document]:
