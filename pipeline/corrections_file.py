@@ -2,11 +2,12 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 from corpora.readers import read_records, whole_number
-from entitydb.corrections import Correction, check_corrections
+from entitydb.corrections import Corrected, Correction, check_corrections
 from entitydb.corrections.lines import FORMAT, STATEMENTS
 from entitydb.errors import EntityDBError
 from pipeline.publish.spreadsheet import write_rows
@@ -37,6 +38,20 @@ def read_corrections(path: Path) -> list[Correction]:
 
 def read_decisions(folder: Path) -> list[Correction]:
     return read_corrections(folder / DECISIONS) if (folder / DECISIONS).is_file() else []
+
+
+def correction_record(
+    corrections: Sequence[Correction], decisions: Sequence[Correction], corrected: Corrected
+) -> tuple[dict[str, Any], dict[str, int]]:
+    """What `run.json` says of the corrections, and the counts that it gives for their stage."""
+    record = {
+        "corrections": [line._asdict() for line in corrections],
+        "decisions": [line._asdict() for line in decisions],
+        "unmatched": corrected.unmatched,
+        "changes": corrected.changes,
+        "next_id": corrected.table.next_id,
+    }
+    return record, {"corrections": len(corrections) + len(decisions), "rows": len(corrected.table.entities)}
 
 
 def write_decisions(path: Path, lines: Iterable[Correction]) -> None:

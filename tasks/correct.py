@@ -1,15 +1,17 @@
 """Correct: the table with the user's corrections, and with the ids that its people had in the last results."""
 
+import shutil
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from entitydb.corrections import Correction, check_corrections, correct
-from entitydb.database import load, save
+from entitydb.corrections import Corrected, Correction, check_corrections, correct
+from entitydb.database import load
+from entitydb.database.amending import amend_table
 from entitydb.database.replacing import check_writable
 from entitydb.digests import value_digest
 from entitydb.table import Table
-from pipeline.corrections_file import DECISIONS, read_corrections
+from pipeline.corrections_file import DECISIONS, correction_record, read_corrections
 from tasks.cache import TABLE, read_json, write_json
 from tasks.cached_task import Summary
 from tasks.index import Index
@@ -22,8 +24,6 @@ class Correct(Stage):
     """The one stage that reads the last results."""
 
     code = ("entitydb/corrections", "pipeline/corrections_file.py", "pipeline/publish/spreadsheet.py")
-
-    _made: Table | None = None
 
     def requires(self) -> list[Stage]:
         return [self.task(Sample), self.task(Index)]
@@ -67,21 +67,24 @@ class Correct(Stage):
         check_writable(self.settings.out / DATABASE)
 
     def describe(self) -> dict[str, Any]:
-        lines = {role: [line._asdict() for line in lines] for role, lines in self.lines.items()}
-        return lines | read_json(self.folder / "outcome.json")
+        return read_json(self.folder / "outcome.json")
 
     def build(self, folder: Path) -> Summary:
-        previous, texts = self.results.last_table(), self.task(Index).texts
-        corrected = correct(self.task(Sample).table(), self.corrections, previous=previous, texts=texts)
-        self._made = table = corrected.table
-        save(table, folder / TABLE, summaries=False)
-        outcome = {"unmatched": corrected.unmatched, "changes": corrected.changes, "next_id": table.next_id}
-        write_json(outcome, folder / "outcome.json")
+        previous = self.results.last_table()
+        path = shutil.copyfile(self.task(Sample).folder / TABLE, folder / TABLE)
+        if previous or self.corrections:
+            fitted = load(path)
+            corrected = correct(fitted, self.corrections, previous=previous, texts=self.task(Index).texts)
+            amend_table(path, corrected.table, earlier=fitted)
+        else:
+            corrected = Corrected(load(path, links=False), [], [])
+        record, counts = correction_record(self.lines["corrections"], self.lines["decisions"], corrected)
+        write_json(record, folder / "outcome.json")
         if previous and previous.next_id > 1 and not previous.links and not (self.settings.out / DATABASE).exists():
             self.note(f"{DATABASE} and the cache were gone, so everybody has a new id. No earlier id is used again.")
         for line in corrected.unmatched:
             self.note(line)
-        return {"corrections": len(self.corrections), "rows": len(table.entities)}
+        return counts
 
     def table(self) -> Table:
-        return self._made or load(self.folder / TABLE)
+        return load(self.folder / TABLE)

@@ -36,6 +36,7 @@ class Report(Stage):
     """Writes `report.html`."""
 
     code = ("pipeline/app",)
+    libraries = ("numpy",)
 
     def requires(self) -> list[Stage]:
         return [self.task(Publish), *([self.task(Score, rerun=self.rerun)] if self.settings.gold else [])]
@@ -50,7 +51,7 @@ class Report(Stage):
 
         scores = read_scores(self.task(Score).folder if self.settings.gold else folder)
         database, run = self.task(Publish).folder / DATABASE, self.record(self.history())
-        write_report(database, folder / REPORT, run=run, columns=self.settings.report_columns, **scores)
+        write_report(database, folder / REPORT, run=run, **scores)
         return {}
 
 

@@ -1,13 +1,15 @@
 """Index: all that the results need of the documents, stored once, so that a correction need not read them again."""
 
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from corpora.errors import some
-from entitydb.database import opened, save
+from entitydb.database import opened
 from entitydb.database.documents import Copy
+from entitydb.database.saving import save_documents
 from entitydb.database.texts import FILE_NAME as TEXTS
 from entitydb.database.texts import Texts, save_texts
-from entitydb.table import Link, Table
+from pipeline.ingest import MENTIONS, load_mentions
 from tasks.bucket import Bucket
 from tasks.cache import TABLE, read_json
 from tasks.cached_task import Summary
@@ -18,7 +20,7 @@ from tasks.stage import Stage
 
 
 class Index(Stage):
-    """Writes `texts.sqlite`, and a database with the documents and snippets in which nothing is linked yet."""
+    """Writes `texts.sqlite`, and a database with the documents, snippets and evidence."""
 
     code = ("entitydb/database", "entitydb/table.py")
 
@@ -27,13 +29,13 @@ class Index(Stage):
 
     def build(self, folder: Path) -> Summary:
         documents, epochs, path = self.task(Ingest).documents, self.settings.epochs, folder / TABLE
-        unlinked = Table((), [], [Link(mention, None, 0.0) for mention in self.task(Bucket).mentions()], next_id=1)
         copies = {doc_id: Copy(*copy) for doc_id, copy in read_json(self.task(Prune).folder / COPIES).items()}
         period = epochs if isinstance(epochs, str) else None
-        evidence = self.task(Describe).evidence()
-        save(unlinked, path, documents=documents(), copies=copies, evidence=evidence, period=period, summaries=False)
-        if not self.settings.input_is_mentions:
-            save_texts(documents(), folder / TEXTS)
+        mentions, evidence = load_mentions(self.task(Bucket).folder / MENTIONS), self.task(Describe).evidence()
+        with ThreadPoolExecutor(1) as pool:  # SQLite indexes the words while Python cuts the snippets
+            indexing = pool.map(save_texts, [] if self.settings.input_is_mentions else [documents()], [folder / TEXTS])
+            save_documents(path, mentions, documents(), copies=copies, evidence=evidence, period=period)
+            list(indexing)
         with opened(path) as database:
             stray = dict(database.execute("SELECT doc_id, date FROM documents WHERE stray_date ORDER BY date"))
             (periods,) = database.execute("SELECT count(*) FROM periods").fetchone()

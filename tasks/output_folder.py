@@ -43,6 +43,11 @@ class OutputFolder:
         """The record of the last delivery that finished, or an empty one."""
         return _read_record(self.record_path)
 
+    @property
+    def announced(self) -> Record:
+        """The record of the last delivery that began, or an empty one."""
+        return _read_record(self._announced_path)
+
     def record_of(self, name: str) -> Record:
         """The record that lists this file as it now is, or an empty one."""
         digest = self.digest(name)
@@ -95,7 +100,7 @@ class OutputFolder:
 
     def is_settled(self) -> bool:
         """False for the mixed set that a kill leaves while files are being replaced."""
-        announced = _read_record(self._announced_path)
+        announced = self.announced
         return not announced or announced | {"outputs": {}} == self.record | {"outputs": {}}
 
     def check_database(self) -> None:
@@ -119,20 +124,26 @@ class OutputFolder:
                 )
 
     def deliver(self, files: dict[str, Path], record: Record) -> list[Path]:
-        """Replace the last set of files with this one. Returns where any that the user had edited were put."""
+        """Replace the last set of files with this one. Returns where any that the user had edited were put.
+
+        Files in a scratch folder are moved, and others copied.
+        """
         self.check_room(files, inputs=())
-        outputs: dict[str, str | None] = {name: file_digest(path) for name, path in files.items()}
+        with ThreadPoolExecutor() as pool:
+            outputs: dict[str, str | None] = dict(zip(files, pool.map(file_digest, files.values()), strict=True))
         record = RECORD_FORMAT | record | {"outputs": outputs}
         stale = self._own_names() - {*files, self.record_path.name}
-        new = [name for name in files if self.digest(name) != outputs[name] or self._is_edited(name)]
+        new = [name for name in files if self.digest(name) != outputs[name] or self.is_edited(name)]
         with scratch_folder(self.cache) as scratch:
             # All is copied and checked before anything is replaced, so that a failure leaves the last set whole.
             for name in new:
-                shutil.copyfile(files[name], scratch / name)
+                (shutil.move if files[name].is_relative_to(scratch.parent) else shutil.copyfile)(
+                    files[name], scratch / name
+                )
             write_json(record, scratch / "announced")
             for name in (*new, *stale, self.record_path.name):
                 self._check_replaceable(self.path / name)
-            kept = [self._set_aside(name, scratch) for name in (*new, *stale) if self._is_edited(name)]
+            kept = [self._set_aside(name, scratch) for name in (*new, *stale) if self.is_edited(name)]
             (scratch / "announced").replace(self._announced_path)
             for name in stale:
                 (self.path / name).unlink(missing_ok=True)
@@ -150,7 +161,7 @@ class OutputFolder:
     def digest(self, name: str) -> str | None:
         return file_digest(self.path / name) if (self.path / name).is_file() else None
 
-    def _is_edited(self, name: str) -> bool:
+    def is_edited(self, name: str) -> bool:
         return (self.path / name).is_file() and (has_pending_changes(self.path / name) or not self.record_of(name))
 
     def _check_replaceable(self, path: Path) -> None:
@@ -173,7 +184,7 @@ class OutputFolder:
         return copy.replace(kept)
 
     def _records(self) -> list[Record]:
-        return [record for record in (self.record, _read_record(self._announced_path)) if record]
+        return [record for record in (self.record, self.announced) if record]
 
     def _own_names(self) -> set[str]:
         return {name for record in self._records() for name in (self.record_path.name, *record["outputs"])}

@@ -2,12 +2,14 @@
 
 from pathlib import Path
 
+from entitydb.database.saving import complete, save
 from entitydb.database.texts import FILE_NAME as TEXTS
-from pipeline.publish.files import FILES, publish
-from tasks.cache import TABLE
+from pipeline.publish.files import FILES, published_counts, with_chains, write_exports
+from tasks.cache import TABLE, scratch_folder
 from tasks.cached_task import Summary
 from tasks.correct import Correct
 from tasks.index import Index
+from tasks.output_folder import DATABASE
 from tasks.stage import Stage
 from tasks.track import Track
 
@@ -22,7 +24,11 @@ class Publish(Stage):
         return [self.task(Correct), self.task(Index), *([self.task(Track)] if self.settings.track else [])]
 
     def build(self, folder: Path) -> Summary:
-        index, tracked = self.task(Index), self.task(Track).folder if self.settings.track else None
-        return publish(
-            self.task(Correct).table(), folder, like=index.folder / TABLE, texts=index.texts, tracked=tracked
-        )
+        index, corrected = self.task(Index), self.task(Correct)
+        saved = corrected.folder / TABLE
+        with scratch_folder(self.settings.cache) as scratch:
+            if self.settings.track:
+                save(with_chains(corrected.table(), self.task(Track).folder), saved := scratch / TABLE, summaries=False)
+            complete(saved, folder / DATABASE, like=index.folder / TABLE, texts=index.texts)
+        write_exports(folder)
+        return published_counts(folder)

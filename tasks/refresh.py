@@ -1,95 +1,174 @@
 """Bringing a folder's results up to date with its decisions: the stages from Correct on, without Luigi or the input."""
 
-import threading
-from functools import lru_cache
+import shutil
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
-from entitydb.corrections import Corrected, Correction, correct
-from entitydb.database import load
+from entitydb.corrections import Corrected, Correction
+from entitydb.corrections.applying import Corrector
+from entitydb.corrections.reverting import uncorrected
+from entitydb.database import load, save
+from entitydb.database.amending import Changes, amend
+from entitydb.database.replacing import has_additions
+from entitydb.database.saving import complete
 from entitydb.database.texts import FILE_NAME as TEXTS
 from entitydb.database.texts import Texts
 from entitydb.digests import file_digest
 from entitydb.errors import EntityDBError
 from entitydb.table import Table
-from pipeline.app.report import write_report
-from pipeline.corrections_file import DECISIONS, read_decisions
+from pipeline.app.report import Report
+from pipeline.corrections_file import DECISIONS, correction_record, read_decisions
 from pipeline.evaluate.metrics import read_scores, score
-from pipeline.publish.files import publish
+from pipeline.publish.files import Exports, published_counts, with_chains
 from pipeline.terminal import EXPECTED, explain
 from tasks.cache import TABLE, Artifact, folder_lock, scratch_folder
 from tasks.output_folder import DATABASE, REPORT, OutputFolder, Record
 
-_one_at_a_time = threading.Lock()
-_published: dict[str | None, Table] = {}
-"""The table that was last published here, by its file's digest, which spares loading it again."""
+_held: dict[Path, "_Results"] = {}
 
 
-def refresh(out: Path) -> list[str]:
-    """Apply `decisions.csv` to every result, and return what changed. After an error the results are as they were."""
-    results = OutputFolder(out)
+def refresh(out: Path) -> list[str] | None:
+    """Apply `decisions.csv` to every result, and return what changed. After an error the results are as they were.
+
+    It waits for a run that is using the folder. With nothing to apply, it gets ready and returns None.
+    """
+    folder = OutputFolder(out)
+    if _is_current(folder):
+        with suppress(*EXPECTED), TemporaryDirectory() as scratch:  # a decision will meet the fault again, and name it
+            if not (out in _held and _held[out].is_published()):
+                _held.clear()
+                _held[out] = _Results(folder).prepare(Path(scratch))
+            folder.is_whole()  # the digests are remembered
+        return None
     try:
-        with _one_at_a_time:
-            if _is_current(results):
-                return []
-            with folder_lock(results.cache, wait=False), scratch_folder(results.cache) as folder:
-                return _refresh(results, folder)
+        with folder_lock(folder.cache, wait=True), scratch_folder(folder.cache) as scratch:
+            if _is_current(folder):
+                return None
+            results = _held.pop(out, None)  # after a fault, what it holds may be half changed
+            results = results if results and results.is_published() else _Results(folder)
+            changes = results.update(scratch)
     except EXPECTED as error:
         raise EntityDBError(explain(error)) from error
+    _held[out] = results
+    return changes
 
 
-def _is_current(results: OutputFolder) -> bool:
-    decisions = [line._asdict() for line in read_decisions(results.path)]
-    return results.record.get("decisions", []) == decisions and results.is_settled()
+def _is_current(folder: OutputFolder) -> bool:
+    decisions = [line._asdict() for line in read_decisions(folder.path)]
+    return folder.record.get("decisions", []) == decisions and folder.is_settled()
 
 
-def _refresh(results: OutputFolder, folder: Path) -> list[str]:
-    record, decisions, index = results.record, read_decisions(results.path), _cached(results, "Index")
-    stages, texts = record["stages"], Texts(index / TEXTS)
-    lines = [*(Correction(**line) for line in record["corrections"]), *decisions]
-    previous = _published.get(results.digest(DATABASE)) or results.last_table()
-    corrected = correct(_fitted(_cached(results, "Sample")), lines, previous=previous, texts=texts)
-    table, tracked = corrected.table, _cached(results, "Track") if "Track" in stages else None
-    stages["Correct"]["summary"] = {"corrections": len(lines), "rows": len(table.entities)}
-    stages["Publish"]["summary"] = publish(table, folder, like=index / TABLE, texts=texts, tracked=tracked)
-    # The scores are made again if the gold files are still where they were, and are otherwise removed.
-    gold = [path for file in record["inputs"] if file["role"] == "gold" and (path := results.find(file["path"]))]
-    scores = {"scores": score(table, gold, folder, texts=texts or None)} if gold else {}
-    for name in stages.keys() & {"Score", "Evaluate"}:
-        stages[name]["summary"] = scores
-    record = _amended(record, results.path / DECISIONS, decisions, corrected)
-    columns = record["settings"].get("report_columns", ())
-    write_report(folder / DATABASE, folder / REPORT, run=record, columns=columns, **read_scores(folder))
-    files = {path.name: path for path in (*folder.iterdir(), texts.path) if path.exists()}
-    results.deliver({name: files[name] for name in [*record["outputs"], *sorted(files)] if name in files}, record)
-    _published.clear()
-    _published[results.digest(DATABASE)] = table
-    return corrected.changes
+class _Results:
+    """A folder's table and the pieces of its files, held so that a decision changes only what it touches."""
 
+    def __init__(self, folder: OutputFolder) -> None:
+        self._folder, self._digest, self._record = folder, folder.digest(DATABASE), folder.record
+        if folder.announced.get("stages", {}).get("Correct", {}).get("artifact"):
+            folder.check_database()  # only a run can complete the files of a run
+        if "decisions" not in self._record or not (published := folder.last_table()):
+            raise self._lack("what a decision is applied to")
+        kept = (folder.path / TEXTS, self._artifact("Index").path / TEXTS)
+        self._published, self._texts = published, Texts(next(filter(Path.is_file, kept), kept[0]))
+        self._corrector = Corrector(self._fitted(), self._texts)
+        self._exports, self._report, self._has_pieces = Exports(keep=True), Report(), False
 
-def _amended(record: Record, path: Path, decisions: list[Correction], corrected: Corrected) -> Record:
-    for name in record["stages"].keys() & {"Correct", "Report", "Evaluate"}:
-        record["stages"][name]["artifact"] = ""  # the next run must not take these results for its own
-    own = [{"role": "decisions", "path": path.name, "sha256": file_digest(path)}] if path.is_file() else []
-    return record | {
-        "inputs": [*(file for file in record["inputs"] if file["role"] != "decisions"), *own],
-        "decisions": [line._asdict() for line in decisions],
-        "notes": [*(note for note in record["notes"] if note not in record["unmatched"]), *corrected.unmatched],
-        "unmatched": corrected.unmatched,
-        "changes": corrected.changes,
-        "next_id": corrected.table.next_id,
-    }
+    def is_published(self) -> bool:
+        return (self._folder.digest(DATABASE), self._folder.record) == (self._digest, self._record)
 
+    def prepare(self, scratch: Path) -> "_Results":
+        self._corrector.prepare(self._lines(self._record["decisions"]), previous=self._published)
+        self._write_files(self._folder.path / DATABASE, scratch, None, self._record)
+        return self
 
-def _cached(results: OutputFolder, stage: str) -> Path:
-    artifact = Artifact(results.cache, results.record.get("stages", {}).get(stage, {}).get("artifact", ""))
-    if not (artifact.name and artifact.exists()):
-        raise EntityDBError(
-            f"The cache of {results.path} lacks what a decision is applied to. Repeat the run that made the folder: "
-            f"it keeps the ids, and applies {DECISIONS}."
+    def update(self, scratch: Path) -> list[str]:
+        folder, decisions = self._folder, read_decisions(self._folder.path)
+        corrected = self._corrector.correct(self._lines(each._asdict() for each in decisions), previous=self._published)
+        table = corrected.table
+        if "Track" in self._record["stages"]:
+            table = with_chains(table, self._cached("Track"))
+        changes = self._write_database(table, scratch)
+        record = self._next_record(decisions, corrected, scratch)
+        self._write_files(scratch / DATABASE, scratch, changes, record)
+        files = {path.name: path for path in (*scratch.iterdir(), self._texts.path) if path.exists()}
+        folder.deliver({name: files[name] for name in [*record["outputs"], *sorted(files)] if name in files}, record)
+        self._published, self._record = table, folder.record
+        self._digest = self._record["outputs"][DATABASE]
+        return corrected.changes
+
+    def _lines(self, decisions: Iterable[dict[str, Any]]) -> list[Correction]:
+        return [Correction(**line) for line in (*self._record["corrections"], *decisions)]
+
+    def _fitted(self) -> Table:
+        """The database says what its corrections replaced, unless its user has changed it or it is an older one."""
+        record = self._folder.record_of(DATABASE) or self._record
+        is_known = "fitted" in self._published.history or not (record["corrections"] or record["decisions"])
+        if is_known and not (self._folder.is_edited(DATABASE) and self._artifact("Sample").exists()):
+            return uncorrected(self._published)
+        return load(self._cached("Sample") / TABLE)
+
+    def _write_database(self, table: Table, scratch: Path) -> Changes | None:
+        """One that is not purely ours is made afresh, and delivery then keeps what its user added."""
+        path = self._folder.path / DATABASE
+        if not (self._folder.is_edited(DATABASE) or has_additions(path)):
+            return amend(shutil.copyfile(path, scratch / DATABASE), table, earlier=self._published, texts=self._texts)
+        save(table, scratch / TABLE, summaries=False)
+        complete(scratch / TABLE, scratch / DATABASE, like=path, texts=self._texts)
+        (scratch / TABLE).unlink()
+        return None
+
+    def _write_files(self, database: Path, scratch: Path, changes: Changes | None, record: Record) -> None:
+        changes, self._has_pieces = changes if self._has_pieces else None, True
+        with ThreadPoolExecutor(1) as pool:  # much of both is spent in SQLite and in writing
+            exporting = pool.submit(self._exports.write, database, scratch, changes)
+            self._report.write(database, scratch / REPORT, changes, run=record, **read_scores(scratch))
+            exporting.result()
+
+    def _next_record(self, decisions: list[Correction], corrected: Corrected, scratch: Path) -> Record:
+        """The scores are made again if the gold files are still where they were, and are otherwise removed."""
+        record, path = self._record, self._folder.path / DECISIONS
+        gold = [
+            found for file in record["inputs"] if file["role"] == "gold" and (found := self._folder.find(file["path"]))
+        ]
+        scores = {"scores": score(corrected.table, gold, scratch, texts=self._texts or None)} if gold else {}
+        own, counts = correction_record(self._lines(()), decisions, corrected)
+        summaries = {
+            "Correct": counts,
+            "Publish": published_counts(scratch),
+            "Score": scores,
+            "Report": {},
+            "Evaluate": scores,
+        }
+        # Without their artifacts, the next run cannot take these results for its own.
+        stages = {
+            name: stage | {"summary": summaries[name]} | ({} if name == "Publish" else {"artifact": ""})
+            for name, stage in record["stages"].items()
+            if name in summaries
+        }
+        read = [{"role": "decisions", "path": path.name, "sha256": file_digest(path)}] if path.is_file() else []
+        return (
+            record
+            | own
+            | {
+                "inputs": [*(file for file in record["inputs"] if file["role"] != "decisions"), *read],
+                "notes": [*(note for note in record["notes"] if note not in record["unmatched"]), *corrected.unmatched],
+                "stages": record["stages"] | stages,
+            }
         )
-    return artifact.path
 
+    def _artifact(self, stage: str) -> Artifact:
+        return Artifact(self._folder.cache, self._record["stages"].get(stage, {}).get("artifact") or stage)
 
-@lru_cache(maxsize=1)
-def _fitted(folder: Path) -> Table:
-    return load(folder / TABLE)
+    def _cached(self, stage: str) -> Path:
+        if not self._artifact(stage).exists():
+            raise self._lack(f"the cached result of {stage}")
+        return self._artifact(stage).path
+
+    def _lack(self, what: str) -> EntityDBError:
+        return EntityDBError(
+            f"{self._folder.path} lacks {what}. Repeat the run that made the folder: it keeps the ids, and applies "
+            f"{DECISIONS}."
+        )

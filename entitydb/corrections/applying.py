@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from entitydb.corrections.draft import Draft
 from entitydb.corrections.edits import Edits
 from entitydb.corrections.identity import Succession
 from entitydb.corrections.lines import EDITS, Correction, check_corrections
 from entitydb.corrections.outcome import Outcome, message
+from entitydb.corrections.reverting import overwritten
 from entitydb.corrections.statements import Statements
 from entitydb.table import Table
 
@@ -29,44 +30,83 @@ def correct(
     texts: Mapping[str, str] | None = None,
 ) -> Corrected:
     """People in `previous`, the last result, keep their ids. `texts` is read only where a line of format 2 points."""
-    check_corrections(corrections)
-    if not corrections:
-        succession = previous and Succession(table, previous)
-        return Corrected(succession.renumbered(), [], succession.changes()) if succession else Corrected(table, [], [])
-    lines = _without_repeats(corrections)
-    draft = Draft(table)
-    outcome = Outcome(draft)
-    Statements(draft, lines, previous, outcome).apply()
-    edits = Edits(draft, {} if texts is None else texts, outcome)
-    for line in lines:
-        if line.action in EDITS:
-            edits.apply(line)
-    idle = outcome.idle()
-    unmatched = list(filter(None, (message(line, idle[line]) for line in lines if line in idle)))
-
-    succession = Succession(draft.finished(), previous or table, draft.touched, draft.moved)
-    result, ids = succession.renumbered(), succession.ids
-    in_force = {line.decision for line in lines if line not in idle}
-    confirmed = {(result.links[at].entity_id, result.links[at].mention.text) for at in outcome.confirmed}
-    history = {
-        "row_documents": outcome.history["row_documents"],
-        "mentions": result.history.get("mentions", {}) | outcome.history["mentions"],
-        "strangers": {label: ids[row] for label, row in outcome.strangers.items() if row in ids},
-        "confirmed": sorted([row, text] for row, text in confirmed if row is not None),
-        "kept": sorted({ids[row] for old in outcome.kept if (row := draft.survivor(old))}),
-        "mixed": sorted([ids[row], alias] for old, alias in outcome.mixed if (row := draft.survivor(old))),
-        "genders": {str(ids[row]): gender for old, gender in outcome.genders if (row := draft.survivor(old))},
-        "idle": {line.decision: cause for line, cause in idle.items() if line.decision not in {"", *in_force}},
-    }
-    result = replace(
-        result,
-        history=result.history | {topic: found for topic, found in history.items() if found},
-        diagnostics=table.diagnostics | {"unmatched_corrections": unmatched},
-    )
-    return Corrected(result, unmatched, succession.changes())
+    return Corrector(table, {} if texts is None else texts).correct(corrections, previous=previous)
 
 
-def _without_repeats(corrections: Sequence[Correction]) -> list[Correction]:
-    """A folder's decisions may also be given as its corrections."""
-    lines = {line._replace(file="", line=0 if line.decision else line.line): line for line in corrections}
-    return list(lines.values())
+class Corrector:
+    """Corrects one fitted table again and again. Where the lines only add edits to the last, only those are applied."""
+
+    def __init__(self, table: Table, texts: Mapping[str, str]) -> None:
+        self._table, self._texts = table, texts
+        self._applied: list[Correction] | None = None
+
+    def correct(self, corrections: Sequence[Correction], *, previous: Table | None) -> Corrected:
+        check_corrections(corrections)
+        if not corrections:
+            if previous is None:
+                return Corrected(self._table, [], [])
+            succession = Succession(self._table, previous)
+            return Corrected(succession.renumbered(), [], succession.changes())
+        lines = self._apply(corrections, previous=previous)
+        idle, finished = self._outcome.idle(), self._draft.finished()
+        unmatched = list(filter(None, (message(line, idle[line]) for line in lines if line in idle)))
+        succession = Succession(finished, previous or self._table, self._draft.touched, self._draft.moved)
+        result = succession.renumbered()
+        in_force = {line.decision for line in lines if line not in idle}
+        history = self._answers(result, succession.ids) | {
+            "idle": {line.decision: cause for line, cause in idle.items() if line.decision not in {"", *in_force}},
+            "fitted": overwritten(self._table, finished),
+        }
+        result = replace(
+            result,
+            history=result.history | {topic: found for topic, found in history.items() if found},
+            diagnostics=result.diagnostics | {"unmatched_corrections": unmatched},
+        )
+        return Corrected(result, unmatched, succession.changes())
+
+    def prepare(self, corrections: Sequence[Correction], *, previous: Table) -> None:
+        """Do now all that the next line need not wait for."""
+        self._apply(corrections, previous=previous)
+        self._draft.bearers(self._draft.parse(""))
+
+    def _apply(self, corrections: Sequence[Correction], *, previous: Table | None) -> list[Correction]:
+        """Bring the draft up to these lines, and return them. A folder's decisions may also be its corrections."""
+        lines = list(
+            {line._replace(file="", line=0 if line.decision else line.line): line for line in corrections}.values()
+        )
+        applied, self._applied = self._applied, None  # until all have been applied without a fault
+        if (
+            applied is None
+            or lines[: len(applied)] != applied
+            or any(x.action not in EDITS for x in lines[len(applied) :])
+        ):
+            applied, self._draft = [], Draft(self._table)
+            self._outcome = Outcome(self._draft)
+            self._edits = Edits(self._draft, self._texts, self._outcome)
+            Statements(self._draft, lines, previous, self._outcome).apply()
+        for line in lines[len(applied) :]:
+            if line.action in EDITS:
+                self._edits.apply(line)
+        self._applied = lines
+        return lines
+
+    def _answers(self, result: Table, ids: dict[int, int]) -> dict[str, Any]:
+        """What the lines have settled, by the ids of the result."""
+        outcome = self._outcome
+
+        def now(row: int) -> int | None:
+            return ids.get(self._draft.survivor(row))  # type: ignore[arg-type]
+
+        confirmed = {(result.links[at].entity_id, result.links[at].mention.text) for at in outcome.confirmed}
+        return {
+            "row_documents": outcome.history["row_documents"],
+            "mentions": result.history.get("mentions", {}) | outcome.history["mentions"],
+            "strangers": {label: ids[row] for label, row in outcome.strangers.items() if row in ids},
+            "confirmed": sorted([row, text] for row, text in confirmed if row is not None),
+            "kept": sorted(set(filter(None, map(now, outcome.kept)))),
+            "mixed": sorted([row, alias] for old, alias in outcome.mixed if (row := now(old))),
+            **{
+                topic: {str(row): value for old, value in values if (row := now(old))}
+                for topic, values in outcome.values.items()
+            },
+        }

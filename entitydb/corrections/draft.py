@@ -5,10 +5,11 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice, product
+from operator import attrgetter
 
 from entitydb.corrections.lines import Place
-from entitydb.mending import mend
+from entitydb.database.text import readable
 from entitydb.mention import Mention
 from entitydb.names.language import language
 from entitydb.names.parts import Name, Word, split_name
@@ -16,6 +17,7 @@ from entitydb.names.words import fold
 from entitydb.table import Entity, Link, PossibleMatch, Table
 
 Key = tuple[str, ...]
+ROW = attrgetter("entity_id")
 _ALIKE_FROM = 0.8  # the share of letters that two spellings of a word have in common
 
 
@@ -37,15 +39,14 @@ class Draft:
         self._identified: set[int] = set()  # the smaller row of each join, whose other candidates lapse
         self._former_keys: dict[int, set[Key]] = defaultdict(set)
         self._apart: list[tuple[set[int], set[int]]] = []
-        for at in range(len(self.links)):
-            self._index(at)
+        self._index(0)
 
     @cached_property
     def by_alias(self) -> dict[str, list[int]]:
         """By the spelling that `aliases.csv` shows."""
         index: dict[str, list[int]] = defaultdict(list)
         for text, found in self.by_text.items():
-            index[" ".join(mend(text).text.split())] += found
+            index[readable(text)] += found
         return index
 
     def mention(self, at: int) -> Mention:
@@ -60,8 +61,8 @@ class Draft:
 
     def rows(self, mentions: Iterable[int]) -> list[int]:
         """Their rows, the one with most of them first."""
-        counts = Counter(row for at in mentions if (row := self.links[at].entity_id) is not None)
-        return sorted(counts, key=lambda row: (-counts[row], row))
+        counts = Counter(map(ROW, map(self.links.__getitem__, mentions)))
+        return sorted(counts.keys() - {None}, key=lambda row: (-counts[row], row))
 
     def bearers(self, name: Name) -> set[int]:
         """The mentions with these words. A title narrows a lone word, as in "Mrs. Halvorne"."""
@@ -72,7 +73,8 @@ class Draft:
 
     def shown_as(self, text: str) -> list[int]:
         """The rows with this printed name, the largest first."""
-        rows = [row for row, entity in self.entities.items() if entity.name.casefold() == text.casefold()]
+        wanted = text.casefold()
+        rows = [row for row, entity in self.entities.items() if entity.name.casefold() == wanted]
         return sorted(rows, key=lambda row: -len(self.members[row]))
 
     def at(self, place: Place) -> list[int]:
@@ -105,10 +107,11 @@ class Draft:
 
     def add(self, mention: Mention) -> int:
         self.links.append(Link(mention, None, 1.0))
-        self._index(len(self.links) - 1)
-        for index in ("_by_key", "by_alias"):
-            vars(self).pop(index, None)
-        return len(self.links) - 1
+        self._index(at := len(self.links) - 1)
+        for index, key in (("_by_key", self.name(at).key), ("by_alias", readable(mention.text))):
+            if index in vars(self):
+                vars(self)[index][key].append(at)
+        return at
 
     def move(self, mentions: Collection[int], row: int | None) -> None:
         """Put the mentions in a row, or with nobody, for certain. Their documents' short names follow."""
@@ -178,35 +181,36 @@ class Draft:
         return row if row in self.entities else None
 
     def finished(self) -> Table:
-        """Doubts that the corrections have answered are gone from it."""
-        self.entities = {row: entity for row, entity in self.entities.items() if self.members[row]}
-        apart = {frozenset((a, b)) for one, other in self._apart for a in self.rows(one) for b in self.rows(other)}
-        parted = {at for sides in self._apart for side in sides for at in side}
+        """The table as it now stands, without the doubts that the corrections have answered."""
+        entities = {row: entity for row, entity in self.entities.items() if self.members[row]}
+        now = {row: self.survivor(row) for row in self._joined} | {row: row for row in entities}
+        apart = {frozenset(pair) for one, other in self._apart for pair in product(self.rows(one), self.rows(other))}
+        parted, links = set().union(*chain(*self._apart)), list(self.links)
         for at, (mention, row, probability, runner_up, chance) in enumerate(self.links):
             if runner_up is None:
                 continue
-            second = self.survivor(runner_up)
+            second = now.get(runner_up)
             if second == row:
-                self.links[at] = Link(mention, row, round(min(probability + chance, 1.0), 3))
+                links[at] = Link(mention, row, round(min(probability + chance, 1.0), 3))
             elif second is None or (at in parted and frozenset((row, second)) in apart):
-                self.links[at] = Link(mention, row, round(min(probability / max(1 - chance, 1e-3), 1.0), 3))
+                links[at] = Link(mention, row, round(min(probability / max(1 - chance, 1e-3), 1.0), 3))
             elif second != runner_up:
-                self.links[at] = Link(mention, row, probability, second, chance)
+                links[at] = Link(mention, row, probability, second, chance)
         matches: dict[frozenset[int], PossibleMatch] = {}
-        for match in sorted(self._table.possible_matches, key=lambda match: -match.probability):
-            one, other = self.survivor(match.first), self.survivor(match.second)
+        for match in sorted(self._table.possible_matches, key=lambda match: (-match.probability, match)):
+            one, other = now.get(match.first), now.get(match.second)
             if one is not None and other is not None and one != other and self._identified.isdisjoint(match[:2]):
                 matches.setdefault(frozenset((one, other)), PossibleMatch(one, other, match.probability))
         possible = [match for pair, match in matches.items() if pair not in apart]
-        table = replace(self._table, links=self.links, next_id=self._next_id, possible_matches=possible)
-        return replace(table, entities=list(self.entities.values()))
+        table = replace(self._table, links=links, next_id=self._next_id, possible_matches=possible)
+        return replace(table, entities=list(entities.values()))
 
-    def _index(self, at: int) -> None:
-        mention, row = self.links[at][:2]
-        self.members[row].add(at)
-        if mention.level == "NAM":
-            self.by_document[mention.doc_id].append(at)
-            self.by_text[mention.text].append(at)
+    def _index(self, first: int) -> None:
+        for at, (mention, row, _, _, _) in enumerate(self.links[first:], first):
+            self.members[row].add(at)
+            if mention.level == "NAM":
+                self.by_document[mention.doc_id].append(at)
+                self.by_text[mention.text].append(at)
 
     @cached_property
     def _code(self) -> str:

@@ -53,7 +53,9 @@ class Edits:
                     outcome.kept.add(party.row)
                     outcome.expect_together(line, party.bearers, party.bearers)
                 case "gender":
-                    outcome.genders.append((self._party(line.name, line.name_at).row, line.other.lower()))
+                    outcome.values["genders"].append((self._party(line.name, line.name_at).row, line.other.lower()))
+                case "roster":
+                    outcome.values["roster_ids"].append((self._party(line.name, line.name_at).row, line.other))
                 case "mixed":
                     outcome.mixed.add((self._party(line.name, line.name_at).row, line.text))
 

@@ -3,18 +3,23 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from itertools import compress, count
+from operator import attrgetter, countOf, itemgetter, ne
 from typing import Any
 
+from entitydb.corrections.draft import ROW
 from entitydb.corrections.places import spread
 from entitydb.mention import Mention
 from entitydb.names.parts import split_name
-from entitydb.table import Link, PossibleMatch, Table
+from entitydb.table import Entity, Link, PossibleMatch, Table
 
 _LISTED = 8
 _BARE = 2
 _GONE = -1  # the row of a mention that is no longer in the texts
 
-Flows = dict[int | None, Counter[tuple[int | None, str]]]
+_DOCUMENT, _TEXT, _LEVEL = (attrgetter(f"mention.{field}") for field in ("doc_id", "text", "level"))
+
+Flows = dict[int | None, dict[tuple[int | None, str], int]]
 Located = dict[tuple[str, str], dict[int, int]]
 
 
@@ -39,36 +44,20 @@ class Succession:
         located = _located(table, self._places)
         self._homes = {old: self._home(at, located) for old, at in self._places.items()}
         self._flows, sources = _flows(previous, table)
-        self._arrivals = Counter((sources.get(at), table.links[at].entity_id) for at in moved)
+        self._arrivals = Counter((sources[at], table.links[at].entity_id) for at in moved)
         self._departures = Counter(
-            (sources.get(at), table.links[at].entity_id, table.links[at].mention.text) for at in moved
+            (sources[at], table.links[at].entity_id, table.links[at].mention.text) for at in moved
         )
-        self._shared: Counter[tuple[int | None, int | None]] = Counter()
+        self._shared: dict[tuple[int | None, int | None], int] = defaultdict(int)
         for old, flows in self._flows.items():
-            for (row, _), count in flows.items():
-                self._shared[old, row] += count
-        self._paired = len(sources)
+            for (row, _), size in flows.items():
+                self._shared[old, row] += size
         self._heirs = {old: row for old in self._old if (row := self._heir(old)) is not None}
         self.next_id = previous.next_id
         self.ids = self._assign()
 
     def renumbered(self) -> Table:
-        table, ids = self._table, self.ids
-        changed = {row: new for row, new in ids.items() if row != new}
-        links = [
-            Link(link.mention, ids.get(link[1]), link.probability, ids.get(link[3]), link[4])  # type: ignore[arg-type]
-            if link.entity_id in changed or link.runner_up in changed
-            else link
-            for link in table.links
-        ]
-        return replace(
-            table,
-            entities=[entity._replace(entity_id=ids[entity.entity_id]) for entity in table.entities],
-            links=links,
-            possible_matches=[PossibleMatch(ids[one], ids[other], p) for one, other, p in table.possible_matches],
-            next_id=self.next_id,
-            history=self._history(),
-        )
+        return replace(renumbered(self._table, self.ids), next_id=self.next_id, history=self._history())
 
     def changes(self) -> list[str]:
         """The largest changes, in words."""
@@ -77,20 +66,22 @@ class Succession:
         return [*ranked[:_LISTED], f"And {more:,} smaller changes."] if more > 1 else ranked
 
     def _heir(self, old: int) -> int | None:
-        flows = self._flows.get(old, Counter())
+        flows = self._flows.get(old, {})
         rows = {row for row, _ in flows}
+        if len(rows) == 1 and rows.isdisjoint((None, _GONE)):
+            return rows.pop()
         held = sorted(row for row in rows if row is not None and row != _GONE)
         if self._homes.get(old) in held:
             return self._homes[old]
-        if len(rows) == 1 or not held:
-            return next(iter(held), None)
+        if not held:
+            return None
         tiers = {text: self._tier(old, text) for _, text in flows}
         # In order: the printed name where it was, a corrected row that is still shown so, then each tier.
         votes = {row: [0, self._names.get(row) == self._old[old].name, 0, 0, 0] for row in held}
-        for (row, text), count in flows.items():
+        for (row, text), size in flows.items():
             if row in votes:
-                votes[row][0] += (tiers[text] == 0) * (count - self._departures[old, row, text])
-                votes[row][2 + tiers[text]] += count
+                votes[row][0] += (tiers[text] == 0) * (size - self._departures[old, row, text])
+                votes[row][2 + tiers[text]] += size
         heir = max(held, key=votes.__getitem__)
         # A bare surname takes no id with it to a relative.
         return heir if any(votes[heir][:-1]) or set(tiers.values()) == {_BARE} else None
@@ -119,11 +110,13 @@ class Succession:
             is_undone = old in self._parents and (
                 row not in self._touched or claims.get(self._parents[old] or 0) == row
             )
-            return is_undone, old in retired, self._arrivals[claim] - self._shared[claim], -self._shared[claim]
+            shared = self._shared.get(claim, 0)
+            return is_undone, old in retired, self._arrivals.get(claim, 0) - shared, -shared
 
         for old, row in sorted(claims.items(), key=rank):
             ids.setdefault(row, old)
-        ids = self._by_name(ids) | ids
+        if len(ids) < len(self._table.entities) and len(self._heirs) < len(self._old):
+            ids = self._by_name(ids) | ids
         for entity in self._table.entities:
             if entity.entity_id not in ids:
                 ids[entity.entity_id], self.next_id = self.next_id, self.next_id + 1
@@ -140,7 +133,8 @@ class Succession:
 
     def _history(self) -> dict[str, Any]:
         touched = {self.ids[row] for row in self._touched if row in self.ids}
-        gains = [(old, self.ids[row]) for (old, row), _ in self._shared.most_common() if row and row in self._touched]
+        shared = Counter({pair: size for pair, size in self._shared.items() if pair[1] in self._touched})
+        gains = [(old, self.ids[row]) for (old, row), _ in shared.most_common() if row]
         places = self._places_to_keep({new for old, new in gains if old != new and new in self._old})
         parents = {new: old for old, new in reversed(gains) if new >= self._previous.next_id} | self._parents
         history = {
@@ -170,8 +164,9 @@ class Succession:
 
     def _sample(self, olds: set[int]) -> dict[int, list[Any]]:
         mentions: dict[int, list[Mention]] = {old: [] for old in sorted(olds)}
-        for mention, old, *_ in self._previous.links if olds else ():
-            if old in mentions and mention.level == "NAM":
+        links = self._previous.links if olds else []
+        for mention, old, *_ in compress(links, map(olds.__contains__, map(ROW, links))):
+            if old is not None and mention.level == "NAM":
                 mentions[old].append(mention)
         places = {}
         for old, found in mentions.items():
@@ -184,7 +179,7 @@ class Succession:
         ids, live = self.ids, set(self.ids.values())
         now = {ids[entity.entity_id]: entity.name for entity in self._table.entities}
         names = {old: entity.name for old, entity in self._old.items()} | now
-        sizes = Counter(link.entity_id for link in self._table.links)
+        sizes = Counter(map(ROW, self._table.links))
 
         def shown(entity_id: int | None) -> str:
             return "nobody" if entity_id is None else f"{names[entity_id]} (#{entity_id})"
@@ -195,37 +190,64 @@ class Succession:
                 yield sizes[row], f"{shown(new)} is {state}, with {_mentions(sizes[row])}."
             elif self._old[new].name != now[new]:
                 yield sizes[row], f"{self._old[new].name} (#{new}) is now shown as {now[new]}."
-        if (growth := sum(link.mention.level == "NAM" for link in self._table.links) - self._paired) > 0:
+        paired = sum(size for (_, row), size in self._shared.items() if row != _GONE)
+        if (growth := countOf(map(_LEVEL, self._table.links), "NAM") - paired) > 0:
             yield growth, f"{_mentions(growth)} {'is' if growth == 1 else 'are'} new."
         for old in sorted(self._old.keys() - live):
             size, heir = sum(self._flows.get(old, {}).values()), self._heirs.get(old)
             fate = "is no longer in the table" if heir is None else f"is now part of {shown(ids[heir])}"
             yield size, f"{shown(old)}, with {_mentions(size)}, {fate}."
-        for (source, target), count in self._shared.items():
+        for (source, target), size in self._shared.items():
             to = ids.get(target)  # type: ignore[arg-type]
             is_told = source not in live and source is not None and target == self._heirs.get(source)
             if source != to and not is_told and target != _GONE and (to is None or to in self._old):
-                yield count, f"{_mentions(count)} moved from {shown(source)} to {shown(to)}."
+                yield size, f"{_mentions(size)} moved from {shown(source)} to {shown(to)}."
 
 
-def _flows(previous: Table, table: Table) -> tuple[Flows, dict[int, int | None]]:
+def renumbered(table: Table, ids: dict[int, int]) -> Table:
+    changed: dict[int | None, int] = {row: new for row, new in ids.items() if row != new}
+    if not changed:
+        return table
+    get = changed.get
+    links = [
+        Link._make((link[0], get(link[1], link[1]), link[2], get(link[3], link[3]), link[4]))
+        if link[1] in changed or link[3] in changed
+        else link
+        for link in table.links
+    ]
+    return replace(
+        table,
+        entities=[Entity(ids[each[0]], *each[1:]) if each[0] in changed else each for each in table.entities],
+        links=links,
+        possible_matches=[PossibleMatch(ids[one], ids[other], p) for one, other, p in table.possible_matches],
+    )
+
+
+def _flows(previous: Table, table: Table) -> tuple[Flows, list[int | None]]:
     """For each earlier row, how many mentions of each spelling are in each row now. Then each link's earlier row.
 
     Mentions are paired by document, spelling and order, since an edit to a document moves their offsets.
+    As far as both tables have the very same mentions, that is by their places.
     """
+    olds, news = previous.links, table.links
+    differences = map(ne, map(itemgetter(0), olds), map(itemgetter(0), news))
+    same = next(compress(count(), differences), min(len(olds), len(news)))
     unpaired: dict[tuple[str, str], list[int]] = defaultdict(list)
-    for at in reversed(range(len(table.links))):
-        if (mention := table.links[at].mention).level == "NAM":
+    for at in reversed(range(same, len(news))):
+        if (mention := news[at].mention).level == "NAM":
             unpaired[mention.doc_id, mention.text].append(at)
-    flows: Flows = defaultdict(Counter)
-    sources = {}
-    for link in previous.links:
-        if (mention := link.mention).level == "NAM":
-            row: int | None = _GONE
-            if alike := unpaired.get((mention.doc_id, mention.text)):
-                sources[at := alike.pop()] = link.entity_id
-                row = table.links[at].entity_id
-            flows[link.entity_id][row, mention.text] += 1
+    rows, sources = list(map(ROW, news[:same])), [*map(ROW, olds[:same]), *[None] * (len(news) - same)]
+    for mention, old, _, _, _ in olds[same:]:
+        if mention.level == "NAM" and (alike := unpaired.get((mention.doc_id, mention.text))):
+            sources[at := alike.pop()] = old
+            rows.append(news[at].entity_id)
+        else:
+            rows.append(_GONE)
+    flows: Flows = defaultdict(dict)
+    ways = Counter(zip(map(ROW, olds), rows, map(_TEXT, olds), map(_LEVEL, olds), strict=True))
+    for (old, row, text, level), size in ways.items():
+        if level == "NAM":
+            flows[old][row, text] = size
     return flows, sources
 
 
@@ -233,11 +255,11 @@ def _located(table: Table, places: dict[int, list[Any]]) -> Located:
     """The link at each offset of each spelling, in the documents of these places."""
     documents = {doc_id for found in places.values() for doc_id, _, _ in found}
     located: Located = {}
-    for at, (mention, *_) in enumerate(table.links if documents else ()):
-        if mention.doc_id in documents:
-            located.setdefault((mention.doc_id, mention.text), {})[mention.start] = at
+    for at in compress(count(), map(documents.__contains__, map(_DOCUMENT, table.links if documents else ()))):
+        mention = table.links[at].mention
+        located.setdefault((mention.doc_id, mention.text), {})[mention.start] = at
     return located
 
 
-def _mentions(count: int) -> str:
-    return f"{count:,} mention" + "s" * (count != 1)
+def _mentions(size: int) -> str:
+    return f"{size:,} mention" + "s" * (size != 1)

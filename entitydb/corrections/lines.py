@@ -11,16 +11,14 @@ FORMAT = 2
 # Format 1 states facts about names, in any order.
 STATEMENTS = ("same", "different", "link", "not-person", "rename")
 # Format 2 adds edits of rows, which follow the statements in order. Of two that clash, the later wins.
-EDITS = ("join", "separate", "move", "remove", "add", "call", "keep", "mixed", "gender")
+EDITS = ("join", "separate", "move", "remove", "add", "call", "keep", "mixed", "gender", "roster")
 
 _MARKED = re.compile(r"(.*\S)\s*#(\d+|new\d*|here)", re.IGNORECASE)
 _NEEDS = {
     **dict.fromkeys(("same", "different", "rename", "join", "separate", "call"), ("name", "other")),
     "link": ("name", "doc_id", "start"),
     "add": ("name", "doc_id", "start", "text"),
-    "move": ("name",),
-    "keep": ("name",),
-    "gender": ("name",),
+    **dict.fromkeys(("move", "keep", "gender", "roster"), ("name",)),
     "mixed": ("name", "text"),
 }
 

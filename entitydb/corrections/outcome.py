@@ -20,7 +20,7 @@ class Outcome:
         self.confirmed: set[int] = set()
         self.kept: set[int] = set()
         self.mixed: set[tuple[int, str]] = set()
-        self.genders: list[tuple[int, str]] = []
+        self.values: dict[str, list[tuple[int, str]]] = defaultdict(list)  # of rows, by their topic in the history
         self._draft = draft
         self._causes: dict[Correction, str] = {}
         self._checks: dict[Correction, Callable[[], bool]] = {}

@@ -7,6 +7,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+import msgspec
+
 from entitydb.database.findings import described_fields
 from entitydb.database.listings import is_tracked
 from entitydb.database.loading import read_fields
@@ -231,7 +233,7 @@ def _pieces(view: View, marks: Iterable[tuple[int, int, Any]]) -> Iterator[Any]:
 
 def _columns(database: sqlite3.Connection, columns: Sequence[str], rows: str) -> list[list[Any]]:
     arrays = ", ".join(f"json_group_array({column})" for column in columns)
-    return list(map(json.loads, database.execute(f"SELECT {arrays} FROM {rows}").fetchone()))
+    return list(map(msgspec.json.decode, database.execute(f"SELECT {arrays} FROM {rows}").fetchone()))
 
 
 def _grouped(database: sqlite3.Connection, rows: str) -> Record:

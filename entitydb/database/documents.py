@@ -5,7 +5,8 @@ import sqlite3
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import chain
+from itertools import chain, groupby
+from operator import itemgetter
 from typing import NamedTuple, Protocol
 
 from entitydb.database.periods import PART, Period, choose_unit, numbered_periods, period_of, stray_dates
@@ -48,14 +49,19 @@ class Copy(NamedTuple):
 
 def insert_documents(
     database: sqlite3.Connection,
-    mentions: Sequence[Mention],
+    mentions: Iterable[Mention],
     documents: Iterable[DocumentLike],
     *,
     copies: Mapping[str, Copy],
     unit: str | None,
 ) -> None:
     """Fill every table that no link can change. A document that is not given is known from its first mention."""
-    by_document = mentions_by_document(enumerate(mentions))
+    firsts: dict[str, Mention] = {}
+    spans: dict[str, list[int]] = defaultdict(list)  # flat, since a large corpus has millions
+    for mention_id, mention in enumerate(mentions):
+        firsts.setdefault(mention.doc_id, mention)
+        if mention.origin == "text":
+            spans[mention.doc_id] += mention_id, mention.start, mention.end
     headings: dict[str, str] = {}
     for document in documents:
         cells = {"doc_id": document.id, "date": document.date, "sequence": document.order}
@@ -66,8 +72,8 @@ def insert_documents(
         )
         pages = [(document.id, page, start) for page, start in enumerate(document.pages, 1)]
         database.executemany("REPLACE INTO pages VALUES (?, ?, ?)", pages)
-        insert_snippets(database, document.text, by_document.get(document.id, {}))
-    firsts = {doc_id: next(iter(found.values())) for doc_id, found in by_document.items()}
+        if found := spans.get(document.id):
+            _insert_snippets(database, document.text, zip(found[::3], found[1::3], found[2::3], strict=True))
     database.executemany(
         "INSERT OR IGNORE INTO documents (doc_id, date) VALUES (?, ?)",
         ((doc_id, first.date) for doc_id, first in firsts.items()),
@@ -84,15 +90,19 @@ def copy_documents(database: sqlite3.Connection) -> None:
     headings: dict[str, str] = {}
     for (name,) in database.execute("SELECT name FROM other.document_columns ORDER BY position").fetchall():
         _heading(database, name, headings)
-    for table in ("documents", "periods", "pages", "evidence"):
-        columns = ", ".join(map(quoted, columns_of(database, table)))
-        database.execute(f"INSERT INTO main.{table} SELECT {columns} FROM other.{table}")
+    columns = ", ".join(map(quoted, columns_of(database, "documents")))
+    database.execute(f"INSERT INTO main.documents SELECT {columns} FROM other.documents")
+    for table in ("periods", "pages", "evidence", "snippets"):
+        columns = ", ".join(own_columns()[table])
+        is_ours = (
+            columns_of(database, table, schema="other") == own_columns()[table]
+        )  # then SQLite copies whole records
+        database.execute(f"INSERT INTO main.{table} SELECT {'*' if is_ours else columns} FROM other.{table}")
     database.execute("INSERT INTO main.metadata SELECT key, value FROM other.metadata WHERE key = 'period'")
     database.execute(
-        """INSERT INTO main.snippets SELECT mention_id, snippet, mark_start, mark_end
-        FROM other.snippets CROSS JOIN other.mentions AS old USING (mention_id)
-        CROSS JOIN main.mentions AS new USING (mention_id)
-        WHERE (old.doc_id, old.start, old."end") = (new.doc_id, new.start, new."end")"""
+        """DELETE FROM main.snippets WHERE mention_id IN (
+            SELECT mention_id FROM other.mentions AS old LEFT JOIN main.mentions AS new USING (mention_id)
+            WHERE (old.doc_id, old.start, old."end") IS NOT (new.doc_id, new.start, new."end"))"""
     )
 
 
@@ -103,13 +113,18 @@ def mentions_by_document(numbered: Iterable[tuple[int, Mention]]) -> dict[str, d
     return found
 
 
-def insert_snippets(database: sqlite3.Connection, text: str, mentions: Mapping[int, Mention]) -> None:
-    if in_text := [(mention_id, mention) for mention_id, mention in mentions.items() if mention.origin == "text"]:
-        view = mend(text)
-        database.executemany(
-            "REPLACE INTO snippets VALUES (?, ?, ?, ?)",
-            [(mention_id, *cut_snippet(view, mention.start, mention.end)) for mention_id, mention in in_text],
-        )
+def insert_missing_snippets(database: sqlite3.Connection, texts: Mapping[str, str]) -> None:
+    query = """SELECT doc_id, mention_id, start, "end" FROM mentions NOT INDEXED
+        WHERE mention_id NOT IN (SELECT mention_id FROM snippets) ORDER BY doc_id"""
+    for doc_id, rows in groupby(database.execute(query).fetchall() if texts else (), itemgetter(0)):
+        if text := texts.get(doc_id):
+            _insert_snippets(database, text, (row[1:] for row in rows))
+
+
+def _insert_snippets(database: sqlite3.Connection, text: str, mentions: Iterable[tuple[int, int, int]]) -> None:
+    view = mend(text)
+    snippets = [(mention_id, *cut_snippet(view, start, end)) for mention_id, start, end in mentions]
+    database.executemany("REPLACE INTO snippets VALUES (?, ?, ?, ?)", snippets)
 
 
 def _user_cells(database: sqlite3.Connection, columns: Mapping[str, str], headings: dict[str, str]) -> dict[str, str]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from entitydb.database.people import roster_columns
 from entitydb.database.schema import quoted
-from entitydb.database.shares import groupings, read_names, shares
+from entitydb.database.shares import groupings, shares
 
 _IN_REPORT = ("", "source", "period"), ("gender",)  # a roster's columns are the user's own, and stay out of it
 
@@ -46,12 +46,12 @@ def share_rows(database: sqlite3.Connection, request: dict[str, Any], names: np.
     return list(shares(database, by, measures=[request["measure"]], **options))
 
 
-def report_shares(database: sqlite3.Connection) -> dict[str, Any]:
+def report_shares(database: sqlite3.Connection, names: np.ndarray) -> dict[str, Any]:
     """The few tables that a report holds, which cannot count for itself."""
     withins, (of,) = _IN_REPORT
-    names = read_names(database) if of in described_fields(database) else None
+    is_known = of in described_fields(database)
     tables = {
-        within: [] if names is None else list(shares(database, list(filter(None, (within, of))), names=names))
+        within: list(shares(database, list(filter(None, (within, of))), names=names)) if is_known else []
         for within in withins
     }
     return {"choices": _IN_REPORT, "tables": tables}

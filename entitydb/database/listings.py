@@ -1,12 +1,16 @@
 """The flat tables that users get, as CSV files or as data frames."""
 
 import sqlite3
+from collections.abc import Collection
 
 from entitydb.database.loading import read_fields
 from entitydb.database.people import roster_columns
 from entitydb.database.schema import quoted
 
 PROMINENT_FIRST = "entities.mentions DESC, entities.documents DESC, entities.entity_id"
+_ALL = range(1 << 62)
+
+Rows = Collection[int] | None
 
 
 def list_entities(database: sqlite3.Connection) -> sqlite3.Cursor:
@@ -22,21 +26,23 @@ def list_entities(database: sqlite3.Connection) -> sqlite3.Cursor:
     return database.execute(f"SELECT {', '.join(columns)} FROM entities ORDER BY {PROMINENT_FIRST}")
 
 
-def list_mentions(database: sqlite3.Connection) -> sqlite3.Cursor:
+def list_mentions(database: sqlite3.Connection, ids: range = _ALL) -> sqlite3.Cursor:
     return database.execute(
         """SELECT doc_id, start, "end", text, entity_id, round(probability, 4) AS probability,
             (SELECT name FROM entities WHERE entity_id = mentions.entity_id) AS entity_name, date, level,
             page, repeated, counted
-        FROM mentions ORDER BY mention_id"""
+        FROM mentions WHERE mention_id >= ? AND mention_id < ? ORDER BY mention_id""",
+        [ids.start, ids.stop],
     )
 
 
-def list_header_mentions(database: sqlite3.Connection) -> sqlite3.Cursor:
+def list_header_mentions(database: sqlite3.Connection, ids: range = _ALL) -> sqlite3.Cursor:
     return database.execute(
         """SELECT doc_id, origin, text, handle, entity_id, round(probability, 4) AS probability,
             (SELECT name FROM entities WHERE entity_id = header_mentions.entity_id) AS entity_name, date,
             repeated, counted
-        FROM header_mentions ORDER BY mention_id"""
+        FROM header_mentions WHERE mention_id >= ? AND mention_id < ? ORDER BY mention_id""",
+        [ids.start, ids.stop],
     )
 
 
@@ -49,17 +55,19 @@ def list_correspondence(database: sqlite3.Connection) -> sqlite3.Cursor:
     )
 
 
-def list_roles(database: sqlite3.Connection) -> sqlite3.Cursor:
+def list_roles(database: sqlite3.Connection, rows: Rows = None) -> sqlite3.Cursor:
     return database.execute(
         f"""SELECT entity_id, entities.name, roles.role, roles.organisation, roles.date, roles.doc_id, roles.passage
-        FROM roles JOIN entities USING (entity_id) ORDER BY {PROMINENT_FIRST}, roles.date, roles.mention_id"""
+        FROM roles JOIN entities USING (entity_id) WHERE {among("entity_id", rows)}
+        ORDER BY {PROMINENT_FIRST}, roles.date, roles.mention_id"""
     )
 
 
-def list_quotations(database: sqlite3.Connection) -> sqlite3.Cursor:
+def list_quotations(database: sqlite3.Connection, rows: Rows = None) -> sqlite3.Cursor:
     return database.execute(
         f"""SELECT entity_id, entities.name, said.words, said.date, said.doc_id, said.counted FROM quotations AS said
-        JOIN entities USING (entity_id) ORDER BY {PROMINENT_FIRST}, said.date, said.mention_id"""
+        JOIN entities USING (entity_id) WHERE {among("entity_id", rows)}
+        ORDER BY {PROMINENT_FIRST}, said.date, said.mention_id"""
     )
 
 
@@ -67,22 +75,27 @@ def list_roster(database: sqlite3.Connection) -> sqlite3.Cursor:
     return database.execute("SELECT * FROM roster ORDER BY mentions DESC, rowid")
 
 
-def list_aliases(database: sqlite3.Connection) -> sqlite3.Cursor:
+def list_aliases(database: sqlite3.Connection, rows: Rows = None) -> sqlite3.Cursor:
     return database.execute(
         f"""SELECT entity_id, name, aliases.alias, aliases.mentions FROM aliases JOIN entities USING (entity_id)
-        ORDER BY {PROMINENT_FIRST}, aliases.mentions DESC, aliases.alias"""
+        WHERE {among("entity_id", rows)} ORDER BY {PROMINENT_FIRST}, aliases.mentions DESC, aliases.alias"""
     )
 
 
-def list_counts(database: sqlite3.Connection) -> sqlite3.Cursor:
+def list_counts(database: sqlite3.Connection, rows: Rows = None) -> sqlite3.Cursor:
     return database.execute(
         f"""SELECT prominence.* FROM prominence JOIN entities USING (entity_id)
-        ORDER BY {PROMINENT_FIRST}, prominence.period"""
+        WHERE {among("entity_id", rows)} ORDER BY {PROMINENT_FIRST}, prominence.period"""
     )
 
 
 def list_co_mentions(database: sqlite3.Connection) -> sqlite3.Cursor:
     return database.execute("SELECT first_id, second_id, documents FROM co_mentions ORDER BY first_id, second_id")
+
+
+def among(column: str, rows: Rows) -> str:
+    """The condition that a column has one of these ids, or any."""
+    return "1" if rows is None else f"{column} IN ({', '.join(f'{row:d}' for row in rows)})"
 
 
 def has_roster(database: sqlite3.Connection) -> bool:

@@ -54,8 +54,8 @@ def check_unlocked(path: Path, error: sqlite3.Error) -> None:
         ) from error
 
 
-def load(path: str | Path) -> Table:
-    """The table in a saved file or an output folder."""
+def load(path: str | Path, *, links: bool = True) -> Table:
+    """The table in a saved file or an output folder. Without its `links` it is much quicker to read."""
     with opened(path) as database:
         fields = read_fields(database)
         matches = database.execute("SELECT first_id, second_id, probability FROM possible_matches ORDER BY match_id")
@@ -63,7 +63,7 @@ def load(path: str | Path) -> Table:
         return Table(
             columns=tuple(fields.values()),
             entities=_read_entities(database, fields),
-            links=_read_links(database),
+            links=_read_links(database) if links else [],
             possible_matches=[PossibleMatch(*match) for match in matches],
             **{name: read_metadata(database, name) for name in kept},
         )
@@ -101,11 +101,9 @@ def _read_links(database: sqlite3.Connection) -> list[Link]:
         f"SELECT {columns} FROM mentions UNION ALL SELECT {columns} FROM header_mentions ORDER BY mention_id"
     )
     # Rows share their strings, and all that follows the text, which halves a large table's memory.
-    size, tails = len(MENTION_COLUMNS), _Tails()
+    size, tails, new = len(MENTION_COLUMNS), _Tails(), tuple.__new__
     return [
-        Link._make(
-            (Mention._make((intern(row[0]), row[1], row[2], intern(row[3]), *tails[row[4:size]])), *row[size:-1])
-        )
+        new(Link, (new(Mention, (intern(row[0]), row[1], row[2], intern(row[3]), *tails[row[4:size]])), *row[size:-1]))
         for row in rows
     ]
 

@@ -40,26 +40,31 @@ def insert_evidence(database: sqlite3.Connection, evidence: Iterable[Evidence]) 
 
 
 def summarise_people(database: sqlite3.Connection) -> None:
-    """Fill the columns of `entities` that follow from `evidence`, the roster and the corrections, which overrule."""
-    database.execute("CREATE INDEX evidence_by_mention ON evidence (mention_id)")
-    database.executemany("UPDATE entities SET role = ? WHERE entity_id = ?", list(_roles(database)))
-    database.execute(
-        """UPDATE entities SET quotations = sums.total
-        FROM (SELECT entity_id AS id, sum(counted) AS total FROM quotations GROUP BY entity_id) AS sums
-        WHERE entity_id = sums.id"""
-    )
-    genders = list(_genders(database))
+    """Fill the columns of `entities` that follow from `evidence`, the roster and the corrections, which overrule.
+
+    It fills them for the rows in `chosen`, whose mentions `own_mentions` and `own_headers` hold. It adds to those any
+    other row that it changes.
+    """
     if roster := read_metadata(database, "parameters").get("roster"):
         _insert_roster(database, roster)
-        genders += database.execute("SELECT gender, 1, 'roster', entity_id FROM roster WHERE gender IS NOT NULL")
+    database.executemany("UPDATE entities SET role = ? WHERE entity_id = ?", list(_roles(database)))
+    database.execute(
+        """UPDATE entities SET quotations = sums.total FROM (
+            SELECT entity_id AS id, sum(counted) AS total FROM own_mentions CROSS JOIN evidence USING (mention_id)
+            WHERE kind = 'quotation' GROUP BY entity_id
+        ) AS sums WHERE entity_id = sums.id"""
+    )
+    genders = list(_genders(database))
+    genders += database.execute("SELECT gender, 1, 'roster', entity_id FROM roster WHERE gender IS NOT NULL")
     corrected = read_metadata(database, "history").get("genders", {})
     genders += [(gender or None, 1 if gender else None, "correction", int(row)) for row, gender in corrected.items()]
     database.executemany(
         "UPDATE entities SET (gender, gender_probability, gender_basis) = (?, ?, ?) WHERE entity_id = ?", genders
     )
     database.execute(
-        "UPDATE roster SET gender = (SELECT gender FROM entities WHERE entity_id = roster.entity_id) WHERE entity_id"
-        " IS NOT NULL"
+        """UPDATE roster SET (mentions, documents, quotations, gender) = (
+            SELECT mentions, documents, quotations, gender FROM entities WHERE entity_id = roster.entity_id
+        ) WHERE entity_id IS NOT NULL"""
     )
     database.commit()
 
@@ -74,13 +79,13 @@ def _roles(database: sqlite3.Connection) -> Iterator[tuple[str, int]]:
     rows = database.execute(
         """SELECT entity_id, noun, min(value), max(organisation != ''),
             count(DISTINCT doc_id) * avg(weight * probability)
-        FROM evidence CROSS JOIN mentions USING (mention_id)
-        WHERE kind = 'role' AND entity_id IS NOT NULL AND NOT repeated
+        FROM own_mentions CROSS JOIN evidence USING (mention_id) WHERE kind = 'role' AND NOT repeated
         GROUP BY entity_id, noun, lower(value)"""
     )
     sizes = dict(
         database.execute(
-            "SELECT entity_id, count(*) FROM appearances JOIN documents USING (doc_id) WHERE copy_of IS NULL GROUP BY 1"
+            """SELECT entity_id, count(*) FROM appearances CROSS JOIN documents USING (doc_id)
+            WHERE entity_id IN chosen AND copy_of IS NULL GROUP BY 1"""
         )
     )
     for entity_id, own in groupby(rows, itemgetter(0)):
@@ -100,12 +105,12 @@ def _genders(database: sqlite3.Connection) -> Iterator[tuple[str | None, float |
     rows = database.execute(
         """SELECT entity_id, kind, value, count(*), avg(weight), avg(probability) FROM (
             SELECT entity_id, doc_id, kind, value, weight, probability
-            FROM evidence CROSS JOIN mentions USING (mention_id)
+            FROM own_mentions CROSS JOIN evidence USING (mention_id)
             WHERE kind NOT IN ('role', 'quotation') AND NOT repeated
             UNION ALL
             SELECT entity_id, doc_id, kind, value, weight, probability
-            FROM header_mentions CROSS JOIN evidence USING (mention_id) WHERE NOT repeated
-        ) WHERE entity_id IS NOT NULL GROUP BY entity_id, kind, value, doc_id"""
+            FROM own_headers CROSS JOIN evidence USING (mention_id) WHERE NOT repeated
+        ) GROUP BY entity_id, kind, value, doc_id"""
     )
     for entity_id, own in groupby(rows, itemgetter(0)):
         weights: dict[str, float] = dict.fromkeys(GENDERS, 0.0)
@@ -140,11 +145,14 @@ def _gender(
 
 
 def _insert_roster(database: sqlite3.Connection, roster: dict[str, Any]) -> None:
-    taken = {*columns_of(database, "entities"), *columns_of(database, "roster")}
-    headings = list(map(quoted, _prefixed(roster["columns"], taken)))
-    for heading in headings:
-        for table in ("roster", "entities"):
-            database.execute(f"ALTER TABLE {table} ADD COLUMN {heading} TEXT")
+    if not roster_columns(database):
+        for heading in _prefixed(
+            roster["columns"], {*columns_of(database, "entities"), *columns_of(database, "roster")}
+        ):
+            for table in ("roster", "entities"):
+                database.execute(f"ALTER TABLE {table} ADD COLUMN {quoted(heading)} TEXT")
+    headings = list(map(quoted, roster_columns(database)))
+    database.execute("DELETE FROM roster")
     rows = _rows_of_listed(database, roster["named"])
     database.executemany(
         f"INSERT INTO roster VALUES (?, ?, ?, ?, 0, 0, 0, ?{', ?' * len(headings)})",
@@ -153,12 +161,17 @@ def _insert_roster(database: sqlite3.Connection, roster: dict[str, Any]) -> None
             for at, (roster_id, name, *cells) in enumerate(roster["people"])
         ),
     )
-    for target, source, columns in (
-        ("entities", "roster", ["roster_id", *headings]),
-        ("roster", "entities", ["mentions", "documents", "quotations"]),
-    ):
-        settings = ", ".join(f"{column} = {source}.{column}" for column in columns)
-        database.execute(f"UPDATE {target} SET {settings} FROM {source} WHERE roster.entity_id = entities.entity_id")
+    # A correction can hand a roster's person to a row that it does not touch, or take one away.
+    pairs = [
+        f"SELECT entity_id, roster_id FROM {table} WHERE entity_id IS NOT NULL" for table in ("roster", "entities")
+    ]
+    for one, other in (pairs, pairs[::-1]):
+        database.execute(f"REPLACE INTO chosen SELECT entity_id FROM ({one} EXCEPT {other}) WHERE roster_id NOT NULL")
+    columns = ["roster_id", *headings]
+    cleared = ", ".join(f"{column} = NULL" for column in (*columns, "gender", "gender_probability", "gender_basis"))
+    database.execute(f"UPDATE entities SET {cleared} WHERE entity_id IN chosen")
+    settings = ", ".join(f"{column} = roster.{column}" for column in columns)
+    database.execute(f"UPDATE entities SET {settings} FROM roster WHERE roster.entity_id = entities.entity_id")
 
 
 def _prefixed(names: list[str], taken: set[str]) -> Iterator[str]:

@@ -5,7 +5,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from entitydb.database.loading import check_unlocked, connect
-from entitydb.database.schema import FORMAT_VERSION, own_columns, quoted
+from entitydb.database.schema import FORMAT_VERSION, own_columns, own_indexes, quoted
 
 SIDE_FILES = ("-wal", "-shm", "-journal")
 _DEFINITIONS = "SELECT type, name, tbl_name, sql FROM {}.sqlite_master WHERE sql IS NOT NULL ORDER BY rowid"
@@ -18,7 +18,7 @@ def replace_database(draft: Path, path: Path) -> None:
     a new file would lose the user's tables, and their write-ahead log would corrupt it.
     """
     check_writable(path)
-    if not _is_shared(path, draft):
+    if not _is_shared(path):
         try:
             draft.replace(path)
             return
@@ -54,11 +54,17 @@ def has_pending_changes(path: Path) -> bool:
     return log.is_file() and log.stat().st_size > 0
 
 
-def _is_shared(path: Path, draft: Path) -> bool:
+def has_additions(path: Path) -> bool:
+    """Whether its user has added a table, view, index or trigger to the database, or keeps a write-ahead log."""
+    with closing(connect(path)) as database:
+        names = {row[1] for row in database.execute(_DEFINITIONS.format("main"))}
+        ours = {*own_columns(), *own_indexes()}
+        return bool(names - ours) or database.execute("PRAGMA journal_mode").fetchone() == ("wal",)
+
+
+def _is_shared(path: Path) -> bool:
     try:
-        with closing(connect(path)) as old, closing(connect(draft)) as new:
-            theirs, ours = ({row[1] for row in each.execute(_DEFINITIONS.format("main"))} for each in (old, new))
-            return bool(theirs - ours) or old.execute("PRAGMA journal_mode").fetchone() == ("wal",)
+        return has_additions(path)
     except sqlite3.DatabaseError as error:
         check_unlocked(path, error)
     # The file is missing or damaged, and SQLite would take what it left behind for the new one's.

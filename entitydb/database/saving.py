@@ -1,29 +1,24 @@
 """Writing a table as a database."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from entitydb.database.documents import (
-    Copy,
-    DocumentLike,
-    copy_documents,
-    insert_documents,
-    insert_snippets,
-    mentions_by_document,
-)
+from entitydb.database.documents import Copy, DocumentLike, copy_documents, insert_documents, insert_missing_snippets
 from entitydb.database.loading import LINK_COLUMNS, MENTION_COLUMNS, read_fields, read_only_uri
 from entitydb.database.people import Evidence, insert_evidence, summarise_people
 from entitydb.database.replacing import replace_database
 from entitydb.database.schema import APPLICATION_ID, create, script, write_metadata
 from entitydb.database.text import folded, readable
 from entitydb.errors import EntityDBError
+from entitydb.mention import Mention
 from entitydb.table import Table
 
 # Nobody sees a draft until it is whole, so it needs no journal.
-_DRAFTING = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -131072; PRAGMA temp_store = 2;"
+DRAFTING = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -131072; PRAGMA temp_store = 2;"
+_TABLES = ("entities", "mentions", "header_mentions", "possible_matches", "metadata")
 
 
 def save(
@@ -40,10 +35,13 @@ def save(
 
     `documents` add snippets and sources, and let those that name nobody count towards a period's size.
     `period` is day, week, month, quarter or year. By default it follows from the dates.
-    Without `summaries` the file is quicker to write, and good only for `load` and `complete`.
+    Without `summaries` the file holds the table alone, and is good only for `load` and `complete`.
     """
     with _draft(Path(path)) as database:
-        fill(database, table, documents=documents, copies=copies, evidence=evidence, period=period, summaries=summaries)
+        if summaries:
+            fill(database, table, documents=documents, copies=copies, evidence=evidence, period=period)
+        else:
+            _insert_table(database, table)
 
 
 def fill(
@@ -54,36 +52,87 @@ def fill(
     copies: Mapping[str, Copy] = {},
     evidence: Iterable[Evidence] = (),
     period: str | None = None,
-    summaries: bool = True,
 ) -> None:
     """Build the whole schema in an empty database."""
-    create(database, table.columns)
-    insert_documents(database, [link.mention for link in table.links], documents, copies=copies, unit=period)
     _insert_table(database, table)
+    insert_documents(database, (link.mention for link in table.links), documents, copies=copies, unit=period)
     insert_evidence(database, evidence)
-    if summaries:
-        _summarise(database)
-    database.commit()
+    _summarise_all(database)
 
 
-def complete(table: Table, path: Path, *, like: Path, texts: Mapping[str, str]) -> None:
-    """Save the table with the documents and snippets of the database `like`, which spares reading the corpus.
+def save_documents(
+    path: Path,
+    mentions: Iterable[Mention],
+    documents: Iterable[DocumentLike],
+    *,
+    copies: Mapping[str, Copy] = {},
+    evidence: Iterable[Evidence] = (),
+    period: str | None = None,
+) -> None:
+    """Write all of a database that no link can change, for `complete`."""
+    with _draft(path) as database:
+        create(database, ())
+        insert_documents(database, mentions, documents, copies=copies, unit=period)
+        insert_evidence(database, evidence)
+
+
+def complete(saved: Path, path: Path, *, like: Path, texts: Mapping[str, str]) -> None:
+    """Write the `saved` table with the documents of the database `like`, which spares reading the corpus.
 
     Only the mentions that are new to that database are looked up in `texts`.
     """
     with _draft(path) as database:
-        create(database, table.columns)
-        _insert_table(database, table)
-        database.commit()
+        database.execute("ATTACH ? AS saved", [read_only_uri(saved.resolve())])
         database.execute("ATTACH ? AS other", [read_only_uri(like.resolve())])
+        create(database, [name for (name,) in database.execute("SELECT name FROM saved.fields ORDER BY position")])
+        for name in _TABLES:
+            database.execute(f"INSERT INTO main.{name} SELECT * FROM saved.{name}")
         copy_documents(database)
-        unquoted = database.execute("SELECT mention_id FROM mentions EXCEPT SELECT mention_id FROM snippets")
-        for doc_id, mentions in mentions_by_document((at, table.links[at].mention) for (at,) in unquoted).items():
-            if text := texts.get(doc_id):
-                insert_snippets(database, text, mentions)
-        database.commit()
-        database.execute("DETACH other")
-        _summarise(database)
+        database.executescript("DETACH saved; DETACH other;")
+        insert_missing_snippets(database, texts)
+        _summarise_all(database)
+
+
+def insert_entities(database: sqlite3.Connection, table: Table, positions: Iterable[int]) -> None:
+    entities = ((position, table.entities[position]) for position in positions)
+    rows = (
+        (at, each.entity_id, each.name, each.probability, *map(each.fields.get, table.columns)) for at, each in entities
+    )
+    _insert(database, "entities", ["position", "entity_id", "name", "person_probability", *read_fields(database)], rows)
+
+
+def insert_links(database: sqlite3.Connection, table: Table, mention_ids: Sequence[int]) -> None:
+    for name, in_text in (("mentions", True), ("header_mentions", False)):
+        links = zip(mention_ids, map(table.links.__getitem__, mention_ids), strict=True)
+        rows = ((at, *link[0], *link[1:]) for at, link in links if (link[0].origin == "text") is in_text)
+        _insert(database, name, ["mention_id", *MENTION_COLUMNS, *LINK_COLUMNS], rows)
+
+
+def write_rest(database: sqlite3.Connection, table: Table) -> None:
+    """All of the table but its entities and links."""
+    database.execute("DELETE FROM possible_matches")
+    _insert(database, "possible_matches", ["first_id", "second_id", "probability"], table.possible_matches)
+    kept = ("next_id", "entity_type", "parameters", "history", "diagnostics")
+    write_metadata(database, **{name: getattr(table, name) for name in kept})
+
+
+def summarise(database: sqlite3.Connection, rows: Collection[int] | None) -> None:
+    """Add up the mentions of these rows, which have just been inserted or deleted, or of all."""
+    database.execute("CREATE TEMP TABLE chosen (id INTEGER PRIMARY KEY)")
+    if rows is None:
+        database.execute("INSERT INTO chosen SELECT entity_id FROM entities")
+    database.executemany("INSERT INTO chosen VALUES (?)", zip(rows or ()))
+    choice = "NOT INDEXED WHERE entity_id IS NOT NULL" if rows is None else "WHERE entity_id IN chosen"
+    for view, name in (("own_mentions", "mentions"), ("own_headers", "header_mentions")):
+        database.execute(f"CREATE TEMP VIEW {view} AS SELECT * FROM {name} {choice}")
+    database.create_function("readable", 1, readable, deterministic=True)
+    database.create_function("folded", 1, folded, deterministic=True)
+    database.executescript(f"BEGIN; {script('summaries.sql')} COMMIT;")
+    summarise_people(database)
+
+
+def count_pairs(database: sqlite3.Connection, *, sign: int) -> None:
+    database.executescript(f"BEGIN; {script('pairs.sql').format(sign=sign)} COMMIT;")
 
 
 @contextmanager
@@ -92,8 +141,8 @@ def _draft(path: Path) -> Iterator[sqlite3.Connection]:
         _check_replaceable(path)
         with TemporaryDirectory(dir=path.parent.absolute(), prefix=".saving-") as scratch:
             draft = Path(scratch, "draft.sqlite")
-            with closing(sqlite3.connect(draft, uri=True)) as database:
-                database.executescript(_DRAFTING)
+            with closing(sqlite3.connect(draft, uri=True)) as database, database:
+                database.executescript(DRAFTING)
                 yield database
             replace_database(draft, path)
     except (OSError, sqlite3.OperationalError) as error:
@@ -112,30 +161,17 @@ def _check_replaceable(path: Path) -> None:
 
 
 def _insert_table(database: sqlite3.Connection, table: Table) -> None:
-    entities = (
-        (position, entity.entity_id, entity.name, entity.probability, *map(entity.fields.get, table.columns))
-        for position, entity in enumerate(table.entities)
-    )
-    columns = ["position", "entity_id", "name", "person_probability", *read_fields(database)]
-    _insert(database, "entities", columns, entities)
-    for name, in_text in (("mentions", True), ("header_mentions", False)):
-        links = (
-            (mention_id, *link.mention, *link[1:])
-            for mention_id, link in enumerate(table.links)
-            if (link.mention.origin == "text") is in_text
-        )
-        _insert(database, name, ["mention_id", *MENTION_COLUMNS, *LINK_COLUMNS], links)
-    _insert(database, "possible_matches", ["first_id", "second_id", "probability"], table.possible_matches)
-    kept = ("next_id", "entity_type", "parameters", "history", "diagnostics")
-    write_metadata(database, **{name: getattr(table, name) for name in kept})
+    create(database, table.columns)
+    insert_entities(database, table, range(len(table.entities)))
+    insert_links(database, table, range(len(table.links)))
+    write_rest(database, table)
 
 
 def _insert(database: sqlite3.Connection, table: str, columns: list[str], rows: Iterable[tuple]) -> None:
     database.executemany(f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})", rows)
 
 
-def _summarise(database: sqlite3.Connection) -> None:
-    database.create_function("readable", 1, readable, deterministic=True)
-    database.create_function("folded", 1, folded, deterministic=True)
-    database.executescript(f"BEGIN; {script('summaries.sql')} COMMIT;")
-    summarise_people(database)
+def _summarise_all(database: sqlite3.Connection) -> None:
+    summarise(database, None)
+    database.execute("CREATE TEMP TABLE paired AS SELECT doc_id FROM documents")
+    count_pairs(database, sign=1)

@@ -36,6 +36,12 @@ def own_columns() -> dict[str, list[str]]:
         return {name: columns_of(database, name) for (name,) in names}
 
 
+def own_indexes() -> dict[str, str]:
+    """The statement that makes each of the format's indexes."""
+    statements = re.finditer(r"CREATE INDEX IF NOT EXISTS (\w+) .*?;", script("summaries.sql") + script("pairs.sql"))
+    return {statement[1]: statement[0] for statement in statements}
+
+
 def columns_of(database: sqlite3.Connection, table: str, *, schema: str = "main") -> list[str]:
     return [name for (name,) in database.execute("SELECT name FROM pragma_table_info(?, ?)", [table, schema])]
 
@@ -94,7 +100,7 @@ def migrate(database: sqlite3.Connection) -> None:
     database.execute("UPDATE main.aliases SET folded = folded(alias)")
     database.commit()
     database.execute("DETACH old")
-    database.executescript("".join(re.findall("CREATE INDEX .*?;", script("summaries.sql"))))
+    database.executescript("".join(own_indexes().values()))
 
 
 def _creation_script(headings: Sequence[str]) -> str:

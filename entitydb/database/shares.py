@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from entitydb.database.listings import among
 from entitydb.database.loading import opened
 from entitydb.database.people import MEASURES, roster_columns
 from entitydb.database.schema import quoted
@@ -164,15 +165,20 @@ def _groups(headings: list[str], rows: list[tuple[Any, ...]]) -> Groups:
     return Groups(headings, values, {row[0]: places[row[1:]] for row in rows if row[0] is not None})
 
 
-def read_names(database: sqlite3.Connection) -> np.ndarray:
-    """The names that count, as records, with the surest first among those of one person in one document."""
+def read_names(database: sqlite3.Connection, mention_ids: Collection[int] | None = None) -> np.ndarray:
+    """The names that count, of these mentions or of all, as records that are `in_order`."""
     rows = database.execute(
-        """SELECT mention_id, documents.rowid, entity_id, coalesce(runner_up, 0), 1 - probability, runner_up_probability
-        FROM all_mentions AS names CROSS JOIN documents USING (doc_id)
-        WHERE +entity_id IS NOT NULL AND names.counted AND level = 'NAM' AND origin IN ('text', 'title')"""
+        f"""SELECT mention_id, documents.rowid, entity_id, coalesce(runner_up, 0), 1 - probability,
+            runner_up_probability
+        FROM all_mentions AS names CROSS JOIN documents USING (doc_id) WHERE {among("mention_id", mention_ids)}
+        AND +entity_id IS NOT NULL AND names.counted AND level = 'NAM' AND origin IN ('text', 'title')"""
     )
-    names = np.fromiter(rows, _NAME)
-    return names[np.lexsort((names["doubt"], names["row"], names["document"]))]
+    return in_order(np.fromiter(rows, _NAME))
+
+
+def in_order(names: np.ndarray) -> np.ndarray:
+    """With the surest first among those of one person in one document."""
+    return names[np.lexsort((names["id"], names["doubt"], names["row"], names["document"]))]
 
 
 def _units(database: sqlite3.Connection, names: np.ndarray, measure: str) -> np.ndarray:

@@ -41,6 +41,9 @@ class Texts(Mapping[str, str]):
     def __len__(self) -> int:
         return sum(self._column("SELECT count(*) FROM texts"))
 
+    def __bool__(self) -> bool:
+        return self.path.is_file()
+
     def _column(self, query: str, *values: str) -> list:
         if not self.path.is_file():
             return []

@@ -98,6 +98,9 @@ class Decision:
             case {"action": "gender", "row": int(row), "gender": str(gender)}:
                 note = f"The gender of {self._name(row)} is {gender or 'left empty'}"
                 return [Correction("gender", other=gender, note=note)._replace(**self._cells("name", row))]
+            case {"action": "roster", "row": int(row), "roster_id": str(listed)}:
+                note = f"{self._name(row)} is {f'{listed} in the roster' if listed else 'not in the roster'}"
+                return [Correction("roster", other=listed, note=note)._replace(**self._cells("name", row))]
             case {"action": "keep", "row": int(row), "others": list(others)}:
                 note = ", and not ".join([f"{self._name(row)} is a person", *map(self._name, others)])
                 return [line._replace(note=note) for line in self._kept(row, others)]

@@ -7,6 +7,8 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from entitydb.database.schema import read_metadata
 
 ASSETS = Path(__file__).with_name("assets")
@@ -14,7 +16,13 @@ _SCRIPTS = ("dom", "address", "counts", "search", "charts", "parts", "people", "
 _OWN_SCRIPTS = {"report": ("offline",), "workbench": ("live", "document", "correcting", "review")}
 _SURE_FROM = 0.9
 
-encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=False).encode
+
+encode = msgspec.json.encode  # with null for NaN and Infinity, which browsers refuse
+
+
+def encodable(value: Any) -> Any:
+    """Without the half characters that stand for undecodable bytes in a file's name."""
+    return json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
 
 
 def page(kind: str) -> tuple[str, str]:
@@ -65,7 +73,7 @@ def describe_run(
         "metrics": metrics,
         "figure": figure and "data:image/png;base64," + b64encode(figure.read_bytes()).decode(),
     }
-    return json.loads(json.dumps(about), parse_constant=lambda _: None)  # browsers refuse NaN and Infinity
+    return encodable(about)
 
 
 def _counts(database: sqlite3.Connection, rows: str, **terms: str) -> dict[str, float]:

@@ -7,70 +7,152 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from entitydb.database import browsing, opened
+from entitydb.database.amending import Changes
 from entitydb.database.browsing import Passage
 from entitydb.database.findings import report_shares
+from entitydb.database.shares import in_order, read_names
 from entitydb.database.text import folded
 from entitydb.errors import EntityDBError
-from pipeline.app.page import describe_run, encode, page
+from pipeline.app.page import describe_run, encodable, encode, page
 
 LEADING = 100  # people, whose passages cover each of their periods and aliases
 _MOST_ALIASES = 12
-_MOST_QUOTED = 30_000  # people
+_QUOTAS = {LEADING: 20, 500: 10, 10_000: 3, 30_000: 1}  # passages of each person, up to these ranks
 # The controls stand for the edges of a passage's mention, which may lie inside an address.
 _LOCAL = r"[\w.+'%=\x02\x03-]"
 _ADDRESS = re.compile(rf"(?<!{_LOCAL}){_LOCAL}+ ?@ ?[\w\x02\x03-]+(?:\.[\w\x02\x03-]+)+|(?<!{_LOCAL}){_LOCAL}+@[\w-]+")
 _EDGE = re.compile("[\x02\x03]")
 
 
-def write_report(
-    database_path: Path,
-    path: Path,
-    *,
-    run: dict[str, Any],
-    metrics: dict[str, Any] | None = None,
-    figure: Path | None = None,
-    columns: Sequence[str] = (),
-) -> None:
-    """`run` and `metrics` are the contents of run.json and metrics.json, and `figure` is Figure 2 as a PNG.
+class Report:
+    """It keeps what it has read of a database, and after `Changes` reads only those."""
 
-    Of the user's own columns, the report holds only `columns`.
-    """
-    opening, closing = page("report")
-    with opened(database_path) as database, path.open("w", encoding="utf-8", errors="replace", newline="\n") as file:
-        known, mask = browsing.user_columns(database), _Mask()
-        if unknown := [name for name in columns if name not in known]:
-            raise EntityDBError(
-                f"The documents have no column {unknown[0]!r} for the report. They have: {', '.join(known) or 'none'}."
-            )
-        aliases = mask(browsing.describe_aliases(database))
-        aliases["folded"] = [
-            folded(new) if _Mask.PREFIX in new else key
-            for new, key in zip(aliases["aliases"], aliases["folded"], strict=True)
+    def __init__(self) -> None:
+        self._aliases: dict[int, list[int]] = {}  # a mention of each alias of a leading person
+        self._quoted: dict[int, tuple[list[int], dict[str, Any], bytes]] = {}  # by document: mentions, record, its JSON
+
+    def write(
+        self,
+        database_path: Path,
+        path: Path,
+        changes: Changes | None = None,
+        *,
+        run: dict[str, Any],
+        metrics: dict[str, Any] | None = None,
+        figure: Path | None = None,
+    ) -> None:
+        """`run` and `metrics` are the contents of run.json and metrics.json, and `figure` is Figure 2 as a PNG."""
+        (opening, closing), mask = page("report"), _Mask()
+        with opened(database_path) as database, path.open("wb") as file:
+            columns = _own_columns(database, run)
+            self._read(database, changes)
+            corpus = browsing.describe_corpus(database) | {"columns": columns, "name": encodable(run.get("name", ""))}
+            blocks = {
+                "aliases": _aliases(database, mask),
+                "corpus": mask.encode(corpus),
+                "columns": mask.encode({name: browsing.describe_column(database, name) for name in columns}),
+                "shares": mask.encode(report_shares(database, self._names)),
+                "run": mask.encode(describe_run(database, run, metrics, figure)),
+                "passages": b"[%s]" % b",".join(self._passages(database, mask)),
+            }
+            file.write(opening.encode())
+            for name, block in blocks.items():
+                # With no `<` left, nothing in the data can end its block.
+                inert = block.replace(b"<", b"\\u003c")
+                file.write(b'<script type="application/json" id="%s-data">%s</script>\n' % (name.encode(), inert))
+            file.write(closing.encode())
+
+    def _read(self, database: sqlite3.Connection, changes: Changes | None) -> None:
+        if changes is None:
+            self._names, self._aliases, self._quoted = read_names(database), {}, {}
+            return
+        names = self._names[~np.isin(self._names["id"], list(changes.mentions))]
+        self._names = in_order(np.concatenate([names, read_names(database, changes.mentions)]))
+        for row in changes.rows:
+            self._aliases.pop(row, None)
+        self._quoted = {number: each for number, each in self._quoted.items() if each[1]["id"] not in changes.documents}
+
+    def _passages(self, database: sqlite3.Connection, mask: "_Mask") -> Iterator[bytes]:
+        """Each document that is quoted, with its chosen passages."""
+        chosen: dict[int, list[int]] = defaultdict(list)
+        for number, mention_id in sorted(self._sample(database)[["document", "id"]].tolist()):
+            chosen[number].append(mention_id)
+        unread = [number for number, ids in chosen.items() if self._quoted.get(number, [None])[0] != ids]
+        quoted = browsing.quote(database, [mention_id for number in unread for mention_id in chosen[number]])
+        for heading in browsing.describe_documents(database, unread):
+            record = heading | {"passages": quoted[heading["id"]]}
+            self._quoted[heading["number"]] = chosen[heading["number"]], record, encode(record)
+        for _, record, text in map(self._quoted.__getitem__, chosen):
+            yield mask.encode(record) if b"@" in text else text
+
+    def _sample(self, database: sqlite3.Connection) -> np.ndarray:
+        """Some of each person's names, from first to last. The long tail gets fewer, to keep the file small."""
+        order = "SELECT rowid, dense_rank() OVER (ORDER BY period) FROM documents ORDER BY date, sequence, rowid"
+        numbers, periods = np.array(database.execute(order).fetchall(), np.int64).reshape(-1, 2).T
+        places = np.zeros(numbers.max(initial=0) + 1, np.int64)
+        places[numbers] = np.arange(len(numbers))
+        names = self._names[np.lexsort((self._names["id"], places[self._names["document"]], self._names["row"]))]
+        rows, sizes = np.unique(names["row"], return_counts=True)
+        ranks = np.argsort(np.argsort(-sizes, kind="stable"))
+        chosen = names["id"][_spread(sizes, np.select([ranks < end for end in _QUOTAS], [*_QUOTAS.values()]))]
+        leading = names[np.repeat(ranks < LEADING, sizes)]
+        groups = leading["row"] * (len(periods) + 1) + periods[places[leading["document"]]]
+        by_period = leading["id"][np.argsort(groups, kind="stable")][
+            _spread(np.unique(groups, return_counts=True)[1], 1)
         ]
-        blocks = {
-            "corpus": mask(browsing.describe_corpus(database) | {"columns": columns, "name": run.get("name", "")}),
-            "aliases": aliases,
-            "columns": mask({name: browsing.describe_column(database, name) for name in columns}),
-            "shares": mask(report_shares(database)),
-            "run": mask(describe_run(database, run, metrics, figure)),
-            "passages": mask(list(_sample(database))),
-        }
-        file.write(opening)
-        for name, block in blocks.items():
-            # With no `<` left, nothing in the data can end its block.
-            inert = encode(block).replace("<", "\\u003c")
-            file.write(f'<script type="application/json" id="{name}-data">{inert}</script>\n')
-        file.write(closing)
+        by_alias = [each for row in rows[ranks < LEADING].tolist() for each in self._aliases_of(database, row)]
+        return names[np.isin(names["id"], np.concatenate([chosen, by_period, np.array(by_alias, np.int64)]))]
+
+    def _aliases_of(self, database: sqlite3.Connection, row: int) -> list[int]:
+        if row not in self._aliases:
+            query = """SELECT min(mention_id) FROM all_mentions
+                WHERE entity_id = ? AND level = 'NAM' AND counted AND origin IN ('text', 'title')
+                GROUP BY text ORDER BY count(*) DESC, text LIMIT ?"""
+            self._aliases[row] = [each for (each,) in database.execute(query, [row, _MOST_ALIASES])]
+        return self._aliases[row]
+
+
+def write_report(database_path: Path, path: Path, **account: Any) -> None:
+    Report().write(database_path, path, **account)
+
+
+def _own_columns(database: sqlite3.Connection, run: dict[str, Any]) -> Sequence[str]:
+    """Of the user's own columns, the report holds only those that the run names."""
+    columns, known = run.get("settings", {}).get("report_columns") or (), browsing.user_columns(database)
+    if unknown := [name for name in columns if name not in known]:
+        raise EntityDBError(
+            f"The documents have no column {unknown[0]!r} for the report. They have: {', '.join(known) or 'none'}."
+        )
+    return columns
+
+
+def _aliases(database: sqlite3.Connection, mask: "_Mask") -> bytes:
+    found = browsing.describe_aliases(database)
+    for at in [at for at, alias in enumerate(found["aliases"]) if "@" in alias]:
+        found["aliases"][at] = mask(found["aliases"][at])
+        found["folded"][at] = folded(found["aliases"][at])
+    return encode(found)
+
+
+def _spread(sizes: np.ndarray, quotas: np.ndarray | int) -> np.ndarray:
+    """For groups that lie one after another, the places of up to a quota of each, evenly spaced."""
+    counts = np.minimum(sizes, quotas)
+    group = np.repeat(np.arange(len(sizes)), counts)
+    step = np.arange(len(group)) - (np.cumsum(counts) - counts)[group]
+    return (np.cumsum(sizes) - sizes)[group] + (2 * step + 1) * sizes[group] // (2 * counts[group])
 
 
 class _Mask:
     """Gives each mail address a number, so that two senders stay two."""
 
-    PREFIX = "[address "
-
     def __init__(self) -> None:
         self._numbers: dict[str, int] = {}
+
+    def encode(self, value: Any) -> bytes:
+        return encode(self(value)) if b"@" in (text := encode(value)) else text
 
     def __call__(self, value: Any) -> Any:
         if isinstance(value, str):
@@ -88,36 +170,4 @@ class _Mask:
 
     def _stand_in(self, address: re.Match[str]) -> str:
         number = self._numbers.setdefault(_EDGE.sub("", address[0]).lower(), len(self._numbers) + 1)
-        return "\x02" * ("\x02" in address[0]) + f"{self.PREFIX}{number}]" + "\x03" * ("\x03" in address[0])
-
-
-def _sample(database: sqlite3.Connection) -> Iterator[dict[str, Any]]:
-    """The documents that are quoted, with their chosen passages. The long tail gets fewer, to keep the file small."""
-    order = "SELECT doc_id, rowid, period FROM documents ORDER BY date, sequence, rowid"
-    documents = {doc_id: (at, number, period) for at, (doc_id, number, period) in enumerate(database.execute(order))}
-    by_person = defaultdict(list)
-    for mention_id, entity_id, doc_id, text in database.execute(
-        """SELECT mention_id, entity_id, doc_id, text FROM all_mentions
-        WHERE +entity_id IS NOT NULL AND level = 'NAM' AND counted AND origin IN ('text', 'title')"""
-    ):
-        place, _, period = documents[doc_id]
-        by_person[entity_id].append((place, mention_id, period, text))
-    chosen = set()
-    for rank, mentions in enumerate(sorted(by_person.values(), key=lambda found: -len(found))[:_MOST_QUOTED]):
-        mentions.sort()
-        chosen |= _spread(mentions, 20 if rank < LEADING else 10 if rank < 500 else 3 if rank < 10_000 else 1)
-        if rank < LEADING:
-            periods, aliases = defaultdict(list), defaultdict(list)
-            for mention in mentions:
-                periods[mention[2]].append(mention)
-                aliases[mention[3]].append(mention)
-            for group in (*periods.values(), *sorted(aliases.values(), key=len, reverse=True)[:_MOST_ALIASES]):
-                chosen |= _spread(group, 1)
-    quoted = browsing.quote(database, sorted(chosen))
-    for heading in browsing.describe_documents(database, sorted(documents[doc_id][1] for doc_id in quoted)):
-        yield heading | {"passages": quoted[heading["id"]]}
-
-
-def _spread(mentions: Sequence[tuple], count: int) -> set[int]:
-    count = min(count, len(mentions))
-    return {mentions[(2 * step + 1) * len(mentions) // (2 * count)][1] for step in range(count)}
+        return "\x02" * ("\x02" in address[0]) + f"[address {number}]" + "\x03" * ("\x03" in address[0])

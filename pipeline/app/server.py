@@ -7,7 +7,6 @@ import socket
 import sqlite3
 import threading
 import webbrowser
-from collections.abc import Callable
 from contextlib import closing, suppress
 from functools import lru_cache
 from pathlib import Path
@@ -26,7 +25,8 @@ from entitydb.database.review import review
 from entitydb.database.shares import read_names
 from entitydb.errors import EntityDBError
 from pipeline.app import decisions
-from pipeline.app.page import describe_run, encode, page
+from pipeline.app.page import describe_run, encodable, encode, page
+from pipeline.app.refresher import Refresh, Refresher
 from pipeline.corrections_file import read_decisions
 
 HOST = "127.0.0.1"
@@ -37,8 +37,6 @@ _HEADERS = {
     "X-Frame-Options": "DENY",
 }
 _PREPARED = ("corpus", "aliases", "review", "run")
-
-Refresh = Callable[[], list[str]]
 
 
 def serve(folder: Path, *, port: int = 0, browser: bool = True, refresh: Refresh) -> None:
@@ -51,7 +49,7 @@ def serve(folder: Path, *, port: int = 0, browser: bool = True, refresh: Refresh
         raise EntityDBError(f"Cannot listen on port {port}: {error}. Give another --port, or 0 for any.") from error
     token, host = secrets.token_urlsafe(16), f"{HOST}:{listener.getsockname()[1]}"
     print(f"http://{host}/{token}/\nThe workbench is open at that address. Press Ctrl-C to close it.", flush=True)
-    gc.set_threshold(100_000)  # or whole tables of small objects are searched for garbage many times in each decision
+    gc.set_threshold(100_000)  # or a large answer's small objects are searched for garbage many times
     app = _application(Workbench(folder, refresh), host, token)
     if browser:
         threading.Thread(target=webbrowser.open, args=[f"http://{host}/{token}/"], daemon=True).start()
@@ -88,7 +86,7 @@ class Workbench:
     """
 
     def __init__(self, folder: Path, refresh: Refresh) -> None:
-        self._folder, self._refresh = folder, refresh
+        self._folder, self._refresher = folder, Refresher(refresh)
         self._texts = texts.Texts(folder / texts.FILE_NAME)
         self._cached = lru_cache(maxsize=64)(self._read)
         self._names = lru_cache(maxsize=1)(self._read_names)
@@ -104,29 +102,32 @@ class Workbench:
         match topic:
             case "status":
                 outcome = self._outcome  # before the version, which is then never older than it
-                return _encoded(outcome | {"asked": self._asked, "version": self._version()})
+                return encode(encodable(outcome) | {"asked": self._asked, "version": self._version()})
             case "decide":
                 with opened(self._folder) as database:
                     key = decisions.record(self._folder, database, self._texts, self._with_documents(request))
-                return _encoded({"id": key, "turn": self._ask_to_apply()})
+                return encode({"id": key, "turn": self._ask_to_apply()})
             case "undo":
                 decisions.undo(self._folder, request["id"])
-                return _encoded({"turn": self._ask_to_apply()})
+                return encode({"turn": self._ask_to_apply()})
             case "apply":
-                return _encoded({"turn": self._ask_to_apply()})
+                return encode({"turn": self._ask_to_apply()})
             case "decisions":
-                return _encoded(self._decisions())
+                return encode(self._decisions())
         with self._locks.get(topic) or threading.Lock():  # so that what is being prepared is not made twice
             return self._cached(topic, json.dumps(request), self._version())
 
     def _read(self, topic: str, question: str, version: str) -> bytes:
         with opened(self._folder) as database:
-            return _encoded(self._query(database, topic, json.loads(question), version))
+            return encode(self._query(database, topic, json.loads(question), version))
 
     def _query(self, database: sqlite3.Connection, topic: str, request: dict[str, Any], version: str) -> Any:
         match topic:
             case "corpus":
-                known = {"name": self._json("run.json").get("name", ""), "searchable": self._texts.path.is_file()}
+                known = {
+                    "name": encodable(self._json("run.json").get("name", "")),
+                    "searchable": self._texts.path.is_file(),
+                }
                 return browsing.describe_corpus(database) | known | {"version": version}
             case "aliases":
                 return browsing.describe_aliases(database)
@@ -204,22 +205,26 @@ class Workbench:
             return self._asked
 
     def _keep_up_to_date(self) -> None:
-        self._prepare(_PREPARED[:1])
+        self._prepare()
         while self._wanted.wait():
             self._wanted.clear()
             turn = self._asked
-            try:
-                self._outcome = {"applied": turn, "changes": self._refresh(), "error": None}
-            except Exception as error:  # whatever it is, the page must say that the files are behind
-                self._outcome = {"applied": turn, "changes": [], "error": str(error) or repr(error)}
-            self._prepare(_PREPARED)
+            self._apply(turn)
+            self._prepare()
+            if not (self._wanted.is_set() or self._outcome["error"]):
+                self._apply(turn)  # with nothing to apply, it gets ready for the next
 
-    def _prepare(self, topics: tuple[str, ...]) -> None:
-        for topic in topics:
+    def _apply(self, turn: int) -> None:
+        """A decision that is saved during an earlier one's turn may be applied with it, and shares its changes."""
+        changes, error = self._refresher.refresh()
+        self._outcome = {
+            "applied": turn,
+            "changes": self._outcome["changes"] if changes is None else changes,
+            "error": error,
+        }
+
+    def _prepare(self) -> None:
+        for topic in _PREPARED:
             if topic == "corpus" or not self._wanted.is_set():
                 with suppress(EntityDBError, OSError):  # the page is told when it asks
                     self.answer(topic, b"")
-
-
-def _encoded(value: Any) -> bytes:
-    return encode(value).encode(errors="replace")

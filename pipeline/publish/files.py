@@ -2,34 +2,39 @@
 
 import re
 import sqlite3
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from html import escape
-from itertools import chain
+from itertools import groupby, tee
+from operator import itemgetter
 from pathlib import Path
 
 from entitydb.database import listings, opened
-from entitydb.database.saving import complete
+from entitydb.database.amending import Changes
+from entitydb.database.listings import PROMINENT_FIRST, among
 from entitydb.database.schema import FILE_NAME
 from entitydb.table import Table
-from pipeline.publish.spreadsheet import write_csv
+from pipeline.publish.spreadsheet import csv_lines
 
 NETWORK = "network.gexf"
-_LISTINGS = {
-    "entities.csv": listings.list_entities,
-    "mentions.csv": listings.list_mentions,
+_BY_MENTION = {"mentions.csv": listings.list_mentions, "header_mentions.csv": listings.list_header_mentions}
+_BY_PERSON = {
     "aliases.csv": listings.list_aliases,
     "counts.csv": listings.list_counts,
-    "header_mentions.csv": listings.list_header_mentions,
-    "correspondence.csv": listings.list_correspondence,
     "roles.csv": listings.list_roles,
     "quotations.csv": listings.list_quotations,
+}
+_WHOLE = {
+    "entities.csv": listings.list_entities,
+    "correspondence.csv": listings.list_correspondence,
     "roster_counts.csv": listings.list_roster,
 }
-_ONLY_WITH_ROWS = ("header_mentions.csv", "correspondence.csv", "roles.csv", "quotations.csv", "roster_counts.csv")
-FILES = (*_LISTINGS, NETWORK, FILE_NAME)
+_EVEN_IF_EMPTY = ("entities.csv", "mentions.csv", "aliases.csv", "counts.csv")
+FILES = (*dict.fromkeys([*_EVEN_IF_EMPTY, *_BY_MENTION, *_BY_PERSON, *_WHOLE]), NETWORK, FILE_NAME)
+_MENTIONS_IN_A_PIECE = 512
 
 _NOT_XML = re.compile("[\0-\x1f\ufffe\uffff]")
-_OPENING = """<?xml version="1.0" encoding="UTF-8"?>
+_OPENING = b"""<?xml version="1.0" encoding="UTF-8"?>
 <gexf xmlns="http://www.gexf.net/1.2draft" version="1.2">
 <graph mode="static" defaultedgetype="undirected">
 <attributes class="node">
@@ -39,44 +44,114 @@ _OPENING = """<?xml version="1.0" encoding="UTF-8"?>
 <nodes>
 """
 
+Keys = Collection[int] | None
+Pieces = Iterable[tuple[int, str]]
 
-def publish(
-    table: Table, folder: Path, *, like: Path, texts: Mapping[str, str], tracked: Path | None = None
-) -> dict[str, int]:
-    """Write `FILES`, and count what they hold. `like` and `texts` go to `complete`. `tracked` is Track's folder."""
-    names = len(table.links)
-    if tracked:
-        from pipeline.track.joining import join_chains
-        from pipeline.track.tracked import load_tracked
 
-        table = join_chains(table, load_tracked(tracked), entity_type=table.entity_type)
-    complete(table, folder / FILE_NAME, like=like, texts=texts)
-    write_exports(folder)
-    return {"rows": len(table.entities), "names": names, "descriptions and pronouns": len(table.links) - names}
+def with_chains(table: Table, tracked: Path) -> Table:
+    """The table with the descriptions and pronouns in Track's folder."""
+    from pipeline.track.joining import join_chains
+    from pipeline.track.tracked import load_tracked
+
+    return join_chains(table, load_tracked(tracked), entity_type=table.entity_type)
+
+
+def published_counts(folder: Path) -> dict[str, int]:
+    with opened(folder) as database:
+        rows, links, tracked = database.execute(
+            """SELECT (SELECT count(*) FROM entities), (SELECT count(*) FROM mentions) + (SELECT count(*) FROM
+            header_mentions), (SELECT count(*) FROM mentions WHERE level != 'NAM')"""
+        ).fetchone()
+    return {"rows": rows, "names": links - tracked, "descriptions and pronouns": tracked}
 
 
 def write_exports(folder: Path) -> None:
-    with opened(folder) as database:
-        for name, listing in _LISTINGS.items():
-            rows = listing(database)
-            if (first := rows.fetchmany(1)) or name not in _ONLY_WITH_ROWS:
-                write_csv(folder / name, chain([[column[0] for column in rows.description]], first, rows))
-        _write_network(database, folder / NETWORK)
+    Exports(keep=False).write(folder, folder)
 
 
-def _write_network(database: sqlite3.Connection, path: Path) -> None:
+class Exports:
+    """Writes the exports in pieces: a person's lines, or those of some mentions.
+
+    If it may `keep` them, the next writing makes again only those that have changed.
+    """
+
+    def __init__(self, *, keep: bool) -> None:
+        self._keep = keep
+        self._pieces: dict[str, dict[int, bytes]] = defaultdict(dict)
+
+    def write(self, database: Path, folder: Path, changes: Changes | None = None) -> None:
+        """`changes` are those of the database since the last writing."""
+        chunks = changes and {at // _MENTIONS_IN_A_PIECE for at in changes.mentions}
+        rows = changes and changes.rows
+        with opened(database) as source:
+            people = [row for (row,) in source.execute(f"SELECT entity_id FROM entities ORDER BY {PROMINENT_FIRST}")]
+            last = max(
+                source.execute(f"SELECT max(mention_id) FROM {table}").fetchone()[0] or 0
+                for table in ("mentions", "header_mentions")
+            )
+            every = range(last // _MENTIONS_IN_A_PIECE + 1)
+            for name, by_mention in _BY_MENTION.items():
+                pieces = _mention_pieces(source, by_mention, every if chunks is None else chunks)
+                _write_csv(folder / name, by_mention(source, range(0)), self._merged(name, pieces, chunks, every))
+            for name, by_person in _BY_PERSON.items():
+                pieces = _person_pieces(by_person(source, rows))
+                _write_csv(folder / name, by_person(source, ()), self._merged(name, pieces, rows, people))
+            for name, listing in _WHOLE.items():
+                _write_csv(folder / name, cursor := listing(source), map(str.encode, csv_lines(cursor)))
+            paired = changes and changes.paired
+            _write_network(
+                source, folder / NETWORK, self._merged(NETWORK, _edges(source, paired), paired, sorted(people))
+            )
+
+    def _merged(self, name: str, pieces: Pieces, stale: Keys, order: Sequence[int]) -> Iterable[bytes]:
+        if not self._keep:
+            return (text.encode() for _, text in pieces)
+        kept = self._pieces[name]
+        for key in list(kept) if stale is None else stale:
+            kept.pop(key, None)
+        kept.update((key, text.encode()) for key, text in pieces)
+        return filter(None, map(kept.get, order))
+
+
+def _mention_pieces(database: sqlite3.Connection, listing: Callable, chunks: Iterable[int]) -> Pieces:
+    for chunk in chunks:
+        ids = range(chunk * _MENTIONS_IN_A_PIECE, (chunk + 1) * _MENTIONS_IN_A_PIECE)
+        yield chunk, "".join(csv_lines(listing(database, ids)))
+
+
+def _person_pieces(listing: sqlite3.Cursor) -> Pieces:
+    rows, again = tee(listing)
+    for row, lines in groupby(zip(map(itemgetter(0), rows), csv_lines(again), strict=True), itemgetter(0)):
+        yield row, "".join(map(itemgetter(1), lines))
+
+
+def _edges(database: sqlite3.Connection, rows: Keys) -> Pieces:
+    return database.execute(
+        f"""SELECT first_id, group_concat('<edge id="' || first_id || '-' || second_id || '" source="' || first_id
+            || '" target="' || second_id || '" weight="' || documents || '"/>\n', '')
+        FROM co_mentions WHERE {among("first_id", rows)} GROUP BY first_id ORDER BY first_id"""
+    )
+
+
+def _write_csv(path: Path, listing: sqlite3.Cursor, pieces: Iterable[bytes]) -> None:
+    filled: Iterator[bytes] = filter(None, pieces)
+    if (first := next(filled, b"")) or path.name in _EVEN_IF_EMPTY:
+        with path.open("wb") as file:
+            file.write(next(csv_lines([[column[0] for column in listing.description]])).encode() + first)
+            file.writelines(filled)
+
+
+def _write_network(database: sqlite3.Connection, path: Path, edges: Iterable[bytes]) -> None:
     """GEXF, which Gephi opens. It is streamed, because a graph library would hold millions of edges in memory."""
     nodes = database.execute("SELECT entity_id, name, mentions, documents FROM entities ORDER BY entity_id")
-    with path.open("w", encoding="utf-8", newline="\n") as file:
+    with path.open("wb") as file:
         file.write(_OPENING)
         file.writelines(
             f'<node id="{entity_id}" label="{escape(_NOT_XML.sub(" ", name))}"><attvalues>'
-            f'<attvalue for="0" value="{mentions}"/><attvalue for="1" value="{documents}"/></attvalues></node>\n'
+            f'<attvalue for="0" value="{mentions}"/><attvalue for="1" value="{documents}"/>'
+            "</attvalues></node>\n".encode()
             for entity_id, name, mentions, documents in nodes
         )
-        file.write("</nodes>\n<edges>\n")
-        file.writelines(
-            f'<edge id="{number}" source="{first}" target="{second}" weight="{documents}"/>\n'
-            for number, (first, second, documents) in enumerate(listings.list_co_mentions(database))
-        )
-        file.write("</edges>\n</graph>\n</gexf>\n")
+        file.write(b"</nodes>\n<edges>\n")
+        file.writelines(edges)
+        file.write(b"</edges>\n</graph>\n</gexf>\n")

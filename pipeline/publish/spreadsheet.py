@@ -1,10 +1,9 @@
 """CSV that a spreadsheet shows as text and never runs."""
 
-import csv
 import re
 import sys
-from collections.abc import Iterable, Sequence
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TextIO
@@ -14,14 +13,18 @@ from entitydb.errors import EntityDBError
 from pipeline.terminal import prepare_streams, printable
 
 
+def csv_lines(rows: Iterable[Sequence[object]]) -> Iterator[str]:
+    """The lines of `csv.writer`, protected. Cells repeat down a column, so a batch formats each of its values once."""
+    for _, alike in groupby(rows, len):
+        while batch := list(islice(alike, 8192)):
+            columns = [
+                map({cell: _written(cell) for cell in set(cells)}.get, cells) for cells in zip(*batch, strict=True)
+            ]
+            yield from map("%s\r\n".__mod__, map(",".join, zip(*columns, strict=True)))  # type: ignore[arg-type]
+
+
 def write_rows(file: TextIO, rows: Iterable[Sequence[object]]) -> None:
-    """Few cells need protecting, so each batch's distinct values are checked, and not each row's cells."""
-    writer, rows = csv.writer(file), iter(rows)
-    while batch := list(islice(rows, 8192)):
-        texts = (cell for cell in set(chain.from_iterable(batch)) if type(cell) is str and not cell[:1].isalnum())
-        changed: dict[object, str] = {text: safe for text in texts if (safe := protect(text)) != text}
-        is_safe = changed.keys().isdisjoint
-        writer.writerows([row if is_safe(row) else map(changed.get, row, row) for row in batch] if changed else batch)
+    file.writelines(csv_lines(rows))
 
 
 def write_csv(path: Path, rows: Iterable[Sequence[object]]) -> None:
@@ -48,6 +51,13 @@ def write_output(rows: Iterable[Sequence[object]], out: Path | None) -> None:
         with TemporaryDirectory(dir=out.parent, prefix=".writing-") as scratch:
             write_csv(Path(scratch, out.name), rows)
             Path(scratch, out.name).replace(out)
+
+
+def _written(cell: object) -> str:
+    if not isinstance(cell, str):
+        return "" if cell is None else str(cell)
+    text = cell if cell[:1].isalnum() else protect(cell)
+    return '"' + text.replace('"', '""') + '"' if '"' in text or "," in text or "\n" in text or "\r" in text else text
 
 
 def _printable_cell(cell: object) -> object:

@@ -13,11 +13,15 @@ from pathlib import Path
 import requests
 
 from corpora.document import Document
+from entitydb.corrections import correct
 from entitydb.database import save
 from entitydb.database.texts import FILE_NAME, save_texts
 from entitydb.mention import Mention
 from entitydb.table import Entity, Link, Table
 from pipeline.app.report import write_report
+from pipeline.corrections_file import correction_record
+from pipeline.publish.files import write_exports
+from tasks.output_folder import OutputFolder
 from tests.benchmarks.harness import entitydb, print_table, shared, timed
 
 FILLER = " said that the bill would come to a vote, and then thanked "
@@ -76,12 +80,16 @@ def invented_table(mentions, people):
 
 
 def write_folder(folder, mentions):
+    """A folder as a run would leave it, but for its cache."""
     table, documents = invented_table(mentions, mentions // 10)
-    save(table, folder / "entities.sqlite", documents=documents)
-    save_texts(documents, folder / FILE_NAME)
-    started = time.perf_counter()
-    write_report(folder, folder / "report.html", run={})
-    return time.perf_counter() - started
+    (made := folder / "made").mkdir(parents=True)
+    save(table, made / "entities.sqlite", documents=documents)
+    save_texts(documents, made / FILE_NAME)
+    write_exports(made)
+    record = {"inputs": [], "settings": {}, "stages": {}, "notes": [], **correction_record([], [], correct(table))[0]}
+    write_report(made, made / "report.html", run=record)
+    OutputFolder(folder).deliver({path.name: path for path in made.iterdir()}, record)
+    shutil.rmtree(made)
 
 
 @contextmanager

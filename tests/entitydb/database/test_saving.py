@@ -104,7 +104,9 @@ def test_completing_a_table_equals_saving_it_with_its_documents(tmp_path):
     table, documents = small_table()
     documents[0] = documents[0]._replace(columns={"name": "x", "url": "y"}, pages=(0, 20))
     save(replace(table, links=table.links[1:-2]), tmp_path / "like", documents=documents)
-    complete(table, tmp_path / "completed", like=tmp_path / "like", texts={each.id: each.text for each in documents})
+    save(table, tmp_path / "table", summaries=False)
+    texts = {each.id: each.text for each in documents}
+    complete(tmp_path / "table", tmp_path / "completed", like=tmp_path / "like", texts=texts)
     save(table, tmp_path / "saved", documents=documents)
     with opened(tmp_path / "completed") as completed, opened(tmp_path / "saved") as saved:
         assert sorted(completed.iterdump()) == sorted(saved.iterdump())

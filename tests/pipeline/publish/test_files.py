@@ -95,14 +95,14 @@ def test_another_process_writes_the_same_bytes_without_heavy_libraries(tmp_path)
     script = """
 import pathlib, sys
 from entitydb.database import save
-from pipeline.publish.files import publish
+from pipeline.publish.files import write_exports
 from pipeline.app.report import write_report
 from tests.small_table import small_table
 table, documents = small_table()
 folder = pathlib.Path(sys.argv[1])
 folder.mkdir()
-save(table, folder / "like", documents=documents)
-publish(table, folder, like=folder / "like", texts={})
+save(table, folder / "entities.sqlite", documents=documents)
+write_exports(folder)
 record = {"name": "in", "settings": {}, "stages": {"Sample": {"seconds": id(table), "summary": {}}}}
 write_report(folder, folder / "report.html", run=record)
 assert not {"pandas", "numba", "matplotlib"} & set(sys.modules)
@@ -113,4 +113,4 @@ assert not {"pandas", "numba", "matplotlib"} & set(sys.modules)
         subprocess.run([sys.executable, "-c", script, tmp_path / seed], env=os.environ | environment, check=True)
         contents.append({path.name: path.read_bytes() for path in (tmp_path / seed).iterdir()})
     assert contents[0] == contents[1]
-    assert len(contents[0]) == 8
+    assert len(contents[0]) == 7
