@@ -106,13 +106,6 @@ def copy_documents(database: sqlite3.Connection) -> None:
     )
 
 
-def mentions_by_document(numbered: Iterable[tuple[int, Mention]]) -> dict[str, dict[int, Mention]]:
-    found: dict[str, dict[int, Mention]] = defaultdict(dict)
-    for mention_id, mention in numbered:
-        found[mention.doc_id][mention_id] = mention
-    return found
-
-
 def insert_missing_snippets(database: sqlite3.Connection, texts: Mapping[str, str]) -> None:
     query = """SELECT doc_id, mention_id, start, "end" FROM mentions NOT INDEXED
         WHERE mention_id NOT IN (SELECT mention_id FROM snippets) ORDER BY doc_id"""
