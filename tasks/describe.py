@@ -2,18 +2,21 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from entitydb.database.people import Evidence
 from pipeline.ingest import MENTIONS, load_mentions
-from tasks.cache import read_json, write_json
 from tasks.cached_task import Summary
 from tasks.ingest import Ingest
 from tasks.prune import Prune
 from tasks.stage import Stage
 
-EVIDENCE = "evidence.json"
+EVIDENCE = "evidence.jsonl"
+_BLOCK = 4096
 
 
 class Describe(Stage):
@@ -31,11 +34,15 @@ class Describe(Stage):
     def build(self, folder: Path) -> Summary:
         from pipeline.describe.evidence import describe
 
-        mentions = list(load_mentions(self.task(Prune).folder / MENTIONS)) if self.settings.entity_type == "PER" else []
-        evidence = list(describe(mentions, ((each.id, each.text) for each in self.task(Ingest).documents())))
-        write_json(evidence, folder / EVIDENCE, indent=None)
-        kinds = Counter(each.kind for each in evidence)
+        mentions = load_mentions(self.task(Prune).folder / MENTIONS) if self.settings.entity_type == "PER" else ()
+        texts = ((each.id, each.text) for each in self.task(Ingest).documents())
+        evidence, kinds = describe(mentions, texts, mapper=self.cached_map), Counter[str]()
+        with (folder / EVIDENCE).open("wb") as file:
+            while block := list(islice(evidence, _BLOCK)):
+                kinds.update(each.kind for each in block)
+                file.write(msgspec.json.encode(block) + b"\n")
         return {"roles": kinds["role"], "quotations": kinds["quotation"]}
 
     def evidence(self) -> Iterator[Evidence]:
-        return map(Evidence._make, read_json(self.folder / EVIDENCE))
+        with (self.folder / EVIDENCE).open("rb") as file:
+            yield from chain.from_iterable(map(msgspec.json.Decoder(list[Evidence]).decode, file))

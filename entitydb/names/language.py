@@ -74,7 +74,7 @@ class Language:
     def words(self, *path: str) -> frozenset[str]:
         """Every form of the words of one of the file's lists, such as `words("titles", "office")`."""
         if path not in self._lists:
-            self._lists[path] = frozenset(form for form, _ in self._forms(*path))
+            self._lists[path] = frozenset(form for form, _ in self.forms(*path))
         return self._lists[path]
 
     def keys(self, *path: str) -> frozenset[str]:
@@ -106,7 +106,7 @@ class Language:
                 found[name] = found.get(name, frozenset()) | (familiar - self.keys("not_nicknames", name))
         return found
 
-    def _forms(self, *path: str) -> Iterator[tuple[str, str]]:
+    def forms(self, *path: str) -> Iterator[tuple[str, str]]:
         """Each form of each word of a list, with its dictionary form."""
         table = self._data.get(path[0], {}) if len(path) > 1 else self._data
         for entry in table.get(path[-1], "").split():
@@ -123,7 +123,7 @@ class Language:
         return found
 
     def _titles(self) -> dict[str, Title]:
-        plain = {form: word for heading in (*_SEXES, "plural") for form, word in self._forms("titles", heading)}
+        plain = {form: word for heading in (*_SEXES, "plural") for form, word in self.forms("titles", heading)}
         plain |= self._data["forms"]
         sexes, kin = self._by_sex("titles"), self._by_sex("kin")
         lists = {

@@ -3,17 +3,30 @@
 import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
-from itertools import groupby
+from itertools import groupby, product
 from operator import itemgetter
 from typing import NamedTuple
 
-from entitydb.mention import Mention
 from entitydb.names.language import Language
 from entitydb.names.language import language as language_of
 from entitydb.names.parts import Name, split_name, without_clitic
 from entitydb.names.text import normalise
 from entitydb.names.words import CAPITAL, SMALL, fold
 from pipeline.track import lexicon
+
+VAGUE, PREDICATE = 0.1, 0.3  # the weights of a role such as "critic", and of one after "is", which is often an opinion
+_SEXES = ("male", "female", "other")
+_SHORTEST_PART = 4  # letters, of each part of a compound
+
+
+class Span(NamedTuple):
+    """All that counts here of a mention. The rest changes with the corpus, and would make a rerun read it again."""
+
+    start: int
+    end: int
+    text: str
+    language: str = ""
+    origin: str = "text"
 
 
 class Placed(NamedTuple):
@@ -26,6 +39,24 @@ class Placed(NamedTuple):
     name: Name
 
 
+class Role(NamedTuple):
+    """`noun` is the dictionary form of the phrase's head, and `word` that head as written, in lower case."""
+
+    phrase: str
+    noun: str
+    word: str
+    organisation: str
+    weight: float = 1.0
+
+
+class Described(NamedTuple):
+    """A name's roles, and the stretch of text that it fills together with them."""
+
+    roles: list[Role]
+    start: int
+    end: int
+
+
 class Vocabulary:
     """The `describing` table of a language's file, with what the rest of the file adds to it."""
 
@@ -33,8 +64,16 @@ class Vocabulary:
         def listed(key: str) -> frozenset[str]:
             return frozenset(word.replace("_", " ") for word in language.words("describing", key))
 
-        self.language, self._has_wordnet = language, language.code == lexicon.ENGLISH.code
-        self.roles, self.vague = listed("roles"), listed("vague")
+        self.language, self.has_wordnet = language, language.code == lexicon.ENGLISH.code
+        self.roles, self.vague, self.grammar = listed("roles"), listed("vague"), listed("grammar")
+        self.complements, self.complement_endings = listed("complements"), tuple(listed("complement_endings"))
+        self.genitives = tuple(language.keys("describing", "genitive_endings"))
+        self.relations = listed("relations") | {word for sex in _SEXES for _, word in language.forms("kin", sex)}
+        lists = [*product(("titles", "kin"), _SEXES), *product(["describing"], ("roles", "vague", "female"))]
+        self.lemmas = {form: word for path in lists for form, word in language.forms(*path)}
+        self._spelled = {fold(word): word for word in self.lemmas.values()}
+        given = (pair for sex in _SEXES for pair in language.forms("given_names", sex))
+        self.given_lemmas = {fold(form): fold(word) for form, word in given}
         self.modifiers = (
             listed("modifiers") | language.words("titles", "modifiers") | language.words("titles", "deputy")
         )
@@ -48,6 +87,7 @@ class Vocabulary:
         self.prepositions = listed("prepositions") or language.words("of")
         self.determiners = language.articles | listed("possessives")
         self.speech_verbs = language.words("speech_verbs") | listed("speech_verbs")
+        self.verb_endings = {"m": tuple(listed("male_verbs")), "f": tuple(listed("female_verbs"))}
         self.speech_adverbs = listed("speech_adverbs")
         self.subject_pronouns, self.object_pronouns = listed("subject_pronouns"), listed("object_pronouns")
         self.other_gender = re.compile(rf"\b{_any(_cased(listed('other_gender')))}(?!\w)")
@@ -64,7 +104,7 @@ class Vocabulary:
         self.link = re.compile(rf"(?P<comma> ?,)? (?:(?P<copula>(?:{_any(self.relatives)} )?{copula}) )?(?=\w)")
         of = _any(sorted(language.words("of") & self.prepositions, key=len)[:1])
         self.origin = re.compile(rf" {of}(?: {CAPITAL}{SMALL}+){{1,2}}(?![\w'-]| {CAPITAL})")
-        self.noun = lru_cache(maxsize=1 << 16)(self._noun)
+        self.noun = lru_cache(maxsize=1 << 16)(self._noun if self.has_wordnet else self._listed_noun)
         self.is_person = lru_cache(maxsize=1 << 16)(self._is_person)
 
     def is_modifier(self, word: str) -> bool:
@@ -73,7 +113,7 @@ class Vocabulary:
 
     def is_place(self, word: str) -> bool:
         """Whether WordNet knows the word as the name of a place or a body."""
-        return self._has_wordnet and bool(lexicon.look_up(word).names)
+        return bool(lexicon.look_up(word).names)
 
     def is_abbreviation(self, word: str) -> bool:
         """Whether the full stop at the end of a word belongs to it, as in "Sen.", "U.S." and "W."."""
@@ -86,7 +126,7 @@ class Vocabulary:
     def _is_person(self, token: str) -> bool:
         """Whether a word with its punctuation describes a person, if only as "the man"."""
         word = without_clitic(token.strip(".,;:!?\"'()"), self.language)
-        return word.islower() and (word in self.anybody or bool(self._noun(word)))
+        return word.islower() and (word in self.anybody or bool(self.noun(word)))
 
     def _noun(self, word: str) -> str:
         """The dictionary form of a word for a role, or nothing for any other word."""
@@ -98,19 +138,40 @@ class Vocabulary:
         ):
             return ""
         title = self.language.titles.get(fold(word))
-        # Where a genitive has no mark that we know, the "husband" before a name is as likely to be her husband.
         if lower in self.language.kin or (title and title.kin):
-            return lower if self.roles and lower not in self._not_roles else ""
+            return lower if lower not in self._not_roles else ""
         if title:
             return "" if title.word in self._not_roles or title.plural else title.word
         if "-" in lower:
             pieces = [piece for piece in lower.split("-") if piece and piece not in self.modifiers]
             return self._noun(pieces[-1]) if pieces else ""
-        entry = lexicon.look_up(lower if self._has_wordnet else "")
+        entry = lexicon.look_up(lower)
         is_role = (
             entry.first_type == "PER" and not entry.names and self._insults.isdisjoint((entry.sense, entry.parent))
         )
         return lower if is_role and lower not in self._not_roles and lower not in self.closed else ""
+
+    def _listed_noun(self, word: str) -> str:
+        """The same, where the language's file lists every such noun. A compound goes by its last part."""
+        lower = word.lower()
+        title = self.language.titles.get(fold(word))
+        if (
+            not word[:1].isalpha()
+            or fold(word) in self._not_roles
+            or (title and (title.word in self._not_roles or title.plural))
+        ):
+            return ""
+        if lower in self.lemmas:
+            return self.lemmas[lower]
+        if title:
+            is_spelled_out = "cases" not in self.grammar and fold(word) not in self.language.abbreviations
+            return lower if is_spelled_out else self._spelled.get(title.word, title.word)
+        cuts = [found.end() for found in re.finditer("-", lower)]
+        cuts += range(_SHORTEST_PART - 1, len(lower) - _SHORTEST_PART + 1) if "compounds" in self.grammar else ()
+        cut = next((at for at in cuts if lower[at:] in self.lemmas and fold(lower[at:]) not in self._not_roles), 0)
+        if cut:
+            return lower[:cut] + self.lemmas[lower[cut:]]
+        return lower if "-" in lower and self.noun(lower.partition("-")[0]) else ""
 
 
 class Passage(NamedTuple):
@@ -131,12 +192,12 @@ def vocabulary(code: str) -> Vocabulary:
     return Vocabulary(language_of(code))
 
 
-def place(text: str, mentions: list[tuple[int, Mention]]) -> Passage:
-    """`mentions` are those of one text, each with its id."""
-    view, code = normalise(text), mentions[0][1].language
+def place(text: str, spans: list[Span]) -> Passage:
+    """`spans` are those of one document. A name's id is its place among them."""
+    view, code = normalise(text), spans[0].language
     names: list[Placed] = []
-    for mention_id, mention in sorted(mentions, key=lambda pair: pair[1].start):
-        start, end = view.position(mention.start), view.position(mention.end)
+    for _, mention_id, span in sorted((span.start, at, span) for at, span in enumerate(spans) if span.origin == "text"):
+        start, end = view.position(span.start), view.position(span.end)
         core, length, name = _own_words(view.text[start:end], code)
         if name.words and not (names and start < names[-1].end):
             names.append(Placed(mention_id, start, start + core, start + length, name))

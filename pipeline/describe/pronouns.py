@@ -7,7 +7,7 @@ be evidence of gender.
 import math
 import re
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache, partial
 from operator import mul
@@ -45,10 +45,14 @@ WEIGHTS = {
 
 
 class Pronoun(NamedTuple):
-    """`features` has a row for each of the `candidates`, which are places among the names."""
+    """`features` has a row for each of the `candidates`, which are places among the names.
+
+    `counts` has the number of the text's other pronouns that are of this sex, and of all its others.
+    """
 
     start: int
     sex: str
+    counts: tuple[int, int]
     candidates: list[int]
     features: list[tuple[float, ...]]
 
@@ -71,13 +75,15 @@ def find_pronouns(speech: Speech) -> Iterator[Pronoun]:
     tags = {start for name, start, _ in speech.subjects if name == NOBODY}
     of_name = cache(partial(_name_features, speech, speakers))
     last = {"m": -1, "f": -1}
-    for found in words.pronoun.finditer(text):
-        start, word = found.start(), found[0].lower()
+    pronouns = [(found.start(), found[0].lower()) for found in words.pronoun.finditer(text)]
+    sexes = Counter(words.language.pronouns[word] for _, word in pronouns)
+    for start, word in pronouns:
         sex, following = words.language.pronouns[word], bisect_left(ends, start)
         is_first, last[sex] = following and last[sex] < ends[following - 1], start
         if not is_first and start not in tags:
             continue
-        pronoun, quotation = Pronoun(start, sex, [], []), speech.quotation_at(start)
+        pronoun = Pronoun(start, sex, (sexes[sex] - 1, len(pronouns) - 1), [], [])
+        quotation = speech.quotation_at(start)
         limit, sentences, people = start, 0, 0
         for at in range(following - 1, max(-1, following - 1 - _CANDIDATES), -1):
             if start - ends[at] > _REACH:

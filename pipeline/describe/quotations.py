@@ -6,8 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from entitydb.names.words import CAPITAL
-from pipeline.describe.passage import Passage
-from pipeline.describe.roles import Described
+from pipeline.describe.passage import Described, Passage
 
 _MARK = re.compile(r"\"|''(?!')|[「」]|\n[^\S\n]*\n")
 _SINGLY_QUOTED = re.compile(rf"(?<![\w',.])'({CAPITAL}(?:[^'\n]|\b'\b|\n(?!\s*\n)){{3,2000}}[,.?!])'(?!\w)")
@@ -93,7 +92,7 @@ class Speech:
             if set(between.replace(",", " ").replace("，", " ").split()) <= words.speech_adverbs and not is_inside:
                 return (NOBODY if self._is_object(at) else at), self.described[at].start, start
         before = text[max(0, start - 30) : start].rstrip()
-        if before.rpartition(" ")[2] in words.speech_adverbs:
+        if before.rpartition(" ")[2].lower() in words.speech_adverbs:
             before = before.rpartition(" ")[0]
         if before[-1:].isalnum():
             word = before.split()[-1].lstrip("\"',")
@@ -101,11 +100,13 @@ class Speech:
         return self._inverted_subject(end, following)
 
     def _is_object(self, at: int) -> bool:
-        """True of the name in "a spokesman for Vennick said"."""
+        """True of the name in "a spokesman for Vennick said". Where names decline, any noun may stand for "for"."""
         text, _, words = self.passage
         before = text[max(0, self.described[at].start - 40) : self.described[at].start].split()[-3:]
         before = before[:-1] if before and before[-1] in words.determiners else before
-        return bool(before) and before[-1] in words.prepositions
+        word = "".join(before[-1:])
+        is_noun = word.isalpha() and word.lower() not in words.closed and not self.described[at].roles
+        return word in words.prepositions or ("cases" in words.grammar and is_noun)
 
     def _inverted_subject(self, verb_end: int, following: int) -> tuple[int, int, int]:
         """The subject of "said Vennick" and "said Ostwick's aide Vennick", but not of "said Vennick's aide"."""
@@ -113,11 +114,16 @@ class Speech:
         for at in range(following, min(following + 2, len(names))):
             start, end = self.described[at].start, names[at].end
             unexplained = text[verb_end:start].split() if start - verb_end < _LONGEST_ROLE else ["."]
+            unexplained = [word for word in unexplained if word not in words.speech_adverbs]
             if any(word in words.outside_phrases or not word[-1].isalpha() for word in unexplained):
                 break
             after = text[end : end + 20]
             word = after.split()[0] if after[:1].isspace() and after.strip() else ""
-            if not after.startswith("'") and (not word[:1].isalpha() or word in words.closed or not words.roles):
+            if words.has_wordnet:
+                is_subject = not after.startswith("'") and (not word[:1].isalpha() or word in words.closed)
+            else:
+                is_subject = words.determiners.issuperset(unexplained) and not (word[:1].isupper() or words.noun(word))
+            if is_subject:
                 return at, verb_end, self.described[at].end
         return NOBODY, verb_end + 1, verb_end + 1
 
@@ -132,7 +138,7 @@ class Speech:
         last = text[quoted.start : quoted.end].rstrip()[-1:]
         if "\n\n" in tag or not (last in ",?!，" or tag.lstrip()[:1] in (",", "，", "—", "–", "-")):
             return None
-        rest = _PAUSE.sub(" ", tag, count=1).split()
+        rest = [word for word in _PAUSE.sub(" ", tag, count=1).split() if word not in words.speech_adverbs]
         is_direct = self.subjects[verb][0] == NOBODY or words.outside_phrases.isdisjoint(rest)
         return verb if is_direct and not any(map(words.ends_sentence, rest)) else None
 

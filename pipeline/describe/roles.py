@@ -1,20 +1,17 @@
-"""What a text calls a person beside their name: in a title, an appositive or a predicate."""
+"""What an English text calls a person beside their name: in a title, an appositive or a predicate."""
 
 import re
 from collections.abc import Iterator
 from itertools import pairwise, takewhile
-from typing import NamedTuple
 
 from entitydb.names.parts import without_clitic
 from entitydb.names.words import CAPITAL, fold
-from pipeline.describe.passage import Passage, Placed, Vocabulary
+from pipeline.describe.passage import PREDICATE, VAGUE, Described, Passage, Placed, Role, Vocabulary
 
 _REACH = 160  # characters on each side of a name
 _NEARBY = 5000  # characters in which a word is looked up
 _MOST_MODIFIERS, _MOST_WORDS = 6, 16
 _LONGEST_ACRONYM = 5
-_VAGUE = 0.1  # the weight of a role such as "critic"
-_PREDICATE = 0.3  # and of one after "is", which is often an opinion
 _TOKEN = re.compile(r"(?:\w\.){2,}|\w(?:[\w'&/]|-(?!-))*\.?|\S|\n")
 # "(D-Ore.)", ", R-Utah" and an age stand between a name and what is said of it.
 _ASIDE = re.compile(
@@ -24,24 +21,6 @@ _ASIDE = re.compile(
 _INITIAL = re.compile(rf"{CAPITAL}\.")
 _OPENERS = "\"'("
 _CLOSERS = frozenset(',.;:()\n—–-!?"')
-
-
-class Role(NamedTuple):
-    """`noun` is the dictionary form of the phrase's head, and `word` that head as written, in lower case."""
-
-    phrase: str
-    noun: str
-    word: str
-    organisation: str
-    weight: float = 1.0
-
-
-class Described(NamedTuple):
-    """A name's roles, and the stretch of text that it fills together with them."""
-
-    roles: list[Role]
-    start: int
-    end: int
 
 
 def describe_names(passage: Passage) -> list[Described]:
@@ -63,7 +42,7 @@ def _before(passage: Passage, at: int) -> tuple[Role | None, int]:
     text, placed, words = passage.text, passage.names[at], passage.words
     line = text[max(0, placed.core - _REACH) : placed.core].rpartition("\n")[2]
     tokens = line.rsplit(None, _MOST_WORDS)[-_MOST_WORDS:]
-    if not tokens or not line.endswith(" "):  # in a script without spaces, only the grammar can part a title off
+    if not tokens or not line.endswith(" "):  # as in "Sen.Vennick"
         titles = [title for title in placed.name.titles if words.noun(title)]
         return _role(titles[-1:], 0, words) if titles else None, placed.start
     has_comma = tokens[-1].endswith(",")
@@ -83,7 +62,7 @@ def _before(passage: Passage, at: int) -> tuple[Role | None, int]:
             is_bounded and is_introduced and text[placed.end : placed.end + 1] in ",.(" and not _is_listed(passage, at)
         )
     else:
-        fits = is_introduced or not words.roles or (not noun.islower() and (first < head or _is_plain(noun, words)))
+        fits = is_introduced or (not noun.islower() and (first < head or _is_plain(noun, words)))
     if not fits:
         return None, placed.start
     start = placed.core - len(line) + line.rindex(tokens[first], 0, len(line) - len(" ".join(tokens[first + 1 :])) - 1)
@@ -151,7 +130,7 @@ def _joins(left: str, right: str, words: Vocabulary) -> bool:
 
 def _is_proper(word: str, text: str, words: Vocabulary) -> bool:
     """A word that may open a sentence, for which `text` is given, must have its capital inside one too."""
-    if not words.roles or not (word[0].isupper() or word.partition("-")[2][:1].isupper()):
+    if not (word[0].isupper() or word.partition("-")[2][:1].isupper()):
         return False
     if not text or not word.istitle() or not word.isalpha() or words.is_place(word):
         return fold(word) not in words.language.titles
@@ -191,6 +170,8 @@ def _after(passage: Passage, start: int, end: int, taken: set[int], others: list
     opening = words.link.match(text, end)
     if not opening or not (opening["comma"] or opening["copula"]) or opening.end() in taken:
         return None, end
+    if (word := _TOKEN.match(text, opening.end())) and word[0] in words.outside_phrases:
+        return None, end
     spans = list(_tokens(text, opening.end(), words))
     tokens = [token for token, _ in spans] + ["\n" if opening.end() + _REACH >= len(text) else ""]
     skipped = int(tokens[0].lower() in words.determiners)
@@ -209,7 +190,7 @@ def _after(passage: Passage, start: int, end: int, taken: set[int], others: list
     if any(other.core < spans[head][1] <= other.end for other in others):  # "Vennick, Oslo's Corin Potter"
         return None, end
     role = _role(tokens[skipped:stop], head - skipped, words)
-    role = role._replace(weight=role.weight * _PREDICATE) if opening["copula"] and not opening["comma"] else role
+    role = role._replace(weight=role.weight * PREDICATE) if opening["copula"] and not opening["comma"] else role
     return role, spans[stop - 1][1] if opening["comma"] and is_closed else end
 
 
@@ -291,7 +272,7 @@ def _role(tokens: list[str], head: int, words: Vocabulary) -> Role:
     phrase = without_clitic(" ".join(tokens).replace(" ,", ","), words.language)
     body = _organisation(tokens[head + 1 :], words) or _organisation(tokens[:head], words)
     is_vague = noun in words.vague or (noun in words.language.kin and not body)
-    return Role(phrase, " ".join([*sorted(deputies), noun]), word, body, _VAGUE if is_vague else 1.0)
+    return Role(phrase, " ".join([*sorted(deputies), noun]), word, body, VAGUE if is_vague else 1.0)
 
 
 def _organisation(tokens: list[str], words: Vocabulary) -> str:

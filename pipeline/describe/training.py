@@ -1,8 +1,9 @@
-"""Remakes what `describe` has learned.
+"""Remakes what `describe` has learned: `python -m pipeline.describe.training WHAT PATH...`.
 
-`python -m pipeline.describe.training pronouns FILE...` prints the weights for labelled chains, such as LitBank's.
-`python -m pipeline.describe.training names name_data.json births.csv.gz` rewrites the census's odds from the
-nomquamgender package's data, and from US births with the columns first_name, sex, count and year_of_birth.
+`pronouns` prints the weights for finding a pronoun's name, from labelled chains such as LitBank's.
+`genders` prints those of given names and of pronouns as cues, from output folders. Each kind of cue labels the other.
+`names` rewrites the census's odds from nomquamgender's name_data.json, and from a gzipped table of US births with the
+columns first_name, sex, count and year_of_birth.
 """
 
 import csv
@@ -10,24 +11,34 @@ import gzip
 import json
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, groupby
 from pathlib import Path
 
 import numpy as np
 from scipy.optimize import minimize
+from scipy.special import expit
 
 from corpora.document import Document
 from corpora.readers import read_documents
-from entitydb.mention import Mention
-from entitydb.names.census import CENSUS
+from entitydb.database import load
+from entitydb.database.texts import FILE_NAME, Texts
+from entitydb.names.census import CENSUS, SEX_WEIGHTS, sex_features
+from entitydb.names.language import Language, language
+from entitydb.names.parts import Name
 from entitydb.names.text import normalise
 from entitydb.names.words import fold
-from pipeline.describe.passage import place
+from entitydb.table import Link
+from pipeline.describe import gender
+from pipeline.describe.evidence import LIKELY, read_speech
+from pipeline.describe.passage import Span, place
 from pipeline.describe.pronouns import WEIGHTS, Pronoun, find_pronouns
 from pipeline.describe.quotations import Speech
-from pipeline.describe.roles import describe_names
 
+Heard = tuple[Pronoun, float, Language]
+_LABEL, _MOST_DISSENT = 4.5, 0.15  # the weight from which cues serve as a label, and the share that may be against it
+_MOST_CUES = 5  # of one person, lest a few famous people decide the weights
+_SIGNS = {"woman": 1, "f": 1, "man": -1, "m": -1}
 _FEWEST_SOURCES, _FEWEST_BEARERS, _LAST_BIRTHS = 8, 100, 2000
 _LONGEST_NAME = 4  # words. Longer spans hold a whole clause about the person.
 
@@ -42,11 +53,8 @@ def labelled_pronouns(documents: Iterable[Document]) -> Iterator[tuple[Speech, P
         names = [(span, words) for span, words in named if len(words.split()) <= _LONGEST_NAME]
         if not names:
             continue
-        passage = place(
-            text, [(at, Mention("", span.start, span.end, words)) for at, (span, words) in enumerate(names)]
-        )
-        speech = Speech(passage, describe_names(passage))
-        entities = [names[placed.mention_id][0].entity for placed in passage.names]
+        speech = read_speech(place(text, [Span(span.start, span.end, words) for span, words in names]))
+        entities = [names[placed.mention_id][0].entity for placed in speech.passage.names]
         for pronoun in find_pronouns(speech):
             if pronoun.start in chains:
                 yield speech, pronoun, [entities[at] == chains[pronoun.start] for at in pronoun.candidates]
@@ -68,6 +76,70 @@ def fit_weights(corpora: Iterable[Iterable[Document]]) -> dict[str, float]:
         return share @ np.log(every / right) + weights @ weights / 2, x.T @ slope + weights
 
     return dict(zip(WEIGHTS, minimize(loss, np.zeros(len(WEIGHTS)), jac=True).x.round(2).tolist(), strict=True))
+
+
+def people(links: Iterable[Link], texts: Mapping[str, str]) -> Iterator[tuple[Name, Language, list[Heard], list[int]]]:
+    """Each row's commonest full name and its language, its pronouns, and the sign of each of its titles."""
+    names: dict[int | None, Counter] = defaultdict(Counter)
+    heard, titles = defaultdict(list), defaultdict(list)
+    for doc_id, group in groupby(links, lambda link: link.mention.doc_id):
+        own = [link for link in group if link.mention.origin == "text" and not link.mention.repeated]
+        for link in own:
+            if len((name := link.mention.name).words) > 1:
+                names[link.entity_id][name._replace(titles=(), sex=""), language(link.mention.language)] += 1
+            titles[link.entity_id] += [_SIGNS[name.sex]] if name.sex else []
+        if own:
+            speech = read_speech(
+                place(texts[doc_id], [Span(*link.mention[1:4], link.mention.language) for link in own])
+            )
+            for pronoun in find_pronouns(speech):
+                at, probability = pronoun.referent(speech)
+                if probability >= LIKELY:
+                    row = own[speech.passage.names[at].mention_id].entity_id
+                    heard[row].append((pronoun, probability, speech.passage.words.language))
+    return ((*own.most_common(1)[0][0], heard[row], titles[row]) for row, own in names.items() if row is not None)
+
+
+def fit_names(rows: Iterable[tuple[Name, Language, list[Heard], list[int]]]) -> dict[str, float]:
+    """A logistic regression on those whom titles and pronouns settle. Its bias is dropped, to favour neither sex."""
+    examples = {}
+    for name, tongue, heard, titles in rows:
+        cues = [_SIGNS[cue.gender] * cue.weight for cue in (gender.pronoun_cue(*each) for each in heard)]
+        cues += [_LABEL * sign for sign in titles]
+        key, american = gender.given_name(name, tongue)
+        if abs(sum(cues)) >= max(_LABEL, (1 - 2 * _MOST_DISSENT) * sum(map(abs, cues))):
+            examples[name.key] = np.sign(sum(cues)) * np.array([*sex_features(key, american=american), 1])
+    x = np.array(list(examples.values()))
+
+    def loss(weights: np.ndarray) -> float:
+        wrong_label = expit(weights[-1])
+        return (
+            weights[:-2] @ weights[:-2] / 2
+            - np.log(wrong_label + (1 - 2 * wrong_label) * expit(x @ weights[:-1])).sum()
+        )
+
+    found = minimize(loss, [*SEX_WEIGHTS.values(), 0, -5]).x[:-2]
+    return dict(zip(SEX_WEIGHTS, found.round(2).tolist(), strict=True))
+
+
+def fit_cues(rows: Iterable[tuple[Name, Language, list[Heard], list[int]]]) -> dict[str, float]:
+    """Maximises the probability of the pronouns' sexes, for those whom their given name settles."""
+    examples = [
+        (each, _SIGNS[each[0].sex] == _SIGNS[cue.gender])
+        for name, tongue, heard, _ in rows
+        for cue in gender.name_cues(name, tongue)
+        if cue.weight >= _LABEL
+        for each in heard[:_MOST_CUES]
+    ]
+    agrees = np.array([agreement for _, agreement in examples])
+
+    def loss(logs: np.ndarray) -> float:
+        weights = dict(zip(gender.WEIGHTS, np.exp(logs).tolist(), strict=True))
+        odds, share = np.array([gender.pronoun_terms(*each, weights) for each, _ in examples]).T
+        return -np.log((agrees * odds + share) / (1 + odds)).sum()
+
+    found = minimize(loss, np.log(list(gender.WEIGHTS.values())), method="L-BFGS-B").x
+    return dict(zip(gender.WEIGHTS, np.exp(found).round(2).tolist(), strict=True))
 
 
 def write_census(worldwide: Path, births: Path) -> None:
@@ -95,8 +167,15 @@ def _tenths(women: float, men: float) -> int:
     return round(10 * np.clip(np.log(women / men), -6, 6))
 
 
-if __name__ == "__main__":
-    if sys.argv[1] == "names":
-        write_census(*map(Path, sys.argv[2:]))
+def main(what: str, *paths: Path) -> None:
+    if what == "names":
+        write_census(*paths)
+    elif what == "genders":
+        rows = [row for path in paths for row in people(load(path).links, Texts(path / FILE_NAME))]
+        print(json.dumps([fit_names(rows), fit_cues(rows)], indent=4))
     else:
-        print(json.dumps(fit_weights(read_documents(Path(path)) for path in sys.argv[2:]), indent=4))
+        print(json.dumps(fit_weights(map(read_documents, paths)), indent=4))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], *map(Path, sys.argv[2:]))

@@ -37,9 +37,9 @@ def read(path, listing, *columns):
 
 def test_each_person_gets_a_role_a_gender_and_quotations(tmp_path):
     assert read(saved(tmp_path), list_entities, "role", "gender", "gender_basis", "quotations") == [
-        ("Utah senator", "woman", "2 pronouns, 1 title, given name", 1),
+        ("Utah senator", "woman", "2 pronouns, 1 title", 1),
         (None, "man", "given name", 0),
-        (None, None, "too little", 1),
+        (None, None, None, 1),
     ]
     roles = read(tmp_path / "table.sqlite", list_roles, "role", "organisation", "date", "passage")
     assert roles[0] == ("Utah senator", "Utah", "2008-01-05", MARKED[0][3].replace("[Kim Vennick|1]", "Kim Vennick"))

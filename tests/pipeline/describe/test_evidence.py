@@ -69,6 +69,72 @@ def test_a_word_that_only_stands_near_a_name_is_no_role(text):
     assert not found(text, "role")
 
 
+@pytest.mark.parametrize(
+    ("language", "text", "role"),
+    [
+        ("es", "Habló el ex portavoz del alcalde de Tarn, [Odile Quernic], ayer.", "ex portavoz del alcalde de Tarn"),
+        ("es", "Según [Odile Quernic], el alcalde tomó la palabra.", None),
+        ("es", "Habló un portavoz de [Odile Quernic].", None),
+        ("fr", "Selon l'ancien ministre de l'Eau, M. [Yves Quernic], il pleut.", "ancien ministre de l'Eau"),
+        ("fr", "[Yves Quernic] est maire de Tarn.", "maire de Tarn"),
+        ("it", "Parla [Ettore Verna], capo della polizia locale, a Tarn.", "capo della polizia locale"),
+        ("pt", "Falou a cantora portuguesa [Inês Outeiro].", "cantora portuguesa"),
+        ("de", "Das sagte der frühere Hafenchef [Uwe Quandel].", "frühere Hafenchef"),
+        ("de", "Der Minister empfing [Uwe Quandel].", None),
+        ("de", "Das sagte der Sprecher [Uwe Quandels].", None),
+        ("nl", "Dat zegt [Saskia ter Brugh], hoofdeconoom van Vantrex.", "hoofdeconoom van Vantrex"),
+        ("pl", "Rozmawiał z ministrem spraw zagranicznych [Jackiem Wierzbołem].", "minister spraw zagranicznych"),
+        ("pl", "Mówi rzecznik prezydenta [Jacek Wierzboł].", "rzecznik prezydenta"),
+        ("pl", "Mówi rzecznik [Jacka Wierzboła].", None),
+        ("pl", "Prezydent spotkał [Jacka Wierzboła].", None),
+        ("cs", "Přišel bývalý šéf policie [Radek Vrbata].", "bývalý šéf policie"),
+        ("ru", "Выступил тренер «Тарна» [Олег Ветлугин].", 'тренер "Тарна"'),
+        ("zh", "外交部发言人[王岫川]表示。", "发言人"),
+    ],
+)
+def test_roles_in_other_languages(language, text, role):
+    assert [value for _, value in values(text, "role", language=language)] == [role] * bool(role)
+
+
+def test_a_role_between_two_names_of_a_list_goes_to_the_first():
+    text = "Il y a [Yves Quernic], trésorier, [Odile Varnelle], secrétaire."
+    assert values(text, "role", language="fr") == [("Yves Quernic", "trésorier"), ("Odile Varnelle", "secrétaire")]
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "is_speaker"),
+    [
+        ("fr", "« Nous allons le bâtir », a déclaré hier le maire de Tarn, [Yves Quernic].", True),
+        ("de", "„Wir werden es bauen“, sagte [Quandels] Sprecherin.", False),
+        ("ru", "«Мы его скоро построим», — заявил мэр Тарна [Олег Ветлугин].", True),
+        ("ru", "«Мы его скоро построим», — заявил представитель [Ветлугина].", False),
+        ("ru", "Администрация [Ветлугина] заявила: «Мы его скоро построим».", False),
+    ],
+)
+def test_quotations_in_other_languages(language, text, is_speaker):
+    assert len(found(text, "quotation", language=language)) == is_speaker
+
+
+def test_a_verb_or_a_noun_can_show_a_gender():
+    assert values("Tak powiedziała [Wierzboł].", "verb", language="pl") == [("Wierzboł", "woman")]
+    assert values("Das sagt Sprecherin [Kim Quandel].", "description", language="de") == [("Kim Quandel", "woman")]
+
+
+def test_a_pronoun_tells_more_where_its_sex_is_the_rarer():
+    among_women, among_men = (
+        found(f"{others} [Vennick] left the town, and the sun set. Then she came.", "pronoun")[0][1].weight
+        for others in ("She ran. " * 9, "He ran. " * 9)
+    )
+    assert among_women < among_men < math.log(SURE / (1 - SURE))
+
+
+def test_ids_run_on_across_documents_and_past_those_without_names():
+    mentions = [Mention("a", 0, 7, "Vennick"), Mention("a", 0, 11, "Mr. Ostwick", origin="title")]
+    mentions += [Mention("c", 6, 18, "Orla Vennick")]
+    evidence = describe(mentions, [("a", "Vennick ran."), ("b", "Mayor Nobody"), ("c", "Mayor Orla Vennick ran.")])
+    assert [each[:3] for each in evidence if each.kind != "given name"] == [(1, "title", "man"), (2, "role", "Mayor")]
+
+
 def test_the_next_person_in_a_list_is_no_appositive():
     assert values("[Vennick], Secretary of State [Corin Ostwick], and others came.", "role") == [
         ("Corin Ostwick", "Secretary of State")
@@ -145,6 +211,8 @@ def test_cues_to_gender(text, cues):
         ("Jean-Marie Miller", "en", None),
         ("Jean-Pierre Miller", "en", "man"),
         ("Kim Tal-ho", "en", None),
+        ("Daniela Vennicka", "pl", None),
+        ("Daniela Vennick", "de", "woman"),
         ("Chris Vennick", "en", None),
     ],
 )
@@ -162,14 +230,13 @@ def test_names_without_texts_still_give_cues():
     assert [each.value for each in describe([Mention("d", 0, 11, "Mr. Vennick")], [])] == ["man"]
 
 
-@pytest.mark.parametrize("language", ["en", "de", "zh"])
+@pytest.mark.parametrize("language", ["en", "de", "fr", "pl", "zh"])
 def test_any_jumble_of_words_and_marks_can_be_read(language):
-    pieces = (
-        "[Orla_Vennick] [Sen._Ostwick] [J.] said she mayor of the and is who , . : ( ) ' '' \" - 's Of 说 _ \n \n\n"
-    )
+    pieces = "[Orla_Vennick] [Sen._Ostwick] [J.] said she mayor of the and is who , . : ( ) ' '' \" - 's Of 说 _ \n \n\n"
+        " Chef maire de l' szefa"
     pieces = [piece.replace("_", " ") for piece in pieces.split(" ")]
     draw, kinds = random.Random(0), set()
-    for _ in range(1500):
+    for _ in range(1000):
         text = "".join(piece + draw.choice(["", " ", " "]) for piece in draw.choices(pieces, k=draw.randint(1, 14)))
         kinds |= {each.kind for _, each in found(text, "role", "quotation", "pronoun", language=language) if each.value}
     assert kinds or language != "en"
