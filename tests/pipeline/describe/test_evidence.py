@@ -232,8 +232,8 @@ def test_names_without_texts_still_give_cues():
 
 @pytest.mark.parametrize("language", ["en", "de", "fr", "pl", "zh"])
 def test_any_jumble_of_words_and_marks_can_be_read(language):
-    pieces = "[Orla_Vennick] [Sen._Ostwick] [J.] said she mayor of the and is who , . : ( ) ' '' \" - 's Of 说 _ \n \n\n"
-        " Chef maire de l' szefa"
+    pieces = "[Orla_Vennick] [Sen._Ostwick] [J.] said she mayor of the and is who Chef maire de l' szefa 说"
+    pieces += " , . : ( ) ' '' \" - 's Of _ \n \n\n"
     pieces = [piece.replace("_", " ") for piece in pieces.split(" ")]
     draw, kinds = random.Random(0), set()
     for _ in range(1000):
