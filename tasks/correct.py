@@ -1,13 +1,11 @@
 """Correct: the table with the user's corrections, and with the ids that its people had in the last results."""
 
-import shutil
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from entitydb.corrections import Corrected, Correction, check_corrections, correct
-from entitydb.database import load
-from entitydb.database.amending import amend_table
+from entitydb.corrections import Correction, check_corrections, correct
+from entitydb.database import load, save
 from entitydb.database.replacing import check_writable
 from entitydb.digests import value_digest
 from entitydb.table import Table
@@ -24,6 +22,8 @@ class Correct(Stage):
     """The one stage that reads the last results."""
 
     code = ("entitydb/corrections", "pipeline/corrections_file.py", "pipeline/publish/spreadsheet.py")
+
+    _made: Table | None = None
 
     def requires(self) -> list[Stage]:
         return [self.task(Sample), self.task(Index)]
@@ -71,13 +71,11 @@ class Correct(Stage):
 
     def build(self, folder: Path) -> Summary:
         previous = self.results.last_table()
-        path = shutil.copyfile(self.task(Sample).folder / TABLE, folder / TABLE)
-        if previous or self.corrections:
-            fitted = load(path)
-            corrected = correct(fitted, self.corrections, previous=previous, texts=self.task(Index).texts)
-            amend_table(path, corrected.table, earlier=fitted)
-        else:
-            corrected = Corrected(load(path, links=False), [], [])
+        corrected = correct(
+            self.task(Sample).table(), self.corrections, previous=previous, texts=self.task(Index).texts
+        )
+        self._made = corrected.table
+        save(corrected.table, folder / TABLE, summaries=False)
         record, counts = correction_record(self.lines["corrections"], self.lines["decisions"], corrected)
         write_json(record, folder / "outcome.json")
         if previous and previous.next_id > 1 and not previous.links and not (self.settings.out / DATABASE).exists():
@@ -87,4 +85,6 @@ class Correct(Stage):
         return counts
 
     def table(self) -> Table:
-        return load(self.folder / TABLE)
+        """The first stage to ask is handed the one just made, which is then not kept."""
+        made, self._made = self._made, None
+        return made or load(self.folder / TABLE)

@@ -34,7 +34,9 @@ class Index(Stage):
         mentions, evidence = load_mentions(self.task(Bucket).folder / MENTIONS), self.task(Describe).evidence()
         with ThreadPoolExecutor(1) as pool:  # SQLite indexes the words while Python cuts the snippets
             indexing = pool.map(save_texts, [] if self.settings.input_is_mentions else [documents()], [folder / TEXTS])
-            save_documents(path, mentions, documents(), copies=copies, evidence=evidence, period=period)
+            save_documents(
+                path, mentions, documents(), copies=copies, evidence=evidence, period=period, mapping=self.cached_map
+            )
             list(indexing)
         with opened(path) as database:
             stray = dict(database.execute("SELECT doc_id, date FROM documents WHERE stray_date ORDER BY date"))

@@ -14,7 +14,7 @@ from entitydb.database.schema import FILE_NAME as DATABASE
 from entitydb.digests import file_digest
 from entitydb.errors import EntityDBError
 from entitydb.table import Table
-from tasks.cache import CACHE, Artifact, read_json, scratch_folder, write_json
+from tasks.cache import CACHE, TABLE, Artifact, read_json, scratch_folder, write_json
 
 RUN_RECORD = "run.json"
 TRACK_RECORD = "track.json"
@@ -75,10 +75,15 @@ class OutputFolder:
     def last_table(self) -> Table | None:
         """The table whose ids the next must keep: the published one or, if that was deleted, its copy in the cache."""
         path, cached = self.path / DATABASE, Artifact(self.cache, self.made_by("Publish"))
+        corrected = Artifact(self.cache, self.made_by("Correct"))  # its table is the same, and quicker to read
         if path.exists():
             check_writable(path)
             try:
-                table = load(path)
+                table = load(
+                    corrected.path / TABLE
+                    if corrected.name and corrected.exists() and not self.is_edited(DATABASE)
+                    else path
+                )
             except EntityDBError as error:
                 raise EntityDBError(
                     f"{path} holds the ids of earlier runs, but cannot be read. Restore it, or move it away. "

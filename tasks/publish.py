@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from entitydb.database.saving import complete, save
+from entitydb.database.saving import complete
 from entitydb.database.texts import FILE_NAME as TEXTS
 from pipeline.publish.files import FILES, published_counts, with_chains, write_exports
-from tasks.cache import TABLE, scratch_folder
+from tasks.cache import TABLE
 from tasks.cached_task import Summary
 from tasks.correct import Correct
 from tasks.index import Index
@@ -24,11 +24,9 @@ class Publish(Stage):
         return [self.task(Correct), self.task(Index), *([self.task(Track)] if self.settings.track else [])]
 
     def build(self, folder: Path) -> Summary:
-        index, corrected = self.task(Index), self.task(Correct)
-        saved = corrected.folder / TABLE
-        with scratch_folder(self.settings.cache) as scratch:
-            if self.settings.track:
-                save(with_chains(corrected.table(), self.task(Track).folder), saved := scratch / TABLE, summaries=False)
-            complete(saved, folder / DATABASE, like=index.folder / TABLE, texts=index.texts)
+        index, table = self.task(Index), self.task(Correct).table()
+        if self.settings.track:
+            table = with_chains(table, self.task(Track).folder)
+        complete(table, folder / DATABASE, like=index.folder / TABLE, texts=index.texts)
         write_exports(folder)
-        return published_counts(folder)
+        return published_counts(table)

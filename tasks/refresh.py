@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -11,7 +12,7 @@ from typing import Any
 from entitydb.corrections import Corrected, Correction
 from entitydb.corrections.applying import Corrector
 from entitydb.corrections.reverting import uncorrected
-from entitydb.database import load, save
+from entitydb.database import load
 from entitydb.database.amending import Changes, amend
 from entitydb.database.replacing import has_additions
 from entitydb.database.saving import complete
@@ -69,8 +70,9 @@ class _Results:
         self._folder, self._digest, self._record = folder, folder.digest(DATABASE), folder.record
         if folder.announced.get("stages", {}).get("Correct", {}).get("artifact"):
             folder.check_database()  # only a run can complete the files of a run
-        if "decisions" not in self._record or not (published := folder.last_table()):
+        if "decisions" not in self._record or not (folder.path / DATABASE).exists():
             raise self._lack("what a decision is applied to")
+        published = replace(table := load(folder.path), next_id=max(table.next_id, folder.next_id()))
         kept = (folder.path / TEXTS, self._artifact("Index").path / TEXTS)
         self._published, self._texts = published, Texts(next(filter(Path.is_file, kept), kept[0]))
         self._corrector = Corrector(self._fitted(), self._texts)
@@ -87,15 +89,14 @@ class _Results:
     def update(self, scratch: Path) -> list[str]:
         folder, decisions = self._folder, read_decisions(self._folder.path)
         corrected = self._corrector.correct(self._lines(each._asdict() for each in decisions), previous=self._published)
-        table = corrected.table
         if "Track" in self._record["stages"]:
-            table = with_chains(table, self._cached("Track"))
-        changes = self._write_database(table, scratch)
+            corrected = corrected._replace(table=with_chains(corrected.table, self._cached("Track")))
+        changes = self._write_database(corrected.table, scratch)
         record = self._next_record(decisions, corrected, scratch)
         self._write_files(scratch / DATABASE, scratch, changes, record)
         files = {path.name: path for path in (*scratch.iterdir(), self._texts.path) if path.exists()}
         folder.deliver({name: files[name] for name in [*record["outputs"], *sorted(files)] if name in files}, record)
-        self._published, self._record = table, folder.record
+        self._published, self._record = corrected.table, folder.record
         self._digest = self._record["outputs"][DATABASE]
         return corrected.changes
 
@@ -115,9 +116,7 @@ class _Results:
         path = self._folder.path / DATABASE
         if not (self._folder.is_edited(DATABASE) or has_additions(path)):
             return amend(shutil.copyfile(path, scratch / DATABASE), table, earlier=self._published, texts=self._texts)
-        save(table, scratch / TABLE, summaries=False)
-        complete(scratch / TABLE, scratch / DATABASE, like=path, texts=self._texts)
-        (scratch / TABLE).unlink()
+        complete(table, scratch / DATABASE, like=path, texts=self._texts)
         return None
 
     def _write_files(self, database: Path, scratch: Path, changes: Changes | None, record: Record) -> None:
@@ -137,7 +136,7 @@ class _Results:
         own, counts = correction_record(self._lines(()), decisions, corrected)
         summaries = {
             "Correct": counts,
-            "Publish": published_counts(scratch),
+            "Publish": published_counts(corrected.table),
             "Score": scores,
             "Report": {},
             "Evaluate": scores,

@@ -29,15 +29,8 @@ class Changes(NamedTuple):
     documents: set[str]
 
 
-def amend_table(path: Path, table: Table, *, earlier: Table) -> None:
-    """For a file without summaries, which holds `earlier` and which nobody else has open."""
-    with closing(sqlite3.connect(path)) as database, database:
-        database.executescript(DRAFTING)
-        _write(database, table, earlier, _differences(earlier.links, table.links), _changed_rows(earlier, table))
-
-
 def amend(path: Path, table: Table, *, earlier: Table, texts: Mapping[str, str]) -> Changes:
-    """The same for a whole database, which then holds what `complete` would write."""
+    """The file holds `earlier`, and nobody else has it open. Afterwards it holds what `complete` would write."""
     differences = _differences(earlier.links, table.links)
     altered = [
         link for old, new in differences.values() if _core(old, 3) != _core(new, 3) for link in (old, new) if link

@@ -5,13 +5,13 @@ import sqlite3
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import chain, groupby
+from itertools import chain, groupby, tee
 from operator import itemgetter
 from typing import NamedTuple, Protocol
 
 from entitydb.database.periods import PART, Period, choose_unit, numbered_periods, period_of, stray_dates
 from entitydb.database.schema import columns_of, free_headings, own_columns, quoted, write_metadata
-from entitydb.database.text import cut_snippet
+from entitydb.database.text import Snippet, cut_snippet
 from entitydb.mending import mend
 from entitydb.mention import Mention
 
@@ -54,16 +54,21 @@ def insert_documents(
     *,
     copies: Mapping[str, Copy],
     unit: str | None,
+    mapping: Callable = map,
 ) -> None:
     """Fill every table that no link can change. A document that is not given is known from its first mention."""
     firsts: dict[str, Mention] = {}
-    spans: dict[str, list[int]] = defaultdict(list)  # flat, since a large corpus has millions
+    ids: dict[str, list[int]] = defaultdict(list)
+    offsets: dict[str, list[int]] = defaultdict(list)
     for mention_id, mention in enumerate(mentions):
         firsts.setdefault(mention.doc_id, mention)
         if mention.origin == "text":
-            spans[mention.doc_id] += mention_id, mention.start, mention.end
+            ids[mention.doc_id].append(mention_id)
+            offsets[mention.doc_id] += mention.start, mention.end
     headings: dict[str, str] = {}
-    for document in documents:
+    documents, again = tee(documents)
+    snippets = mapping(_snippets, ((each.text, offsets.get(each.id, [])) for each in again))
+    for document, cuts in zip(documents, snippets, strict=True):
         cells = {"doc_id": document.id, "date": document.date, "sequence": document.order}
         cells |= {"source": document.source or None, "title": document.title or None, "language": document.language}
         cells |= _user_cells(database, document.columns, headings)
@@ -72,8 +77,7 @@ def insert_documents(
         )
         pages = [(document.id, page, start) for page, start in enumerate(document.pages, 1)]
         database.executemany("REPLACE INTO pages VALUES (?, ?, ?)", pages)
-        if found := spans.get(document.id):
-            _insert_snippets(database, document.text, zip(found[::3], found[1::3], found[2::3], strict=True))
+        _insert_snippets(database, ids.get(document.id, []), cuts)
     database.executemany(
         "INSERT OR IGNORE INTO documents (doc_id, date) VALUES (?, ?)",
         ((doc_id, first.date) for doc_id, first in firsts.items()),
@@ -111,13 +115,22 @@ def insert_missing_snippets(database: sqlite3.Connection, texts: Mapping[str, st
         WHERE mention_id NOT IN (SELECT mention_id FROM snippets) ORDER BY doc_id"""
     for doc_id, rows in groupby(database.execute(query).fetchall() if texts else (), itemgetter(0)):
         if text := texts.get(doc_id):
-            _insert_snippets(database, text, (row[1:] for row in rows))
+            found = list(rows)
+            _insert_snippets(
+                database, [row[1] for row in found], _snippets((text, [at for row in found for at in row[2:]]))
+            )
 
 
-def _insert_snippets(database: sqlite3.Connection, text: str, mentions: Iterable[tuple[int, int, int]]) -> None:
-    view = mend(text)
-    snippets = [(mention_id, *cut_snippet(view, start, end)) for mention_id, start, end in mentions]
-    database.executemany("REPLACE INTO snippets VALUES (?, ?, ?, ?)", snippets)
+def _snippets(document: tuple[str, list[int]]) -> list[Snippet]:
+    """Those of a text, given the start and the end of each of its mentions in turn."""
+    text, offsets = document
+    view = mend(text if offsets else "")
+    return [cut_snippet(view, start, end) for start, end in zip(offsets[::2], offsets[1::2], strict=True)]
+
+
+def _insert_snippets(database: sqlite3.Connection, mention_ids: list[int], snippets: list[Snippet]) -> None:
+    rows = ((mention_id, *snippet) for mention_id, snippet in zip(mention_ids, snippets, strict=True))
+    database.executemany("REPLACE INTO snippets VALUES (?, ?, ?, ?)", rows)
 
 
 def _user_cells(database: sqlite3.Connection, columns: Mapping[str, str], headings: dict[str, str]) -> dict[str, str]:

@@ -1,13 +1,23 @@
 """Reading a database back."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from itertools import repeat
 from pathlib import Path, PurePath
-from sys import intern
 from urllib.parse import quote_from_bytes
 
-from entitydb.database.schema import APPLICATION_ID, FILE_NAME, FORMAT_VERSION, migrate, quoted, read_metadata
+from msgspec import msgpack
+
+from entitydb.database.schema import (
+    APPLICATION_ID,
+    FILE_NAME,
+    FORMAT_VERSION,
+    columns_of,
+    migrate,
+    quoted,
+    read_metadata,
+)
 from entitydb.errors import EntityDBError
 from entitydb.mention import Mention
 from entitydb.table import Entity, Link, PossibleMatch, Table
@@ -54,8 +64,8 @@ def check_unlocked(path: Path, error: sqlite3.Error) -> None:
         ) from error
 
 
-def load(path: str | Path, *, links: bool = True) -> Table:
-    """The table in a saved file or an output folder. Without its `links` it is much quicker to read."""
+def load(path: str | Path) -> Table:
+    """The table in a saved file or an output folder."""
     with opened(path) as database:
         fields = read_fields(database)
         matches = database.execute("SELECT first_id, second_id, probability FROM possible_matches ORDER BY match_id")
@@ -63,7 +73,7 @@ def load(path: str | Path, *, links: bool = True) -> Table:
         return Table(
             columns=tuple(fields.values()),
             entities=_read_entities(database, fields),
-            links=_read_links(database) if links else [],
+            links=_read_links(database),
             possible_matches=[PossibleMatch(*match) for match in matches],
             **{name: read_metadata(database, name) for name in kept},
         )
@@ -96,21 +106,25 @@ def _read_entities(database: sqlite3.Connection, fields: dict[str, str]) -> list
 
 
 def _read_links(database: sqlite3.Connection) -> list[Link]:
+    links: list[Link] = []
+    for block in _blocks(database):
+        # Equal values in a block are one object, which halves a large table's memory.
+        columns = [map({}.setdefault, column, column) for column in block]  # type: ignore[var-annotated]
+        mentions = map(tuple.__new__, repeat(Mention), zip(*columns[: len(MENTION_COLUMNS)], strict=True))
+        links += map(tuple.__new__, repeat(Link), zip(mentions, *columns[len(MENTION_COLUMNS) :], strict=True))
+    return links
+
+
+def _blocks(database: sqlite3.Connection) -> Iterator[list[Sequence]]:
+    """Some links at a time, by column."""
+    if columns_of(database, "packed_links"):
+        yield from (msgpack.decode(block) for (block,) in database.execute("SELECT block FROM packed_links"))
+        return
     columns = ", ".join([*MENTION_COLUMNS, *LINK_COLUMNS, "mention_id"])
     rows = database.execute(
         f"SELECT {columns} FROM mentions UNION ALL SELECT {columns} FROM header_mentions ORDER BY mention_id"
     )
-    # Rows share their strings, and all that follows the text, which halves a large table's memory.
-    size, tails, new = len(MENTION_COLUMNS), _Tails(), tuple.__new__
-    return [
-        new(Link, (new(Mention, (intern(row[0]), row[1], row[2], intern(row[3]), *tails[row[4:size]])), *row[size:-1]))
-        for row in rows
-    ]
-
-
-class _Tails(dict[tuple, tuple]):
-    """A mention's optional fields, with the flags that SQLite keeps as numbers made flags again."""
-
-    def __missing__(self, stored: tuple) -> tuple:
-        pairs = zip(stored, Mention._field_defaults.values(), strict=True)
-        return self.setdefault(stored, tuple(bool(v) if isinstance(default, bool) else v for v, default in pairs))
+    flags = [at for at, name in enumerate(Mention._fields) if isinstance(Mention._field_defaults.get(name), bool)]
+    while batch := rows.fetchmany(4096):
+        block = list(zip(*batch, strict=True))[:-1]
+        yield [list(map(bool, column)) if at in flags else column for at, column in enumerate(block)]

@@ -1,10 +1,13 @@
 """Writing a table as a database."""
 
 import sqlite3
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from msgspec import msgpack
 
 from entitydb.database.documents import Copy, DocumentLike, copy_documents, insert_documents, insert_missing_snippets
 from entitydb.database.loading import LINK_COLUMNS, MENTION_COLUMNS, read_fields, read_only_uri
@@ -14,11 +17,11 @@ from entitydb.database.schema import APPLICATION_ID, create, script, write_metad
 from entitydb.database.text import folded, readable
 from entitydb.errors import EntityDBError
 from entitydb.mention import Mention
-from entitydb.table import Table
+from entitydb.table import Link, Table
 
 # Nobody sees a draft until it is whole, so it needs no journal.
 DRAFTING = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -131072; PRAGMA temp_store = 2;"
-_TABLES = ("entities", "mentions", "header_mentions", "possible_matches", "metadata")
+_BLOCK = 4096
 
 
 def save(
@@ -35,13 +38,14 @@ def save(
 
     `documents` add snippets and sources, and let those that name nobody count towards a period's size.
     `period` is day, week, month, quarter or year. By default it follows from the dates.
-    Without `summaries` the file holds the table alone, and is good only for `load` and `complete`.
+    Without `summaries` the file is much quicker to write and to read, and good only for `load`.
     """
     with _draft(Path(path)) as database:
         if summaries:
             fill(database, table, documents=documents, copies=copies, evidence=evidence, period=period)
         else:
-            _insert_table(database, table)
+            _insert_table(database, replace(table, links=[]))
+            _pack_links(database, table.links)
 
 
 def fill(
@@ -68,27 +72,25 @@ def save_documents(
     copies: Mapping[str, Copy] = {},
     evidence: Iterable[Evidence] = (),
     period: str | None = None,
+    mapping: Callable = map,
 ) -> None:
-    """Write all of a database that no link can change, for `complete`."""
+    """Write all of a database that no link can change, for `complete`. `mapping` cuts each document's snippets."""
     with _draft(path) as database:
         create(database, ())
-        insert_documents(database, mentions, documents, copies=copies, unit=period)
+        insert_documents(database, mentions, documents, copies=copies, unit=period, mapping=mapping)
         insert_evidence(database, evidence)
 
 
-def complete(saved: Path, path: Path, *, like: Path, texts: Mapping[str, str]) -> None:
-    """Write the `saved` table with the documents of the database `like`, which spares reading the corpus.
+def complete(table: Table, path: Path, *, like: Path, texts: Mapping[str, str]) -> None:
+    """Save the table with the documents of the database `like`, which spares reading the corpus.
 
     Only the mentions that are new to that database are looked up in `texts`.
     """
     with _draft(path) as database:
-        database.execute("ATTACH ? AS saved", [read_only_uri(saved.resolve())])
         database.execute("ATTACH ? AS other", [read_only_uri(like.resolve())])
-        create(database, [name for (name,) in database.execute("SELECT name FROM saved.fields ORDER BY position")])
-        for name in _TABLES:
-            database.execute(f"INSERT INTO main.{name} SELECT * FROM saved.{name}")
+        _insert_table(database, table)
         copy_documents(database)
-        database.executescript("DETACH saved; DETACH other;")
+        database.executescript("DETACH other")
         insert_missing_snippets(database, texts)
         _summarise_all(database)
 
@@ -165,6 +167,15 @@ def _insert_table(database: sqlite3.Connection, table: Table) -> None:
     insert_entities(database, table, range(len(table.entities)))
     insert_links(database, table, range(len(table.links)))
     write_rest(database, table)
+
+
+def _pack_links(database: sqlite3.Connection, links: list[Link]) -> None:
+    """In blocks, by column."""
+    database.execute("CREATE TABLE packed_links (block BLOB)")
+    for at in range(0, len(links), _BLOCK):
+        mentions, *answers = zip(*links[at : at + _BLOCK], strict=True)
+        block = msgpack.encode([*zip(*mentions, strict=True), *answers], enc_hook=float)  # for NumPy's floats
+        database.execute("INSERT INTO packed_links VALUES (?)", [block])
 
 
 def _insert(database: sqlite3.Connection, table: str, columns: list[str], rows: Iterable[tuple]) -> None:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from html import escape
 from itertools import groupby, tee
-from operator import itemgetter
+from operator import attrgetter, countOf, itemgetter
 from pathlib import Path
 
 from entitydb.database import listings, opened
@@ -56,13 +56,9 @@ def with_chains(table: Table, tracked: Path) -> Table:
     return join_chains(table, load_tracked(tracked), entity_type=table.entity_type)
 
 
-def published_counts(folder: Path) -> dict[str, int]:
-    with opened(folder) as database:
-        rows, links, tracked = database.execute(
-            """SELECT (SELECT count(*) FROM entities), (SELECT count(*) FROM mentions) + (SELECT count(*) FROM
-            header_mentions), (SELECT count(*) FROM mentions WHERE level != 'NAM')"""
-        ).fetchone()
-    return {"rows": rows, "names": links - tracked, "descriptions and pronouns": tracked}
+def published_counts(table: Table) -> dict[str, int]:
+    names = countOf(map(attrgetter("mention.level"), table.links), "NAM")
+    return {"rows": len(table.entities), "names": names, "descriptions and pronouns": len(table.links) - names}
 
 
 def write_exports(folder: Path) -> None:

@@ -10,7 +10,7 @@ from corpora.document import Document
 from entitydb.corrections import correct
 from entitydb.corrections.applying import Corrector
 from entitydb.corrections.reverting import uncorrected
-from entitydb.database import load, opened, save
+from entitydb.database import load, opened
 from entitydb.database.amending import amend
 from entitydb.database.people import Evidence
 from entitydb.database.saving import complete, save_documents
@@ -77,8 +77,7 @@ def test_amending_equals_publishing_afresh(tmp_path, seed):
 
     def afresh(table, name):
         (folder := tmp_path / name).mkdir()
-        save(table, tmp_path / "table", summaries=False)
-        complete(tmp_path / "table", folder / "entities.sqlite", like=like, texts=texts)
+        complete(table, folder / "entities.sqlite", like=like, texts=texts)
         write_exports(folder)
         write_report(folder, folder / "report.html", run={})
         return folder

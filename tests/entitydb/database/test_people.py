@@ -88,8 +88,7 @@ def test_all_of_it_follows_the_names_through_a_correction(tmp_path):
     path = saved(tmp_path, lambda table: with_roster(table, ROSTER[1:]))
     table = load(path)
     table.links = [link._replace(entity_id={1: 3, 3: 1}.get(link.entity_id, 2)) for link in table.links]
-    save(table, tmp_path / "table", summaries=False)
-    complete(tmp_path / "table", tmp_path / "after.sqlite", like=path, texts={})
+    complete(table, tmp_path / "after.sqlite", like=path, texts={})
     assert read(tmp_path / "after.sqlite", list_entities, "entity_id", "role", "roster_id", "gender") == [
         (3, "Utah senator", None, "woman"),
         (1, None, "b", "man"),

@@ -62,6 +62,9 @@ def test_saving_and_loading_changes_nothing(tmp_path_factory, table):
     save(loaded, path)
     assert loaded == table
     assert path.read_bytes() == first
+    save(table, packed := path.with_name("packed.sqlite"), summaries=False)
+    assert load(packed) == table
+    packed.unlink()
 
 
 def test_the_stored_file_of_format_1_opens():
@@ -104,9 +107,8 @@ def test_completing_a_table_equals_saving_it_with_its_documents(tmp_path):
     table, documents = small_table()
     documents[0] = documents[0]._replace(columns={"name": "x", "url": "y"}, pages=(0, 20))
     save(replace(table, links=table.links[1:-2]), tmp_path / "like", documents=documents)
-    save(table, tmp_path / "table", summaries=False)
     texts = {each.id: each.text for each in documents}
-    complete(tmp_path / "table", tmp_path / "completed", like=tmp_path / "like", texts=texts)
+    complete(table, tmp_path / "completed", like=tmp_path / "like", texts=texts)
     save(table, tmp_path / "saved", documents=documents)
     with opened(tmp_path / "completed") as completed, opened(tmp_path / "saved") as saved:
         assert sorted(completed.iterdump()) == sorted(saved.iterdump())
