@@ -3,6 +3,7 @@
 import json
 import logging
 import sys
+from contextlib import nullcontext
 from typing import Any
 
 import luigi
@@ -10,6 +11,7 @@ import luigi
 from entitydb.errors import EntityDBError
 from pipeline.terminal import EXPECTED, failure_line
 from tasks.cached_task import THIS_PROCESS, CachedTask, is_shared
+from tasks.overlap import overlapping
 from tasks.stage import Stage, held_folders
 
 _SCHEDULER_OPTIONS = ("scheduler_host", "scheduler_port", "scheduler_url")
@@ -35,7 +37,8 @@ def build(last: type[Stage], *, scheduler: str | None = None, **options: Any) ->
     for event in (luigi.Event.FAILURE, luigi.Event.BROKEN_TASK):
         CachedTask.event_handler(event)(lambda _, error: failures.append(error))
     stage = last.from_str_params({"options": json.dumps(options)})
-    luigi.build([stage], workers=1)
+    with nullcontext() if scheduler else overlapping(stage):
+        luigi.build([stage], workers=1)
     if failures:
         raise failures[0]
     if not stage.is_cached():

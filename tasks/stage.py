@@ -2,7 +2,7 @@
 
 import math
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from functools import cached_property
 from pathlib import Path
@@ -30,6 +30,8 @@ class Stage(CachedTask):
     is_last = luigi.BoolParameter(default=True, description="Internal: whether the run ends with this stage.")
 
     record_name = RUN_RECORD
+    before: "Callable[[Stage], None] | None" = None
+    """Called when this stage's turn has come."""
 
     @property
     def delivers(self) -> tuple[str, ...]:
@@ -82,6 +84,8 @@ class Stage(CachedTask):
     def make(self) -> Iterator[Sequence[CachedTask]]:
         if self.is_last and self._refusal:
             raise self._refusal
+        if self.before:
+            self.before(self)
         yield from super().make()
         if self.is_last:
             self.print_summary(self._finish())

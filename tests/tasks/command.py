@@ -62,7 +62,7 @@ def entitydb(*arguments, before="", cwd="."):
 
 
 def run(corpus, out, *options, before=""):
-    return entitydb("run", corpus, "--out", out, "--tagger", "given", *options, before=before)
+    return entitydb("run", corpus, "--out", out, "--tagger", "given", "--workers", 1, *options, before=before)
 
 
 def rows(path):
