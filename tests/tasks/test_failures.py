@@ -157,3 +157,22 @@ def test_a_killed_sampler_goes_on_from_its_checkpoint(corpus, out, tmp_path, mod
     assert resumed.stdout.startswith("resumed")
     run(corpus, tmp_path / "undisturbed", *options)
     assert contents(out, TABLES) == contents(tmp_path / "undisturbed", TABLES)
+
+
+NO_SAMPLER_HERE = "import tasks.sample; tasks.sample.Sample.build = None"
+KILL_OTHER_PROCESSES = """
+import multiprocessing
+from tasks.index import Index
+original = Index.build
+def build(self, folder):
+    for process in multiprocessing.active_children():
+        process.kill()
+    return original(self, folder)
+Index.build = build
+"""
+
+
+@pytest.mark.parametrize("before", [NO_SAMPLER_HERE, KILL_OTHER_PROCESSES], ids=["lives", "is killed"])
+def test_a_process_for_the_sampler_changes_no_result(corpus, first_run, out, before):
+    assert run(corpus, out, "--workers", 2, before=before).ran == STAGES
+    assert contents(out, TABLES) == contents(first_run, TABLES)
