@@ -41,16 +41,18 @@ def code_digest(*patterns: str) -> str:
     return value_digest({path.relative_to(ROOT).as_posix(): file_digest(path) for path in code_files(*patterns)})
 
 
-@cache
 def library_versions(*names: str) -> dict[str, str]:
     """The version of each of these distributions that is installed. None of them is imported."""
+    return {name: version for name in names if (version := _version(name))}
+
+
+@cache
+def _version(name: str) -> str | None:
     from importlib.metadata import PackageNotFoundError, version
 
-    versions = {}
-    for name in names:
-        with suppress(PackageNotFoundError):
-            versions[name] = version(name)
-    return versions
+    with suppress(PackageNotFoundError):
+        return version(name)
+    return None
 
 
 @cache

@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import islice
 from pathlib import Path
 
-from corpora.gold import DRAFT_LINE
+from corpora.readers.lists import DRAFT_LINE
 from entitydb.database import opened, profile
 from entitydb.errors import EntityDBError
 from pipeline.publish.spreadsheet import write_csv

@@ -8,6 +8,7 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -91,7 +92,7 @@ def find_repeats(documents: Iterable[Document], mentions: Iterable[Mention], *, 
     """Flag each name in text that an earlier document has, and leave it uncounted if its own source has that text."""
     sketches: list[_Sketch] = []
     parts = []
-    for batch in batches(by_document(documents, mentions), lambda placed: len(placed[0].text), size=2**18):
+    for batch in batches(by_document(documents, mentions), lambda placed: len(placed[0].text), size=2**17):
         parts.append(_read(batch, sketches))
     contents, lines, keys = map(np.concatenate, zip(*parts, strict=True))
     del parts
@@ -112,9 +113,8 @@ def find_repeats(documents: Iterable[Document], mentions: Iterable[Mention], *, 
 def _read(batch: list[_Placed], sketches: list[_Sketch]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Adds the sketches, and gives each document's hashes, each name's document and whether quoted, and its hashes."""
     letters, before = _Letters([document.text for document, *_ in batch]), len(sketches)
-    occasions, sendings, rows, titles = [], [], [], {}
-    lengths = np.diff(letters.at(letters.edges)).tolist()
-    for number, ((document, first, own), length) in enumerate(zip(batch, lengths, strict=True)):
+    occasions, sendings = [], []
+    for (document, first, own), length in zip(batch, np.diff(letters.at(letters.edges)).tolist(), strict=True):
         when = not document.date, document.date or "", len(sketches)
         sketches.append(_Sketch(*when, document.id, hash(document.source), length, range(first, first + len(own))))
         # A short text may well be written twice, so it is a repeat only on the same day and under the same title.
@@ -122,28 +122,42 @@ def _read(batch: list[_Placed], sketches: list[_Sketch]) -> tuple[np.ndarray, np
         # A message to others, or on another day, is no copy: it is one more message.
         is_sent = any(participant.role == "recipient" for participant in document.participants)
         sendings.append(hash(((document.participants, document.date) if is_sent else (), occasions[-1])))
+    names = np.fromiter(chain.from_iterable(_names(batch)), np.int64).reshape(-1, 8)
+    lines = np.stack([names[:, 0] + before, names[:, -1]], 1)
+    return _contents(letters, np.array(sendings, np.int64)), lines, _keys(letters, names, np.array(occasions, np.int64))
+
+
+def _names(batch: list[_Placed]) -> Iterator[tuple[int, ...]]:
+    """Each name's document, start, end and headline's hash. Then: in the text, in a message, near the end, quoted."""
+    for number, (document, _, own) in enumerate(batch):
         footer_start = len(document.text.rstrip().rsplit("\n", FOOTER_LINES)[0]) if own else 0
-        is_message = bool(document.participants or document.quoted)  # only those are quoted in replies
+        title, quoted = document.title or "", document.quoted
+        headline = _PUNCTUATION.sub("", _REPLY.sub("", title).lower())
+        is_message = bool(document.participants or quoted)  # only those are quoted in replies
         for mention in own:
-            start, in_text = mention.start, mention.origin == "text"
-            if mention.origin == "title" and (title := document.title):
-                titles[len(rows)] = hash(
-                    (_PUNCTUATION.sub("", _REPLY.sub("", title).lower()), len(title) - mention.end)
-                )
-            is_quoted = in_text and is_message and any(first <= start < last for first, last in document.quoted)
-            rows += [(number, start, mention.end, in_text, is_quoted, is_message, start > footer_start)]
-    numbers, starts, ends, *flags = np.array(rows, np.int64).reshape(-1, 7).T
-    in_text, is_quoted, is_message, is_last = np.array(flags, bool)
-    keys = np.zeros((len(rows), _KEYS), np.int64)
+            start, end = mention.start, mention.end
+            if mention.origin == "text":
+                is_quoted = bool(quoted) and any(first <= start < last for first, last in quoted)
+                yield number, start, end, 0, True, is_message, start > footer_start, is_quoted
+            else:
+                key = hash((headline, len(title) - end)) if mention.origin == "title" else 0
+                yield number, start, end, key, False, False, False, False
+
+
+def _keys(letters: _Letters, names: np.ndarray, occasions: np.ndarray) -> np.ndarray:
+    """The hashes of the stretches before, after and around each name, then of shorter ones, then of its line."""
+    numbers, starts, ends, headlines = names.T[:4]
+    in_text, is_message, is_last = names.T[4:7] > 0
     spans = np.stack([numbers, starts + letters.edges[numbers], ends + letters.edges[numbers]], 1)
-    keys[in_text, _ANYWHERE] = _stretches(letters, spans[in_text], PASSAGE, middle=True)
-    keys[in_text, _ANYWHERE] ^= np.array(occasions, np.int64)[numbers[in_text], None]
-    may_recur = in_text & (is_message | is_last)
+    keys = np.zeros((len(names), _KEYS), np.int64)
+    keys[:, 0] = headlines
+    passages = _stretches(letters, spans[in_text], PASSAGE, middle=True)
+    keys[in_text, _ANYWHERE] = passages ^ occasions[numbers[in_text], None]
+    may_recur = is_message | is_last
     line = _line_hashes(letters, spans[may_recur])
     shorter = _stretches(letters, spans[may_recur], QUOTATION, middle=False)
     keys[may_recur, _IF_QUOTED.start :] = np.column_stack([shorter, line, ~line * is_last[may_recur]])
-    keys[[*titles], 0] = [*titles.values()]
-    return _contents(letters, np.array(sendings, np.int64)), np.stack([numbers + before, is_quoted], 1), keys
+    return keys
 
 
 def _stretches(letters: _Letters, spans: np.ndarray, size: int, *, middle: bool) -> np.ndarray:

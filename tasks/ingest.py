@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from corpora.document import Document, load_documents
-from corpora.gold import GoldList
 from corpora.readers import input_files, read_documents, read_gold, read_mentions
+from corpora.readers.lists import GoldList
 from entitydb.digests import value_digest
 from pipeline.ingest import DOCUMENTS, ingest_documents, ingest_mentions
 from tasks.cached_task import Summary

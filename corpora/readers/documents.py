@@ -74,7 +74,7 @@ def _files(path: Path, options: ReadOptions, exclude: Iterable[Path]) -> Iterato
 def _documents(files: Iterator[File], notes: Notes, cached_map: Map) -> Iterator[_Read]:
     for is_streamed, group in groupby(files, _is_streamed):
         if is_streamed:
-            yield from ((file.name, document) for file in group for document in file_documents(file, notes))
+            yield from ((file.name, document) for file in group for document in file_documents(file, notes, cached_map))
             continue
         for name, documents, lines, listed in cached_map(_read_whole, group):
             for line in lines:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from corpora.cells import restore
 from corpora.document import Document
 from corpora.errors import InputError, Notes, quoted, some
-from corpora.gold import DRAFT_MARK, GoldList, GoldPerson
 from corpora.options import AUTOMATIC, ReadOptions
 from corpora.readers.columns import column_named
 from corpora.readers.dates import DateColumn
@@ -19,6 +19,20 @@ Cells = tuple[str, ...]
 MentionRow = tuple[str, int, int, str, str | None]
 
 _COLUMNS = ("doc_id", "start", "end", "text")
+
+DRAFT_MARK = "UNCONFIRMED DRAFT"
+DRAFT_LINE = f"{DRAFT_MARK}: check and edit every person below. Then delete this line to confirm the list."
+
+
+class GoldPerson(NamedTuple):
+    name: str
+    tokens: tuple[str, ...]
+
+
+class GoldList(NamedTuple):
+    """The people that a run should find, each as the words of their names."""
+
+    people: tuple[GoldPerson, ...]
 
 
 def read_records(

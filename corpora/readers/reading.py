@@ -7,7 +7,7 @@ from dataclasses import replace
 from corpora import limits
 from corpora.document import Document
 from corpora.errors import UNREAD, InputError, Notes, OptionError
-from corpora.options import ReadOptions
+from corpora.options import Map, ReadOptions
 from corpora.readers.articles import split_articles, split_chapters
 from corpora.readers.fields import described
 from corpora.readers.files import WINDOWS, File, storable
@@ -45,7 +45,7 @@ def unpacked(file: File, notes: Notes) -> Iterator[File]:
             notes.name(f"{UNREAD} what is not in a known format{advice}", file.name)
 
 
-def file_documents(file: File, notes: Notes) -> Iterator[Document]:
+def file_documents(file: File, notes: Notes, cached_map: Map = map) -> Iterator[Document]:
     """A table's dates are settled, and the others are as written."""
     with _naming_failure(file, notes):
         if file.format in TABLES:
@@ -53,14 +53,14 @@ def file_documents(file: File, notes: Notes) -> Iterator[Document]:
         elif file.format == "mail":
             yield from _message_documents(file, notes)
         else:
-            yield from _text_documents(file, notes)
+            yield from _text_documents(file, notes, cached_map)
         if file.format in _DECODED and not file.options.encoding and file.encoding() == WINDOWS:
             notes.name("Read as Windows-1252, which --encoding overrides", file.name)
 
 
-def _text_documents(file: File, notes: Notes) -> list[Document]:
+def _text_documents(file: File, notes: Notes, cached_map: Map) -> list[Document]:
     reader = {"word": read_word, "opendocument": read_opendocument, "rtf": read_rtf}.get(file.format, read_text)
-    whole = read_pdf(file, notes) if file.format == "pdf" else reader(file)
+    whole = read_pdf(file, notes, cached_map) if file.format == "pdf" else reader(file)
     whole = whole._replace(text=storable(whole.text))
     # Old Macs ended a line with CR alone. A text that has no parts to find stays as it is.
     lined = whole if "\n" in whole.text else whole._replace(text=whole.text.replace("\r", "\n"))

@@ -16,7 +16,7 @@ from scipy.optimize import linear_sum_assignment
 from scipy.sparse import csr_array, triu
 from scipy.sparse.csgraph import minimum_spanning_tree
 
-from corpora.gold import GoldList, GoldPerson
+from corpora.readers.lists import GoldList, GoldPerson
 from entitydb.names.language import language
 from entitydb.names.words import fold
 from entitydb.table import Table

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from corpora.document import Document
-from corpora.gold import GoldList
 from corpora.options import Note, unheard
 from corpora.readers import read_gold
+from corpora.readers.lists import GoldList
 from entitydb.errors import EntityDBError
 from entitydb.table import Table
 from pipeline.evaluate.b_cubed import score_links

@@ -9,14 +9,16 @@ import re
 import shutil
 import subprocess
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
-from itertools import groupby
+from itertools import chain, groupby
 from statistics import median
-from typing import Any
+from typing import Any, NamedTuple
 
 from corpora import limits
 from corpora.document import Document
 from corpora.errors import UNREAD, InputError, Notes, quoted
+from corpora.options import Map
 from corpora.readers.files import File
 from corpora.readers.formats.typesetting import MARGIN, Line, running_text
 
@@ -24,6 +26,7 @@ _HYPHEN = re.compile("[\x02\ufffe]")  # PDFium's marks for one that ends a line
 _ROW = re.compile(r"[^\s\x02\ufffe][^\r\n\x02\ufffe]*[\x02\ufffe]?")
 _SPACE = re.compile(r"\s+")
 _STAMP_CHARACTERS = 150  # a scan may carry a little real text, such as a serial number
+_PARTS = 32  # each opens the file anew
 _OCR_DPI, _OCR_PIXELS, _OCR_SECONDS = 300, 5_000, 300
 _TESSERACT_CODES = (
     "ar:ara ca:cat cs:ces da:dan de:deu el:ell es:spa fi:fin fr:fra he:heb hu:hun it:ita ja:jpn ko:kor nl:nld no:nor "
@@ -32,29 +35,25 @@ _TESSERACT_CODES = (
 _REMEDY = "Install Tesseract, the program that reads scans, and run again."
 
 
-def read_pdf(file: File, notes: Notes) -> Document:
-    import pypdfium2
+class _Page(NamedTuple):
+    lines: list[Line]
+    is_scan: bool
+    is_recognised: bool
 
+
+def read_pdf(file: File, notes: Notes, cached_map: Map = map) -> Document:
+    """A map that uses more cores is given the pages in parts."""
+    with _opened(file) as pdf:
+        count = len(pdf)
+    step = count + 1 if cached_map is map else count // _PARTS + 1
+    parts = ((file, first, min(first + step, count)) for first in range(0, count, step))
     pages: list[list[Line]] = []
     unread, size, is_recognised = [], 0, False
-    try:
-        with pypdfium2.PdfDocument(file.read_bytes()) as pdf:
-            for number, page in enumerate(pdf, 1):
-                lines = list(_TextPage(page).lines())
-                if _is_scan(page, lines):
-                    if (recognised := _recognised(page, file)) is None:
-                        unread.append(str(number))
-                    else:
-                        lines = recognised or lines
-                        is_recognised = True
-                page.close()
-                pages.append(lines)
-                if (size := size + sum(len(line.text) for line in lines)) > limits.DOCUMENT_CHARACTERS:
-                    raise limits.too_long(file)
-    except pypdfium2.PdfiumError as error:
-        if "password" in str(error).lower():
-            raise InputError(f"{file} is locked by a password. Open it, and save a copy without one.") from error
-        raise InputError(f"{file} is not a whole PDF file ({quoted(error)}). Copy or save it again.") from error
+    for number, page in enumerate(chain.from_iterable(cached_map(_read_pages, parts)), 1):
+        pages.append(page.lines)
+        size = _within_limit(size, page, file)
+        unread += [str(number)] * (page.is_scan and not page.is_recognised)
+        is_recognised |= page.is_recognised
     if unread and size < _STAMP_CHARACTERS * len(unread):
         raise InputError(f"{file} is a scan, with no text in it. {_REMEDY}")
     if unread:
@@ -63,6 +62,38 @@ def read_pdf(file: File, notes: Notes) -> Document:
         notes.name("Read by Tesseract, which misspells some names", file.name)
     text, starts, heads = running_text(pages)
     return Document(file.name, text, columns={"running heads": "; ".join(heads)}, pages=starts)
+
+
+@contextmanager
+def _opened(file: File) -> Iterator[Any]:
+    import pypdfium2
+
+    try:
+        with pypdfium2.PdfDocument(file.read_bytes()) as pdf:
+            yield pdf
+    except pypdfium2.PdfiumError as error:
+        if "password" in str(error).lower():
+            raise InputError(f"{file} is locked by a password. Open it, and save a copy without one.") from error
+        raise InputError(f"{file} is not a whole PDF file ({quoted(error)}). Copy or save it again.") from error
+
+
+def _read_pages(part: tuple[File, int, int]) -> list[_Page]:
+    file, first, last = part
+    pages, size = [], 0
+    with _opened(file) as pdf:
+        for page in map(pdf.get_page, range(first, last)):
+            lines = list(_TextPage(page).lines())
+            recognised = _recognised(page, file) if (is_scan := _is_scan(page, lines)) else None
+            page.close()
+            pages.append(_Page(recognised or lines, is_scan, recognised is not None))
+            size = _within_limit(size, pages[-1], file)
+    return pages
+
+
+def _within_limit(size: int, page: _Page, file: File) -> int:
+    if (size := size + sum(len(line.text) for line in page.lines)) > limits.DOCUMENT_CHARACTERS:
+        raise limits.too_long(file)
+    return size
 
 
 class _TextPage:

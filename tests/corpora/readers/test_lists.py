@@ -1,8 +1,8 @@
 import pytest
 
 from corpora.errors import InputError
-from corpora.gold import DRAFT_LINE, GoldList, GoldPerson
 from corpora.readers import read_gold, read_mentions, read_prototypes, read_records, whole_number
+from corpora.readers.lists import DRAFT_LINE, GoldList, GoldPerson
 
 AS_SAVED = {
     "clean": lambda table: table.encode(),

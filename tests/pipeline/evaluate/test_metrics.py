@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from corpora.gold import GoldList, GoldPerson
+from corpora.readers.lists import GoldList, GoldPerson
 from entitydb.mention import Mention
 from entitydb.table import Entity, Link, Table
 from pipeline.evaluate.gold_list import absent_people, draw_figure

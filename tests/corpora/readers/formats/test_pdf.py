@@ -4,6 +4,7 @@ import shutil
 import pytest
 
 from corpora.errors import InputError
+from pipeline.parallel import Memo, Workers
 from tests.drawn_pdf import pdf
 
 LEFT = [f"left column, where line {n} runs on and on" for n in range(6)]
@@ -28,6 +29,14 @@ def test_a_name_runs_on_over_lines_and_pages_without_their_heads(write, read_who
     assert document.text == " ".join(bodies[0] + bodies[1]) + "\n\nSo it ended."
     assert [document.text[start:].split()[0] for start in document.pages] == ["The", "Pellory,", "So"]
     assert document.columns == {"running heads": "The Ostwick Papers, #"}
+
+
+def test_pages_read_in_parts_give_the_same_document(write, read_whole, tmp_path):
+    path = write("a.pdf", pdf(*(lines(f"{line} at {'x' * page}" for line in LEFT) for page in range(1, 70))))
+    memo = Memo(tmp_path / "memo", earlier=None, workers=Workers(1))
+    (document,) = read_whole(path, cached_map=memo.map)
+    assert [document] == read_whole(path)
+    assert len(document.pages) == 69
 
 
 def test_lists_and_paragraphs_keep_their_breaks(write, read):
