@@ -47,6 +47,9 @@ class Edits:
                     outcome.move(line, {self._mention_over(line, *span)}, row)
                 case "call":
                     outcome.rename(line, self._own_row(line.name, self._party(line.name, line.name_at)))
+                case "keep" if line.text:
+                    row = self._party(line.name, line.name_at).row
+                    outcome.confirm(draft.members[row].intersection(draft.by_alias.get(line.text, ())))
                 case "keep":
                     party = self._party(line.name, line.name_at)
                     draft.update(party.row, probability=1.0)

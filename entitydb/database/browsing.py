@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from entitydb.database.findings import described_fields
-from entitydb.database.listings import is_tracked
+from entitydb.database.listings import PROMINENT_FIRST, is_tracked
 from entitydb.database.loading import read_fields
 from entitydb.database.schema import quoted, read_metadata
 from entitydb.database.text import cut_snippet, readable
@@ -42,11 +42,18 @@ class Passage(NamedTuple):
 
 
 def describe_corpus(database: sqlite3.Connection) -> Record:
-    """All that is needed to count anybody in any set of documents, as a list for each column."""
+    """All that is needed to count anybody in any set of documents, as a list for each column.
+
+    People come most mentioned first, which spares the page most of its sorting. Their dates are places in `days`.
+    """
     periods = database.execute("SELECT period, first_date, last_date FROM periods ORDER BY period").fetchall()
     fields = described_fields(database) | read_fields(database)
-    people = ["entity_id", "name", "descriptions", "pronouns", "first_date", "last_date", *fields]
-    ids, names, descriptions, pronouns, firsts, lasts, *values = _columns(database, people, "entities NOT INDEXED")
+    tracked = ["descriptions", "pronouns"] * is_tracked(database)
+    columns = ["entity_id", "name", "first_date", "last_date", *tracked, *fields]
+    ranked = f"(SELECT {', '.join(columns)} FROM entities ORDER BY {PROMINENT_FIRST})"
+    ids, names, firsts, lasts, *values = _columns(database, columns, ranked)
+    day_places = {day: at for at, day in enumerate(dict.fromkeys([None, *firsts, *lasts]))}
+    namesakes = "SELECT json_group_array(entity_id) FROM entities GROUP BY name HAVING count(*) > 1"
     days = "SELECT min(date), max(date) FROM documents WHERE NOT stray_date"
     order = "SELECT rowid FROM documents ORDER BY date IS NULL OR stray_date, date, sequence, rowid"
     place = {label: at for at, (label, *_) in enumerate(periods)}
@@ -66,7 +73,7 @@ def describe_corpus(database: sqlite3.Connection) -> Record:
         "dates": database.execute(days).fetchone(),
         "periods": periods,
         "fields": list(fields.values()),
-        "tracked": is_tracked(database),
+        "tracked": bool(tracked),
         "hasTexts": bool(database.execute("SELECT EXISTS (SELECT * FROM snippets)").fetchone()[0]),
         "columns": list(user_columns(database)),
         "documents": {
@@ -76,8 +83,16 @@ def describe_corpus(database: sqlite3.Connection) -> Record:
             "counted": counted,
             "sources": _coded(database, "source"),
         },
-        "people": {"ids": ids, "names": names, "firsts": firsts, "lasts": lasts, "values": values}
-        | ({"descriptions": descriptions, "pronouns": pronouns} if is_tracked(database) else {}),
+        "days": list(day_places),
+        "people": {
+            "ids": ids,
+            "names": names,
+            "firsts": list(map(day_places.get, firsts)),
+            "lasts": list(map(day_places.get, lasts)),
+            "values": values[len(tracked) :],
+            "namesakes": [sorted(json.loads(rows)) for (rows,) in database.execute(namesakes)],
+            **dict(zip(tracked, values, strict=False)),
+        },
         "roles": {role: _grouped(database, rows) for role, rows in parts.items()},
     }
 
@@ -94,8 +109,12 @@ def describe_column(database: sqlite3.Connection, name: str) -> Record:
 
 
 def describe_aliases(database: sqlite3.Connection) -> Record:
+    """`unwritten` has the rows whose shown name is none of their aliases."""
     columns = ["entity_id", "alias", "mentions", "folded"]
-    return dict(zip(("ids", "aliases", "mentions", "folded"), _columns(database, columns, "aliases"), strict=True))
+    found = _columns(database, columns, "(SELECT * FROM aliases ORDER BY entity_id, alias)")
+    others = "entities WHERE NOT EXISTS (SELECT * FROM aliases WHERE entity_id = entities.entity_id AND alias = name)"
+    found += _columns(database, ["entity_id"], f"(SELECT entity_id FROM {others} ORDER BY entity_id)")
+    return dict(zip(("ids", "aliases", "mentions", "folded", "unwritten"), found, strict=True))
 
 
 def uses(database: sqlite3.Connection, entity_id: int) -> list[tuple[str, str, list[int]]]:
@@ -176,18 +195,16 @@ def whole_document(database: sqlite3.Connection, doc_id: str, text: str | None, 
     }
 
 
-def search_texts(texts: sqlite3.Connection, query: str) -> list[str]:
-    """The ids of the documents with all the words, and with each "quoted phrase"."""
+def search_texts(texts: sqlite3.Connection, query: str) -> list[int]:
+    """The numbers of the documents with all the words, and with each "quoted phrase". Both files number them alike."""
     terms = _terms(query)
     if not terms:
         return []
     if _UNSPACED.search(query):  # the index takes a whole clause of such a script for one word
-        rows = texts.execute(f"SELECT doc_id FROM texts WHERE {' AND '.join(['instr(text, ?)'] * len(terms))}", terms)
+        rows = texts.execute(f"SELECT rowid FROM texts WHERE {' AND '.join(['instr(text, ?)'] * len(terms))}", terms)
     else:
-        rows = texts.execute(
-            "SELECT doc_id FROM texts WHERE rowid IN (SELECT rowid FROM search WHERE search MATCH ?)", [_match(terms)]
-        )
-    return [doc_id for (doc_id,) in rows]
+        rows = texts.execute("SELECT rowid FROM search WHERE search MATCH ?", [_match(terms)])
+    return [number for (number,) in rows]
 
 
 def hit_spans(texts: sqlite3.Connection, doc_id: str, query: str) -> tuple[str, list[Span]]:

@@ -1,26 +1,30 @@
 """The questions that are most worth a person's time, ranked by the error that an answer is expected to remove.
 
 Error is counted as B-cubed counts it, in mentions: two groups of sizes a and b that are wrongly together, or wrongly
-apart, cost 2ab / (a + b).
+apart, cost 2ab / (a + b). Most errors hide among links that are each unlikely to be wrong, so like questions of that
+kind are put in one list, from which the user picks any that is wrong.
 """
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, islice
 from typing import Any, NamedTuple
 
 from entitydb.database.schema import read_metadata
-from entitydb.database.text import folded, readable
+from entitydb.database.text import readable
+from entitydb.names.parts import split_name
 
 _LEAST_DOUBT = 0.005
 _MOST_USES = 50_000
 _MOST_OTHERS = 4
 _LEAST_GAIN = 0.1
+_MOST_LISTED, _ALONE_FROM = 8, 0.5
 _PERSON_FROM = 0.9  # a row above this has a few doubtful mentions, and is not itself in doubt
 _SHARED_FROM = 0.2  # of an alias's mentions in a row: as many elsewhere show that it means several people
-_TYPICAL_ROW = 15  # mentions, of a person whom the model does not suspect
+# A row with no full name may be somebody whom the model cannot suspect, as under a pet name. That other row has at
+# least so many mentions, and about twice those of the first.
+_UNSUSPECTED, _TYPICAL_ROW = 0.05, 15
 
 
 class Question(NamedTuple):
@@ -48,18 +52,46 @@ class _Use(NamedTuple):
     runner_up_probability: float
 
 
-def review(database: sqlite3.Connection, count: int = 200) -> dict[str, Any]:
+def review(database: sqlite3.Connection, count: int = 100) -> dict[str, Any]:
     """The best questions, and how many of all the links are expected to be wrong."""
     total = "SELECT count(*), total(1 - probability) FROM all_mentions WHERE level = 'NAM'"
-    links, wrong = database.execute(total).fetchone()
-    asked = questions(database)
-    return {"links": links, "wrong": wrong, "left": len(asked), "questions": [each._asdict() for each in asked[:count]]}
+    (links, wrong), asked = database.execute(total).fetchone(), lists(questions(database))
+    shown = [[question._asdict() for question in each] for each in asked[:count]]
+    return {"links": links, "wrong": wrong, "left": len(asked), "lists": shown}
 
 
 def questions(database: sqlite3.Connection) -> list[Question]:
     doubts = _Doubts(database)
     found = [*doubts.about_rows(), *doubts.about_aliases()]
     return sorted((each for each in found if each.gain >= _LEAST_GAIN), key=lambda question: -question.gain)
+
+
+def lists(ranked: Iterable[Question]) -> list[list[Question]]:
+    """Each list is about rows, about aliases, or about one row's names in documents. It may hold a single question.
+
+    They are made, and ordered, for the most gain with each key. A wrong entry takes one key if its likeliest answer is
+    right, and otherwise two.
+    """
+    groups: dict[tuple[bool, int | None], list[Question]] = defaultdict(list)
+    found = []
+    for question in ranked:
+        if question.chance < _ALONE_FROM:
+            groups[bool(question.alias), question.row if len(question.documents) == 1 else None].append(question)
+        else:
+            found.append((question.gain, [question]))
+    for group in groups.values():
+        at = 0
+        while some := group[at : at + _MOST_LISTED]:
+            sums = zip(
+                accumulate(each.gain for each in some),
+                accumulate(each.chance * (1 if each.others else 2) for each in some),
+                strict=True,
+            )
+            rates = [gain / (1 + keys * (size > 0)) for size, (gain, keys) in enumerate(sums)]
+            size = rates.index(max(rates)) + 1
+            found.append((max(rates), some[:size]))
+            at += size
+    return [each for _, each in sorted(found, key=lambda pair: -pair[0])]
 
 
 class _Doubts:
@@ -69,11 +101,14 @@ class _Doubts:
         self._database, self._uses = database, _doubtful_uses(database)
         query = "SELECT entity_id, max(mentions + authored + received, 1) FROM entities"
         self._sizes: dict[int, int] = dict(database.execute(query))
+        (code,) = database.execute("SELECT language FROM all_mentions LIMIT 1").fetchone() or [""]
         history = read_metadata(database, "history")
         self._kept = set(history.get("kept", ()))
         self._confirmed, self._mixed = (
             {(row, readable(text)) for row, text in history.get(topic, ())} for topic in ("confirmed", "mixed")
         )
+        query = "SELECT DISTINCT entity_id, text FROM all_mentions WHERE probability = 1 AND level = 'NAM'"
+        self._settled = {(row, readable(text)) for row, text in database.execute(query)}
         self._bearers: dict[str, dict[int, int]] = defaultdict(dict)
         self._own: dict[int, tuple[str, bool]] = {}  # each row's chief alias, and whether it has a full name
         aliases = database.execute(
@@ -84,7 +119,7 @@ class _Doubts:
         for row, alias, count, name in aliases:
             self._bearers[alias][row] = count
             if row in doubted and row not in self._own:
-                self._own[row] = alias, sum(len(word) > 1 for word in folded(name).split()) > 1
+                self._own[row] = alias, sum(not word.is_initial for word in split_name(name, language=code).words) > 1
 
     def about_rows(self) -> Iterator[Question]:
         rivals: dict[int, dict[int, float]] = defaultdict(dict)
@@ -93,30 +128,33 @@ class _Doubts:
             rivals[smaller][larger] = max(chance, rivals[smaller].get(larger, 0))
         query = "SELECT entity_id, 1 - person_probability FROM entities WHERE person_probability < ?"
         nobody = dict(self._database.execute(query, [_PERSON_FROM]))
-        for row in sorted({*rivals, *nobody, *self._own}):
+        for row in sorted({*rivals, *nobody, *self._own} - self._kept):
             size, others = self._sizes[row], sorted(rivals[row], key=lambda other: -rivals[row][other])[:_MOST_OTHERS]
-            listed = sum(rivals[row][other] for other in others)
-            # A row with no full name may be somebody whom the model does not suspect.
-            unlisted = (
-                0.0 if row in self._kept or self._own.get(row, ("", True))[1] else max(self._row_doubt(row) - listed, 0)
-            )
+            listed, is_full = sum(rivals[row][other] for other in others), self._own.get(row, ("", True))[1]
+            unlisted = 0.0 if is_full else max(self._row_doubt(row) - listed, 0) + _UNSUSPECTED
             gain = sum(rivals[row][other] * _cost(size, self._sizes[other]) for other in others)
-            gain += unlisted * _cost(size, _TYPICAL_ROW) + nobody.get(row, 0) * size
+            gain += unlisted * _cost(size, max(_TYPICAL_ROW, 2 * size)) + nobody.get(row, 0) * size
             yield Question(gain, min(listed + unlisted + nobody.get(row, 0), 1), row, others, size)
 
     def about_aliases(self) -> Iterator[Question]:
-        """One question for all of an alias, unless its documents may well mean different people."""
+        """One question for all of an alias that is not settled, unless its documents may well mean different people."""
         for (row, alias), found in self._uses.items():
             if (row, alias) in self._confirmed or row not in self._own:
                 continue
+            own, count = self._own[row][0], self._bearers[alias].get(row, 0)
             base = self._row_doubt(row)
             uses = [use._replace(doubt=use.doubt - base) for use in found if use.doubt - base >= _LEAST_DOUBT]
             singly = [self._question(row, alias, [use])._replace(documents=[use.document]) for use in uses]
-            if len(uses) > 1 and (row, alias) not in self._mixed and alias != self._own[row][0]:
-                whole = self._question(row, alias, uses, count := self._bearers[alias].get(row, 0))
+            if len(uses) > 1 and (row, alias) not in self._mixed and alias != own:
+                whole = self._question(row, alias, uses, count)
                 is_shared = sum(self._other_bearers(row, alias).values()) >= _SHARED_FROM * count + 1
                 if not is_shared and whole.gain >= max(each.gain for each in singly):
-                    singly = [whole]
+                    is_open = (row, alias) not in self._settled
+                    singly = [
+                        whole
+                        if is_open
+                        else self._question(row, alias, uses)._replace(documents=[use.document for use in uses])
+                    ]
             yield from singly
 
     def _row_doubt(self, row: int) -> float:
@@ -167,7 +205,7 @@ def _doubtful_uses(database: sqlite3.Connection) -> dict[tuple[int, str], list[_
         ) JOIN documents USING (doc_id)""",
         [1 - _LEAST_DOUBT, _MOST_USES],
     )
-    found, alias = defaultdict(list), cache(readable)
+    found = defaultdict(list)
     for row, text, *use in rows:
-        found[row, alias(text)].append(_Use(*use))
+        found[row, readable(text)].append(_Use(*use))
     return found

@@ -6,6 +6,8 @@ import secrets
 import sqlite3
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
+from functools import cache
+from itertools import product
 from pathlib import Path
 from typing import Any
 from zlib import crc32
@@ -55,10 +57,15 @@ def scopes(database: sqlite3.Connection, request: Request) -> list[dict[str, Any
     """The sets of mentions, from one to all of its alias, that a user who points at a mention may mean."""
     mention_id, text, row = _pointed_at(database, request)
     (passage,), alias = browsing.quote(database, [mention_id])[request["document"]], readable(text)
+    bearers = [each for (each,) in database.execute("SELECT entity_id FROM aliases WHERE folded = ?", [folded(alias)])]
     query = """SELECT doc_id, entity_id, coalesce(substr(snippet, 1, mark_start), ''),
-        coalesce(substr(snippet, mark_end + 1), '') FROM (SELECT * FROM all_mentions WHERE text = ? AND level = 'NAM')
-        LEFT JOIN snippets USING (mention_id)"""
-    like = database.execute(query, [text]).fetchall()
+        coalesce(substr(snippet, mark_end + 1), '') FROM {} LEFT JOIN snippets USING (mention_id)
+        WHERE entity_id IS ? AND text = ? AND level = 'NAM'"""
+    like = [
+        each
+        for table, bearer in product(("mentions", "header_mentions"), {*bearers, None})
+        for each in database.execute(query.format(table), [bearer, text])
+    ]
     found = [("Only this mention", 1, {key: request[key] for key in ("document", "start", "origin", "alias")})]
     own = [doc_id for doc_id, entity_id, *_ in like if entity_id == row]
     if row is not None:
@@ -86,11 +93,12 @@ class Decision:
 
     def __init__(self, database: sqlite3.Connection, texts: Mapping[str, str], earlier: Sequence[Correction]) -> None:
         self._database, self._texts, self._earlier = database, texts, earlier
+        self._cells = cache(self._read_cells)
 
     def lines(self, request: Request) -> list[Correction]:
         match request:
             case {"action": "join", "row": int(row), "other": int(other)} if row != other:
-                lines = [*self._kept(request.get("asked"), request.get("others")), self._pair("join", row, other)]
+                lines = [*self._kept(request.get("asked"), request.get("others", ())), self._pair("join", row, other)]
                 return [line._replace(note=f"{self._name(other)} is {self._name(row)}") for line in lines]
             case {"action": "rename", "row": int(row), "name": str(name)} if name := single_spaced(name):
                 note = f"{self._name(row)} is shown as {name}"
@@ -104,6 +112,10 @@ class Decision:
             case {"action": "keep", "row": int(row), "others": list(others)}:
                 note = ", and not ".join([f"{self._name(row)} is a person", *map(self._name, others)])
                 return [line._replace(note=note) for line in self._kept(row, others)]
+            case {"action": "confirm", "questions": [_, *_] as questions}:
+                found = [self._confirmed(each["row"], each["alias"], each["documents"]) for each in questions]
+                note = f"These are right: {'; '.join(what.rstrip(',') for _, what in found)}"
+                return [line._replace(note=note) for lines, _ in found for line in lines]
             case {"action": "mixed", "row": int(row), "alias": str(alias)}:
                 note = f"“{alias}” of {self._name(row)} means several people"
                 return [Correction("mixed", text=alias, note=note)._replace(**self._cells("name", row))]
@@ -121,12 +133,20 @@ class Decision:
                 ]
         raise EntityDBError("That is not a decision that the workbench knows. Reload the page, and try again.")
 
-    def _kept(self, row: int | None, others: Sequence[int] | None) -> list[Correction]:
-        """Review asked about a row, and it is none of the `others` that were offered."""
-        if row is None or others is None:
+    def _kept(self, row: int | None, others: Sequence[int]) -> list[Correction]:
+        """Review is not to ask about the row again, which is none of the `others` that it offered."""
+        if row is None:
             return []
         keep = Correction("keep")._replace(**self._cells("name", row))
         return [keep, *(self._pair("separate", row, other) for other in others)]
+
+    def _confirmed(self, row: int, alias: str, documents: Sequence[int]) -> tuple[list[Correction], str]:
+        """A few passages vouch for the mentions of a document, but only end the asking about a row or an alias."""
+        cells = self._cells("name", row)
+        if not documents:
+            return [Correction("keep", text=alias)._replace(**cells)], f"“{alias}” of " * bool(alias) + self._name(row)
+        lines, what = self._selected({"row": row, "alias": alias, "documents": documents})
+        return [line._replace(**cells) for line in lines], what
 
     def _pair(self, action: str, row: int, other: int) -> Correction:
         return Correction(action)._replace(
@@ -138,7 +158,7 @@ class Decision:
             return name
         raise EntityDBError(f"Row #{row} is no longer in the table: another decision has joined or removed it.")
 
-    def _cells(self, column: str, row: int, *, fully: bool = False) -> dict[str, Any]:
+    def _read_cells(self, column: str, row: int, *, fully: bool = False) -> dict[str, Any]:
         """A row's name, and some of its mentions. A namesake may need all its documents, to be told apart `fully`."""
         name, strangers = self._name(row), read_metadata(self._database, "history").get("strangers", {})
         for label in (label for label, entity_id in strangers.items() if entity_id == row):

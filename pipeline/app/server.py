@@ -5,6 +5,7 @@ import json
 import secrets
 import socket
 import sqlite3
+import sys
 import threading
 import webbrowser
 from contextlib import closing, suppress
@@ -36,7 +37,8 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
 }
-_PREPARED = ("corpus", "aliases", "review", "run")
+_PREPARED = ("corpus", "aliases", "run", "review")
+_MANY = 10_000  # mentions, from which a person's page is also prepared
 
 
 def serve(folder: Path, *, port: int = 0, browser: bool = True, refresh: Refresh) -> None:
@@ -50,6 +52,7 @@ def serve(folder: Path, *, port: int = 0, browser: bool = True, refresh: Refresh
     token, host = secrets.token_urlsafe(16), f"{HOST}:{listener.getsockname()[1]}"
     print(f"http://{host}/{token}/\nThe workbench is open at that address. Press Ctrl-C to close it.", flush=True)
     gc.set_threshold(100_000)  # or a large answer's small objects are searched for garbage many times
+    sys.setswitchinterval(0.0005)  # or each row of an answer waits 5 ms for a thread that is preparing another
     app = _application(Workbench(folder, refresh), host, token)
     if browser:
         threading.Thread(target=webbrowser.open, args=[f"http://{host}/{token}/"], daemon=True).start()
@@ -88,7 +91,7 @@ class Workbench:
     def __init__(self, folder: Path, refresh: Refresh) -> None:
         self._folder, self._refresher = folder, Refresher(refresh)
         self._texts = texts.Texts(folder / texts.FILE_NAME)
-        self._cached = lru_cache(maxsize=64)(self._read)
+        self._cached = lru_cache(maxsize=256)(self._read)
         self._names = lru_cache(maxsize=1)(self._read_names)
         self._locks = {topic: threading.Lock() for topic in _PREPARED}
         self._wanted, self._counting = threading.Event(), threading.Lock()
@@ -105,7 +108,7 @@ class Workbench:
                 return encode(encodable(outcome) | {"asked": self._asked, "version": self._version()})
             case "decide":
                 with opened(self._folder) as database:
-                    key = decisions.record(self._folder, database, self._texts, self._with_documents(request))
+                    key = decisions.record(self._folder, database, self._texts, self._with_documents(database, request))
                 return encode({"id": key, "turn": self._ask_to_apply()})
             case "undo":
                 decisions.undo(self._folder, request["id"])
@@ -144,8 +147,7 @@ class Workbench:
             case "document":
                 return browsing.whole_document(database, request["id"], self._texts.get(request["id"]))
             case "search":
-                query = "SELECT rowid FROM documents WHERE doc_id IN (SELECT value FROM json_each(?))"
-                return [number for (number,) in database.execute(query, [json.dumps(self._search(request["query"]))])]
+                return self._search(request["query"])
             case "hits":
                 with closing(connect(self._texts.path)) as index:
                     headings = browsing.describe_documents(database, request["documents"])
@@ -172,17 +174,18 @@ class Workbench:
         with opened(self._folder) as database:
             return read_names(database)
 
-    def _search(self, query: str) -> list[str]:
+    def _search(self, query: str) -> list[int]:
         if not self._texts.path.is_file():
             return []
         with closing(connect(self._texts.path)) as index:
             return browsing.search_texts(index, query)
 
-    def _with_documents(self, request: dict[str, Any]) -> dict[str, Any]:
+    def _with_documents(self, database: sqlite3.Connection, request: dict[str, Any]) -> dict[str, Any]:
         """A name to add that comes with no document is added wherever it is written."""
         if request["action"] != "add" or request.get("documents"):
             return request
-        return request | {"documents": self._search('"' + request["text"].replace('"', " ") + '"')}
+        numbers = self._search('"' + request["text"].replace('"', " ") + '"')
+        return request | {"documents": [each["id"] for each in browsing.describe_documents(database, numbers)]}
 
     def _decisions(self) -> dict[str, Any]:
         with opened(self._folder) as database:
@@ -205,16 +208,19 @@ class Workbench:
             return self._asked
 
     def _keep_up_to_date(self) -> None:
-        self._prepare()
+        with suppress(EntityDBError, OSError):  # the first page comes before all else
+            self.answer("corpus", b"")
         while self._wanted.wait():
             self._wanted.clear()
             turn = self._asked
-            self._apply(turn)
-            self._prepare()
-            if not (self._wanted.is_set() or self._outcome["error"]):
-                self._apply(turn)  # with nothing to apply, it gets ready for the next
+            if turn == 1:  # it may take long, and has most likely nothing to apply
+                threading.Thread(target=self._prepare, daemon=True).start()
+            if self._apply(turn):
+                self._prepare()
+                if not self._wanted.is_set():
+                    self._apply(turn)  # with nothing to apply, it gets ready for the next
 
-    def _apply(self, turn: int) -> None:
+    def _apply(self, turn: int) -> bool:
         """A decision that is saved during an earlier one's turn may be applied with it, and shares its changes."""
         changes, error = self._refresher.refresh()
         self._outcome = {
@@ -222,9 +228,17 @@ class Workbench:
             "changes": self._outcome["changes"] if changes is None else changes,
             "error": error,
         }
+        return changes is not None and not error
 
     def _prepare(self) -> None:
-        for topic in _PREPARED:
-            if topic == "corpus" or not self._wanted.is_set():
-                with suppress(EntityDBError, OSError):  # the page is told when it asks
-                    self.answer(topic, b"")
+        """Answers what is slow before it is asked, unless another decision is waiting."""
+        with suppress(EntityDBError, OSError):  # the page is told when it asks
+            self.answer("corpus", b"")
+            with opened(self._folder) as database:
+                many = database.execute("SELECT entity_id FROM entities WHERE mentions > ?", [_MANY]).fetchall()
+            pages = [(topic, encode({"person": row})) for (row,) in many for topic in ("uses", "findings")]
+            for topic, request in (("aliases", b""), *pages, ("run", b""), ("review", b"")):
+                if self._wanted.is_set():
+                    return
+                self.answer(topic, request)
+            self._names(self._version())

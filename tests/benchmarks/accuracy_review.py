@@ -1,28 +1,27 @@
 """How much of the B-cubed error Review's first questions remove, when they are answered from the labels.
 
-The simulated reviewer sees only the passages that the page shows. A question whose passages have no label is passed
-over, and is not counted.
+Every key counts as a question, so a wrong entry of a list may take two. The simulated reviewer sees only the passages
+that the page shows. An entry whose passages have no label is passed over, and is not counted.
 """
 
 import gzip
 import json
-import sqlite3
 import sys
 import tempfile
 from collections import Counter, defaultdict
-from contextlib import closing
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
+from pathlib import Path
 
-from entitydb import load
-from entitydb.corrections import correct
-from entitydb.database.review import questions
-from entitydb.database.saving import fill
+from entitydb.corrections.applying import Corrector
+from entitydb.database import load, opened, save
+from entitydb.database.amending import amend
+from entitydb.database.review import lists, questions
 from entitydb.database.text import readable
 from pipeline.app.decisions import Decision
 from tests.benchmarks.harness import entitydb, print_table, shared, timed
 
 CORPORA = {"vangogh.en": ("wide", "vangogh.en.jsonl.gz"), "blogs2008": ("blogs2008.jsonl.gz",)}
-MARKS, SHOWN = (10, 25, 50), 5
+MARKS, SHOWN, SHOWN_IN_A_LIST = (10, 25, 50), 5, 2
 
 
 def labels_of(table, gold):
@@ -56,34 +55,49 @@ class Reviewer:
         self.ids = dict(database.execute("SELECT rowid, doc_id FROM documents"))
         for at in labels:
             self.members[table.links[at].entity_id].append(at)
+        self.people = {}
         self.found = sorted(filter(None, self.members), key=lambda row: -len(self.members[row])) if searches else []
 
     def person_of(self, row, *, without=()):
         """Whom a row's fullest names mean."""
-        found = [at for at in self.members[row] if at not in without]
+        if not without or without.isdisjoint(self.members[row]):
+            return (
+                self.people[row]
+                if row in self.people
+                else self.people.setdefault(row, self.commonest(self.members[row]))
+            )
+        return self.commonest([at for at in self.members[row] if at not in without])
+
+    def commonest(self, found):
         words = {at: self.table.links[at].mention.name.words for at in found}
         found = [at for at in found if len(words[at]) > 1] or found
         return next((person for person, _ in Counter(map(self.labels.get, found)).most_common(1)), None)
 
-    def about_row(self, question):
-        """The request that the page would send, or None."""
-        if (person := self.person_of(question.row)) is None:
-            return None
-        for other in (*question.others, *self.found):
-            if other != question.row and self.person_of(other) == person:
-                passed = {} if other in question.others else {"asked": question.row, "others": question.others}
-                return {"action": "join", "row": other, "other": question.row} | passed
-        return {"action": "keep", "row": question.row, "others": question.others}
+    def answer(self, question, shown):
+        """The request that the page would send, and whether it leaves all as it is. None without labels."""
+        return self.about_alias(question, shown) if question.alias else self.about_row(question)
 
-    def about_alias(self, question):
+    def about_row(self, question):
+        """Nobody would search for a stray row of somebody who has a larger one."""
+        if (person := self.person_of(row := question.row)) is None:
+            return None
+        larger = (other for other in self.found if len(self.members[other]) >= len(self.members[row]))
+        for other in (*question.others, *larger):
+            if other != row and self.person_of(other) == person:
+                passed = {} if other in question.others else {"asked": row, "others": question.others}
+                return {"action": "join", "row": other, "other": row} | passed, False
+        return {"action": "keep", "row": row, "others": question.others}, True
+
+    def about_alias(self, question, shown):
         row, documents = question.row, {self.ids[number] for number in question.documents}
         mentions = {at: self.table.links[at].mention for at in self.members[row]}
         asked = [at for at, each in mentions.items() if readable(each.text) == question.alias]
         asked = [at for at in asked if not documents or mentions[at].doc_id in documents]
         asked.sort(key=lambda at: mentions[at].date or "")
-        seen = {self.labels[asked[(2 * step + 1) * len(asked) // (2 * SHOWN)]] for step in range(SHOWN if asked else 0)}
+        seen = {self.labels[asked[(2 * step + 1) * len(asked) // (2 * shown)]] for step in range(shown if asked else 0)}
         if len(seen) != 1:
-            return {"action": "mixed", "row": row, "alias": question.alias} if seen and not documents else None
+            is_mixed = seen and len(documents) != 1
+            return ({"action": "mixed", "row": row, "alias": question.alias}, False) if is_mixed else None
         (person,), without = seen, set(asked)
         rows = (
             each for each in (row, *question.others, *self.found) if self.person_of(each, without=without) == person
@@ -91,26 +105,59 @@ class Reviewer:
         # With nothing else in the row to go by, its name is the one in question.
         to = next(rows, row if self.person_of(row, without=without) is None else question.alias)
         selection = {"row": row, "alias": question.alias} | ({"documents": question.documents} if documents else {})
-        return {"action": "move", "selection": selection, "to": to}
+        return {"action": "move", "selection": selection, "to": to}, to == row
+
+    def next_answer(self, asked, answered):
+        """The questions that the next answer settles, its request, and the keys that it takes."""
+        for listed in lists(asked):
+            listed = [question for question in listed if self.answer(question, SHOWN)]
+            if again := answered.intersection(map(subject, listed)):
+                sys.exit(f"Review asks again about {again}.")
+            if len(listed) == 1:
+                return listed, self.answer(listed[0], SHOWN)[0], 1
+            for question in listed:
+                if not (self.answer(question, SHOWN_IN_A_LIST) or (None, True))[1]:
+                    request = self.answer(question, SHOWN_IN_A_LIST)[0]
+                    if (
+                        question.others
+                        and request.get("to", request["row"] if "other" in request else None) == question.others[0]
+                    ):
+                        return [question], request, 1
+                    return [question], self.answer(question, SHOWN)[0], 2
+            if listed:
+                return listed, {"action": "confirm", "questions": [each._asdict() for each in listed]}, 1
+        return [], None, 0
 
 
-def review(fitted, labels, count, *, searches):
-    """Yields each question, its answer, and the table that follows."""
-    table, lines, passed = fitted, [], set()
-    for number in range(count):
-        with closing(sqlite3.connect(":memory:")) as database:
-            fill(database, table)
+def subject(question):
+    return question.row, question.alias, tuple(question.documents)
+
+
+def review(fitted, labels, path, *, searches):
+    """Yields the table after each key."""
+    table, lines, answered, corrector = fitted, [], set(), Corrector(fitted, {})
+    save(fitted, path)
+    while True:
+        with opened(path) as database:
             reviewer = Reviewer(table, labels, database, searches=searches)
-            for question in questions(database):
-                if (key := repr(question._replace(gain=0, chance=0))) not in passed:
-                    passed.add(key)
-                    if request := (reviewer.about_alias if question.alias else reviewer.about_row)(question):
-                        break
-            else:
+            settled, request, keys = reviewer.next_answer(questions(database), answered)
+            if not request:
                 return
-            lines += [line._replace(decision=str(number)) for line in Decision(database, {}, lines).lines(request)]
-        table = correct(fitted, lines, previous=table).table
-        yield question, lines[-1].note, table
+            made = Decision(database, {}, lines).lines(request)
+        answered.update(map(subject, settled))
+        lines += [line._replace(decision=str(len(lines))) for line in made]
+        earlier, table = table, corrector.correct(lines, previous=table).table
+        amend(path, table, earlier=earlier, texts={})
+        yield from (earlier, table)[-keys:]
+
+
+def figures(fitted, labels, *, searches):
+    with tempfile.TemporaryDirectory() as scratch:
+        tables = islice(review(fitted, labels, Path(scratch, "table"), searches=searches), MARKS[-1])
+        scores = [b_cubed(table, labels) for table in chain([fitted], tables)]
+    removed = [(scores[min(mark, len(scores) - 1)] - scores[0]) / (1 - scores[0]) for mark in MARKS]
+    worst = max(earlier - later for earlier, later in pairwise([*scores, scores[-1]]))
+    return [f"{scores[0]:.4f}", f"{scores[-1]:.4f}", *(f"{share:.0%}" for share in removed), f"{worst:.4f}"]
 
 
 def measure(name, gold):
@@ -119,12 +166,11 @@ def measure(name, gold):
         fitted = load(out)
     labels = labels_of(fitted, gold)
     for searches in (True, False):
-        tables = (table for *_, table in review(fitted, labels, MARKS[-1], searches=searches))
-        scores = [b_cubed(table, labels) for table in chain([fitted], tables)]
-        removed = [(scores[min(mark, len(scores) - 1)] - scores[0]) / (1 - scores[0]) for mark in MARKS]
-        worst = max(earlier - later for earlier, later in pairwise([*scores, scores[-1]]))
-        figures = [f"{scores[0]:.4f}", f"{scores[-1]:.4f}", *(f"{share:.0%}" for share in removed), f"{worst:.4f}"]
-        yield [name, "searches" if searches else "takes only what is offered", *figures]
+        yield [
+            name,
+            "searches" if searches else "takes only what is offered",
+            *figures(fitted, labels, searches=searches),
+        ]
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The workbench on a million mentions, beside a blank page, and a decision on news2012, beside fitting again."""
+"""The workbench on a million mentions, beside a blank page, and decisions, beside writing everything afresh."""
 
 import random
 import shutil
@@ -43,6 +43,11 @@ STEPS = [
     ("Review", "click('#section-review')", ".question"),
     ("About this run", "click('#section-run')", ".sentences"),
 ]
+DECISIONS = {
+    "Join two minor people": {"action": "join", "row": 300, "other": 400},
+    "Join one to the leading person": {"action": "join", "row": 1, "other": 900},
+    "Rename a leading person": {"action": "rename", "row": 2, "name": "Orla Vennick"},
+}
 STOPWATCH = """async (selector) => {
     const click = (selector) => document.querySelector(selector).click();
     const box = document.getElementById("search");
@@ -101,6 +106,14 @@ def serving(command):
             server.kill()
 
 
+def wait_until_applied(address, turn):
+    while (status := requests.post(address + "status").json())["applied"] < turn:
+        time.sleep(0.02)
+    if status["error"]:
+        sys.exit(status["error"])
+    return time.perf_counter()
+
+
 def time_clicks(folder, mentions):
     """The server is given time to start, as it has while a browser opens and a user reads the first page."""
     from playwright.sync_api import sync_playwright
@@ -110,17 +123,12 @@ def time_clicks(folder, mentions):
         page.goto(address, wait_until="commit")
         return page.evaluate(STOPWATCH.replace("ACTION", "0"), selector)
 
-    (folder / "blank.html").write_text("<table><td class=name>")
-    code = (
-        "import pathlib, sys, pipeline.app.server as s; s.serve(pathlib.Path(sys.argv[1]), browser=False, refresh=list)"
-    )
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(bypass_csp=True)
-        rows = [["A blank page", min(opening((folder / "blank.html").as_uri()) for _ in range(2))]]
-        with serving([sys.executable, "-c", code, folder]) as address:
+        rows = [["A blank page", min(opening("data:text/html,<table><td class=name>") for _ in range(2))]]
+        with serving(entitydb("open", folder, "--no-browser")) as address:
             rows.append(["First page, as the server starts", opening(address)])
-            for topic in ("review", "run"):
-                requests.post(address + topic, timeout=60)
+            wait_until_applied(address, 1)
             rows.append(["First page, afterwards", opening(address)])
             for name, action, selector in STEPS:
                 time.sleep(0.5)
@@ -132,29 +140,40 @@ def time_clicks(folder, mentions):
     print_table(f"The workbench on {mentions:,} mentions", ["Step", "Seconds", "Over a blank page"], rows)
 
 
-def time_decisions(folder):
-    fitting = timed(entitydb("fit", shared("corpora", "news2012", "mentions.csv"), "--out", folder)).seconds
+def time_decisions(folder, title):
+    """Each is undone, and the server rests between them as it does while a user reads."""
     rows = []
     with serving(entitydb("open", folder, "--no-browser")) as address:
-        for name, other in (("First decision", 2), ("Second decision", 3)):
-            started = time.perf_counter()
-            turn = requests.post(address + "decide", json={"action": "join", "row": 1, "other": other}).json()["turn"]
-            saved = time.perf_counter() - started
-            while (status := requests.post(address + "status").json())["applied"] < turn:
-                time.sleep(0.02)
-            if status["error"]:
-                sys.exit(status["error"])
-            rows.append([name, saved, applied := time.perf_counter() - started, applied / fitting])
-    print_table("A join on news2012's mentions", ["", "Saved, s", "In every file, s", "Over fitting again"], rows)
+        started = time.perf_counter()
+        reading = wait_until_applied(address, 1) - started
+        for name, request in DECISIONS.items():
+            row = [name]
+            for topic in ("decide", "undo"):
+                time.sleep(reading / 4)
+                started = time.perf_counter()
+                request = requests.post(address + topic, json=request).json()
+                row += [time.perf_counter() - started] * (topic == "decide") + [
+                    wait_until_applied(address, request["turn"]) - started
+                ]
+            rows.append([*row, row[2] / reading])
+    header = ["", "Saved, s", "In every file, s", "Undone, s", f"Over reading all and writing afresh ({reading:.1f} s)"]
+    print_table(f"Decisions on {title}", header, rows)
 
 
-def main(mentions=1_000_000):
+def main(kept=None, mentions=1_000_000):
+    """`kept` is a folder in which the two tables are made once, and kept for the next time."""
     with tempfile.TemporaryDirectory() as scratch:
-        time_decisions(Path(scratch, "news"))
-        print(f"\nWriting the report of {mentions:,} mentions took {write_folder(Path(scratch), mentions):.1f} s.")
+        news, large = (Path(kept or scratch, name) for name in ("news2012", str(mentions)))
+        if not news.exists():
+            timed(entitydb("run", shared("corpora", "news2012", "posts.jsonl.gz"), "--out", news))
+        time_decisions(news, "news2012")
+        if not large.exists():
+            write_folder(large, int(mentions))
         if shutil.which("chromium"):
-            time_clicks(Path(scratch), mentions)
+            time_clicks(large, int(mentions))
+        if kept:
+            time_decisions(large, f"{int(mentions):,} mentions")
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main(*sys.argv[1:])

@@ -5,7 +5,7 @@ const isFilter = (key) => ["from", "to", "source"].includes(key) || key.startsWi
 
 function here() {
   const [, view, query] = location.hash.match(/^#?([^?]*)\??(.*)$/s);
-  return { view: view || "people", choices: Object.fromEntries(new URLSearchParams(query)) };
+  return { view: view || "people", choices: query ? Object.fromEntries(new URLSearchParams(query)) : {} };
 }
 
 function address(view, choices) {
@@ -20,8 +20,7 @@ const linkTo = (view, choices = {}) =>
   address(view, { ...currentFilter(), compare: here().choices.compare, ...choices });
 const changed = (choices) => address(here().view, { ...here().choices, page: null, ...choices });
 const link = (href, ...children) => el("a", { href }, children);
-const personLink = (person) =>
-  link(linkTo("person", { id: person.id }), el("bdi", {}, person.name), amongNamesakes(person));
+const personLink = (person) => link(linkTo("person", { id: person.id }), personName(person));
 const passagesOf = (person, choices = {}) => linkTo("passages", { person: person.id, ...choices });
 
 // For a choice that the view has already drawn, such as each letter of a search.

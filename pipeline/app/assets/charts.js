@@ -77,11 +77,11 @@ function standaloneChart(title, captions, series, draw) {
     parts.push(label(margin, (y += 18), line, start));
   y += series.length > 1 ? 28 : 0;
   for (const { person, colour } of series.length > 1 ? series : []) {
-    const room = 7.5 * person.name.length + 36;
+    const room = 7.5 * fullLabel(person).length + 36;
     if (x + room > width - margin && x > margin) [x, y] = [margin, y + 20];
     parts.push(
       svg("circle", { cx: x + 5, cy: y - 4, r: 5, fill: colour }),
-      label(x + 15, y, person.name, { ...start, "font-size": 13 }),
+      label(x + 15, y, fullLabel(person), { ...start, "font-size": 13 }),
     );
     x += room;
   }
@@ -151,7 +151,7 @@ function timeCard(shown, title, ...content) {
     ),
   ];
   const figures = folded("The figures", () =>
-    simpleTable([capitalised(unit()), "Documents", ...shown.map(({ name }) => name)], calendar.map(row)),
+    simpleTable([capitalised(unit()), "Documents", ...shown.map(fullLabel)], calendar.map(row)),
   );
   const subtitle = scope.byMentions
     ? `Their mentions in each ${unit()}.`
@@ -175,7 +175,7 @@ function drawTime(width, calendar, series) {
 
   function point({ person, colour, counts }, at) {
     const [period, { mentions, documents, share, level }] = [calendar[at], counts[at]];
-    const tip = `${person.name}, ${period.name}: ${counted(mentions, "mention")} in ${number(documents)} of ${counted(period.size, "document")} (${percent(share)})`;
+    const tip = `${fullLabel(person)}, ${period.name}: ${counted(mentions, "mention")} in ${number(documents)} of ${counted(period.size, "document")} (${percent(share)})`;
     const look = { fill: colour, "fill-opacity": period.thin ? 0.25 : 1, stroke: colour, class: period.thin && "thin" };
     const [bar, height] = [Math.min(0.72 * step, 56), Math.max(bottom - y(level), 2)];
     const shapes =
@@ -265,7 +265,7 @@ function networkCard(person, found) {
     const edge = ({ one, other, weight }) =>
       mark(
         passagesOf(ring[one], { also: ring[other].id }),
-        `${ring[one].name} and ${ring[other].name}: ${counted(weight, "document")}`,
+        `${fullLabel(ring[one])} and ${fullLabel(ring[other])}: ${counted(weight, "document")}`,
         rule(`M${places[one]}L${places[other]}`, {
           "stroke-width": 1 + (7 * weight) / heaviest,
           ...(one ? {} : { stroke: BAR, "stroke-opacity": 0.45 }),
@@ -275,12 +275,12 @@ function networkCard(person, found) {
       const [[cx, cy], r] = [places[at], 4 + 12 * Math.sqrt(sets[at].length / greatest)];
       const name =
         at > 0 &&
-        label(cx, cy < height / 2 ? cy - r - 6 : cy + r + 14, shortened(each.name, width < 500 ? 14 : 22), {
+        label(cx, cy < height / 2 ? cy - r - 6 : cy + r + 14, shortened(fullLabel(each), width < 500 ? 14 : 22), {
           class: "haloed",
         });
       return mark(
         linkTo("person", { id: each.id }),
-        each.name,
+        fullLabel(each),
         svg("circle", { cx, cy, r, fill: at ? BAR : COLOURS[1] }),
         name,
       );
@@ -288,8 +288,8 @@ function networkCard(person, found) {
     return { height, marks: [among.map(edge), edges.filter(({ one }) => !one).map(edge), ring.map(node)] };
   }
   const table = () => [
-    ["first", "second", "documents"],
-    ...edges.map(({ one, other, weight }) => [ring[one].name, ring[other].name, weight]),
+    ["first_id", "first", "second_id", "second", "documents"],
+    ...edges.map(({ one, other, weight }) => [ring[one].id, ring[one].name, ring[other].id, ring[other].name, weight]),
   ];
   return chartCard({
     title: `The network around ${person.name}`,

@@ -127,7 +127,7 @@ function moveDialog(title, content, person, selection, value) {
       "div",
       { class: "tools" },
       button(`Not a ${nouns()[0]}`, () => to(null)),
-      person && button(`It is ${person.name}`, () => to(person.id)),
+      person && button(`It is ${fullLabel(person)}`, () => to(person.id)),
     ),
   );
   document.querySelector("dialog input[type=search]").select();
@@ -158,12 +158,12 @@ function joinRow(person) {
     const pair = [other, person].sort((one, two) => sizeOf(two) - sizeOf(one));
     const [group, chosen] = radios(
       "The joined row will be shown as",
-      pair.map((each) => `${each.name} (${counted(sizeOf(each), "mention")})`),
+      pair.map((each) => `${fullLabel(each)}, ${counted(sizeOf(each), "mention")}`),
     );
     const follow = () => here().view === "person" && history.replaceState(null, "", changed({ id: pair[0].id }));
     const join = () => settle({ action: "join", row: pair[chosen()].id, other: pair[1 - chosen()].id }, follow);
     openDialog(
-      `Join ${person.name} and ${other.name}`,
+      `Join ${fullLabel(person)} and ${fullLabel(other)}`,
       group,
       quiet(`It keeps the larger row's id, #${pair[0].id}.`),
       el("div", { class: "tools" }, button("Join", join, { class: "primary" })),

@@ -10,8 +10,9 @@ const documents = {};
 function loadCorpus(data) {
   corpus = data;
   people = data.people.ids.map((id, index) => ({ id, index, name: data.people.names[index] }));
-  peopleById = new Map();
-  for (const person of people) peopleById.set(person.id, person);
+  const byId = new Array(largest(data.people.ids) + 1); // a Map takes several times as long to fill
+  for (const person of people) byId[person.id] = person;
+  peopleById = { get: (id) => byId[id], has: (id) => byId[id] !== undefined };
   periods = data.periods.map(describePeriod);
   documents.period = byNumber(data.documents.periods);
   documents.counted = byNumber(data.documents.counted);

@@ -12,7 +12,7 @@ async function documentView({ id, at, q }) {
     ];
     const look = { class: kind.filter(Boolean).join(" ") };
     if (isHit) return el("mark", { ...look, tabindex: -1 }, each.mention);
-    const title = person ? `${person.name}, ${percent(each.probability)} sure` : "Nobody";
+    const title = person ? `${fullLabel(person)}, ${percent(each.probability)} sure` : "Nobody";
     const open = (event) => (event.key ?? "Enter") === "Enter" && (event.preventDefault(), correctMention(doc, each));
     return el(
       "mark",

@@ -6,12 +6,6 @@ const MOST_VALUES = 30; // of a column of people, past which its menu would be n
 
 const fieldOf = (person, name) => corpus.people.values[corpus.fields.indexOf(name)]?.[person.index] ?? "";
 
-// What tells a person from another row of the same name, if there is one.
-function amongNamesakes(person) {
-  corpus.bearers ??= tally(people.keys(), corpus.people.names);
-  return corpus.bearers.get(person.name) > 1 && el("small", {}, ` (${fieldOf(person, "role") || `#${person.id}`})`);
-}
-
 // The cards of a person's page that need the whole database.
 async function findingCards(person) {
   const found = await ask("findings", { person: person.id });

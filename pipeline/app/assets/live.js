@@ -67,7 +67,7 @@ function send(topic, request, after) {
 }
 
 const decide = (request, after) => send("decide", request, after);
-const undo = (id) => send("undo", { id });
+const undo = (id) => send("undo", { id }, forgetAnswers);
 
 async function watch() {
   clearTimeout(timer);

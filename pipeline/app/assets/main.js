@@ -33,6 +33,7 @@ async function reload() {
   ];
   refill(document.getElementById("totals"), joined([...counts, corpus.dates[0] && dateRange(...corpus.dates)]));
   await showView();
+  setTimeout(() => nameIndex().catch(() => (corpus.index = null)), 200); // so that the first search need not wait
 }
 
 function showSections(view) {

@@ -2,6 +2,27 @@
 
 const MOST_OPTIONS = 300; // in a menu, past which its value is typed
 
+// What tells a person from other rows of the same name: the role, and the id where that does not.
+function distinction(person) {
+  corpus.namesakes ??= new Map(corpus.people.namesakes.flatMap((ids) => ids.map((id) => [id, ids])));
+  const ids = corpus.namesakes.get(person.id);
+  if (!ids) return "";
+  const role = fieldOf(person, "role");
+  const isTelling = role && ids.filter((id) => fieldOf(peopleById.get(id), "role") === role).length === 1;
+  return ` (${isTelling ? role : [role, `#${person.id}`].filter(Boolean).join(", ")})`;
+}
+
+const personName = (person) => [
+  el("bdi", {}, person.name),
+  distinction(person) !== "" && el("small", {}, distinction(person)),
+];
+const fullLabel = (person) => person.name + distinction(person);
+
+function activeDates({ index }) {
+  const [first, last] = [corpus.people.firsts, corpus.people.lasts].map((places) => corpus.days[places[index]]);
+  return first && dateRange(first, last);
+}
+
 function card({ title, subtitle, tools }, ...content) {
   const head = el(
     "div",
@@ -98,13 +119,17 @@ function barCard({ title, subtitle, columns }, rows, describe = (row) => row) {
   const top = describe(rows[0]).size;
   function item(row) {
     const { name, person, size, text = number(size), href, action } = describe(row);
-    const count = el("a", { href, class: "figure", "aria-label": `Passages of ${name}: ${text}` }, text);
+    const count = el(
+      "a",
+      { href, class: "figure", "aria-label": `Passages of ${person ? fullLabel(person) : name}: ${text}` },
+      text,
+    );
     const subject = person ? personLink(person) : link(href, el("bdi", {}, name));
     return el("li", {}, el("div", { style: `--size:${(100 * size) / top}%` }, subject, count), action?.());
   }
   const tools = csvButton(title, () => [
     columns,
-    ...rows.map(describe).map((row) => row.cells ?? [row.name, row.size]),
+    ...rows.map(describe).map((row) => row.cells ?? [row.person ? fullLabel(row.person) : row.name, row.size]),
   ]);
   return card({ title, subtitle, tools }, growing("ul", { class: "bar-list" }, rows, item, 8));
 }

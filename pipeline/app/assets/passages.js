@@ -78,7 +78,7 @@ function documentPassages(doc, { named, q, control } = {}) {
   function item(each) {
     const person = peopleById.get(each.person);
     const remarks = [
-      named && person?.name,
+      named && person && fullLabel(person),
       each.page && `page ${each.page}`,
       each.probability < DOUBTFUL_BELOW && el("b", { class: "doubt" }, `${percent(each.probability)} sure`),
     ];

@@ -63,7 +63,7 @@ function ranking() {
   if (scope.ranking) return scope.ranking;
   const [{ mentions, documents }, authored, received] = Object.keys(roles).map((role) => totals(role));
   const seen = documents.map((count, index) => count + authored.documents[index] + received.documents[index]);
-  const present = filterInWords() ? people.filter(({ index }) => seen[index]) : [...people];
+  const present = filterInWords() ? people.filter(({ index }) => seen[index]) : people.slice();
   return (scope.ranking = present.sort(
     (one, other) => mentions[other.index] - mentions[one.index] || seen[other.index] - seen[one.index],
   ));
@@ -72,11 +72,13 @@ function ranking() {
 // Text is compared without case and accents, and empty cells come last. A collator would take a second on a large table.
 function sorted(rows, column, descending) {
   const plain = (value) =>
-    typeof value === "number" ? value : value.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+    typeof value === "number"
+      ? value
+      : (/[^\0-~]/.test(value) ? value.normalize("NFKD").replace(/\p{M}/gu, "") : value).toLowerCase();
   const [keys, sign] = [rows.map((row) => plain(column.value(row))), descending ? -1 : 1];
   const order = [...rows.keys()].filter((at) => keys[at] !== "");
   order.sort((one, other) => (keys[one] < keys[other] ? -sign : keys[one] > keys[other] ? sign : 0));
-  return [...order.map((at) => rows[at]), ...rows.filter((_, at) => keys[at] === "")];
+  return order.map((at) => rows[at]).concat(rows.filter((_, at) => keys[at] === ""));
 }
 
 async function peopleView() {
@@ -87,7 +89,7 @@ async function peopleView() {
     const matches = q.trim() ? await findPeople(q) : null;
     if (q !== (here().choices.q ?? "")) return;
     const [columns, sortKey] = [peopleColumns(), sort.replace(/^-/, "")];
-    const column = columns.find(({ key }) => key === sortKey);
+    const column = (matches || sort !== "-mentions") && columns.find(({ key }) => key === sortKey);
     const found = matches?.map((match) => match.person) ?? ranking();
     if (column && (matches || scope.sorted?.by !== sort))
       scope.sorted = { by: matches ? null : sort, rows: sorted(found, column, sort.startsWith("-")) };
@@ -104,7 +106,7 @@ async function peopleView() {
       : el("span", { class: "quiet" }, "Tick any rows to compare them.");
     const title =
       chosen.length === 1
-        ? `${chosen[0].name} over time`
+        ? `${fullLabel(chosen[0])} over time`
         : chosen.length
           ? "Prominence compared"
           : "Prominence over time";
@@ -186,7 +188,7 @@ function peopleTable(rows, allColumns, aliases) {
     return el("input", {
       type: "checkbox",
       id: `compare-${person.id}`,
-      "aria-label": `Compare ${person.name}`,
+      "aria-label": `Compare ${fullLabel(person)}`,
       checked: compared().includes(person),
       onchange,
     });

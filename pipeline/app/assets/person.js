@@ -21,7 +21,7 @@ function personView({ id }) {
     profile(person, uses),
     scope.calendar.length > 1 &&
       totals().documents[person.index] > 0 &&
-      timeCard([person], `${person.name} over time`, toCompare),
+      timeCard([person], `${fullLabel(person)} over time`, toCompare),
     el(
       "div",
       { class: "grid" },
@@ -43,7 +43,7 @@ function personView({ id }) {
 }
 
 function profile(person, uses) {
-  const { firsts, lasts, values } = corpus.people;
+  const { values } = corpus.people;
   const [{ index }, { mentions, documents }] = [person, totals()];
   const taken = (role, words) =>
     totals(role).documents[index] > 0 &&
@@ -52,7 +52,7 @@ function profile(person, uses) {
     link(passagesOf(person), `${counted(mentions[index], "mention")} in ${counted(documents[index], "document")}`),
     taken("authored", "wrote or spoke in"),
     taken("received", "received"),
-    !filterInWords() && firsts[index] && dateRange(firsts[index], lasts[index]),
+    !filterInWords() && activeDates(person),
   ];
   const line = el("p", {}, joined(counts));
   uses?.then((found) => {
@@ -89,9 +89,7 @@ async function aliasCard(person, uses) {
     ? (await uses)
         .filter(([, role]) => role !== "repeated")
         .map(([alias, role, docs]) => ({ alias, role, size: docs.filter((doc) => scope.has[doc]).length }))
-    : (await nameIndex())
-        .filter((name) => name.id === person.id && !name.isExtra)
-        .map(({ alias, uses }) => ({ alias, role: "named", size: uses }));
+    : (await aliasesOf(person)).map(({ alias, uses }) => ({ alias, role: "named", size: uses }));
   const rows = counts
     .filter(({ alias, size }) => alias && size)
     .sort((one, other) => other.size - one.size)

@@ -1,34 +1,70 @@
-// One question at a time, with the evidence for each side and a key for each answer.
+// One question at a time, or a list of like ones, with the evidence for each side and a key for each answer.
 
-const QUOTED = 5;
+const [QUOTED, QUOTED_IN_A_LIST] = [5, 2];
 const skipped = new Set();
 const answers = []; // the ids of this tab's answers, for Undo
-let queue = { version: null };
+const answered = new Set();
+let [queue, fetched] = [null, {}];
+let [showing, picked] = [[], null]; // the list on show, and the entry that has been opened
 
 const questionKey = ({ row, alias, documents }) => JSON.stringify([row, alias, documents]);
+const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+const rowsOf = (question) => [question.row, ...question.others];
+
+// After an undo, a question may be open again.
+function forgetAnswers() {
+  answered.clear();
+  [queue, fetched, showing] = [null, {}, []];
+}
 
 async function reviewView() {
-  // The question on show stays, so that a key never answers one that has only just appeared.
-  const showing = queue.showing;
-  if (queue.version !== corpus.version)
-    queue = { ...(await ask("review")), version: corpus.version, waiting: new Set() };
+  // A large table's next questions take seconds to find, and the last ones serve meanwhile.
+  if (fetched.version !== corpus.version) {
+    const next = (fetched = { version: corpus.version, waiting: new Set() });
+    next.ready = ask("review").then((found) => (queue = next === fetched ? found : (queue ?? found)));
+  }
   const isOpen = (each) =>
-    !skipped.has(questionKey(each)) && [each.row, ...each.others].every((id) => peopleById.has(id));
-  const open = queue.questions.filter(isOpen);
-  const ready = open.filter((each) => ![each.row, ...each.others].some((id) => queue.waiting.has(id)));
-  const question = ready.find((each) => questionKey(each) === showing) ?? ready[0];
-  queue.showing = question && questionKey(question);
-  const doubt = `By the model's estimate, about ${number(Math.round(queue.wrong))} of ${counted(queue.links, "link")} are still wrong. ${capitalised(counted(Math.max(queue.left - queue.questions.length, 0) + open.length, "question"))} left, the most useful first.`;
+    ![skipped, answered].some((keys) => keys.has(questionKey(each))) && rowsOf(each).every((id) => peopleById.has(id));
+  await Promise.race([fetched.ready, ...(queue?.lists.flat().some(isOpen) ? [pause(150)] : [])]);
+  const narrow = (lists, test) => lists.map((list) => list.filter(test)).filter((list) => list.length);
+  const open = narrow(queue.lists, isOpen);
+  // What is on show stays, so that a key never answers a question that has only just appeared.
+  showing =
+    narrow([showing, ...open], (each) => isOpen(each) && !rowsOf(each).some((id) => fetched.waiting.has(id)))[0] ?? [];
+  if (!showing.includes(picked)) picked = null;
+  const doubt = `By the model's estimate, about ${number(Math.round(queue.wrong))} of ${counted(queue.links, "link")} are still wrong. ${capitalised(counted(queue.left - queue.lists.length + open.length, "question"))} left, the most useful first.`;
   const back = answers.length > 0 && ["u", "Undo the last answer", () => undo(answers.pop())];
+  const skip = ["s", "Skip", () => (showing.forEach((each) => skipped.add(questionKey(each))), showView())];
   const none = open.length
     ? "Applying your answers…"
     : "No question is left. You can still correct anyone, wherever you see a mistake.";
   const again =
     !open.length && skipped.size > 0 && button("Ask the skipped ones again", () => (skipped.clear(), showView()));
-  const content = question
-    ? await questionCard(question, back)
-    : el("div", { class: "card empty" }, el("p", {}, none), again, keyButtons([back]));
+  const content = !showing.length
+    ? el("div", { class: "card empty" }, el("p", {}, none), again, keyButtons([back]))
+    : picked
+      ? await questionCard(picked, [["b", "Back to the list", () => ((picked = null), showView())]])
+      : await (showing.length > 1 ? listCard(showing, [skip, back]) : questionCard(showing[0], [skip, back]));
   return stack(el("div", {}, heading("Review"), quiet(doubt)), content);
+}
+
+// Questions about the rows that an answer may retire wait until the table has it.
+async function answer(questions, request, ...retiring) {
+  for (const each of main.querySelectorAll(".answers button")) each.disabled = true;
+  const saved = await settle(request);
+  if (saved) {
+    answers.push(saved.id);
+    showing = showing.filter((each) => !questions.includes(each));
+    for (const each of questions) answered.add(questionKey(each));
+    for (const { id } of retiring) fetched.waiting.add(id);
+  }
+  showView();
+}
+
+function posed(question) {
+  const [person, ...others] = rowsOf(question).map((id) => peopleById.get(id));
+  const give = (...reply) => answer([question], ...reply);
+  return { person, others, ...(question.alias ? aliasQuestion : rowQuestion)(question, person, others, give) };
 }
 
 // Each choice is a key, a label and an action.
@@ -43,36 +79,50 @@ function keyButtons(choices) {
   );
 }
 
-async function questionCard(question, back) {
-  const [person, ...others] = [question.row, ...question.others].map((id) => peopleById.get(id));
-  // Questions about the rows that an answer may retire wait until the table has it.
-  async function answer(request, ...retiring) {
-    for (const each of main.querySelectorAll(".answers button")) each.disabled = true;
-    const saved = await settle(request);
-    if (saved) {
-      answers.push(saved.id);
-      queue.questions = queue.questions.filter((each) => each !== question);
-      queue.left -= 1;
-      for (const { id } of retiring) queue.waiting.add(id);
-    }
-    showView();
-  }
-  const { title, remark, choices, evidence } = (question.alias ? aliasQuestion : rowQuestion)(
-    question,
-    person,
-    others,
-    answer,
-  );
-  const [left, ...right] = await Promise.all(evidence);
-  const skip = ["s", "Skip", () => (skipped.add(questionKey(question)), showView())];
+async function questionCard(question, extras) {
+  const { title, remark, choices, evidence } = posed(question);
+  const [left, ...right] = await Promise.all(evidence());
   const sides = el("div", { class: "grid halves" }, left, right.length > 0 && stack(right));
   return el(
     "section",
     { class: "card question" },
     el("h3", { dir: "auto" }, title),
     quiet(remark),
-    keyButtons([...choices, skip, back]),
+    keyButtons([...choices, ...extras]),
     sides,
+  );
+}
+
+async function listCard(questions, extras) {
+  async function entry(question, at) {
+    const { person, others, likeliest } = posed(question);
+    const { alias, documents } = question;
+    const open = () => ((picked = question), showView());
+    const sides = await Promise.all([
+      alias
+        ? aliasEvidence(person, alias, documents, QUOTED_IN_A_LIST, [`“${alias}” is `, personLink(person)])
+        : personEvidence(person, { count: QUOTED_IN_A_LIST }),
+      others.length > 0 && personEvidence(others[0], { without: alias, count: 1, opening: "Or is it " }),
+    ]);
+    const [, text, act] = likeliest ?? [null, "This is wrong…", open];
+    const tools = keyButtons([[String(at + 1), text, act]]);
+    if (likeliest) tools.append(button("Another answer…", open, { class: "plain" }));
+    return el("li", { class: "grid halves" }, sides[0], el("div", {}, sides[1], tools));
+  }
+  const confirm = () => answer(questions, { action: "confirm", questions });
+  return el(
+    "section",
+    { class: "card question" },
+    el(
+      "h3",
+      {},
+      questions[0].alias
+        ? "Are all these names linked rightly?"
+        : `Is each of these a ${nouns()[0]} with no other row?`,
+    ),
+    quiet("Each is probably right. Give the number of any that is not."),
+    keyButtons([["y", "Yes, all of them", confirm], ...extras]),
+    el("ol", { class: "entries" }, await Promise.all(questions.map(entry))),
   );
 }
 
@@ -91,7 +141,11 @@ function rowQuestion({ chance, mentions }, person, others, answer) {
   }
   function join(other) {
     const [row, gone] = survivor(other) === other ? [other, person] : [person, other];
-    const passed = !others.includes(other) && { asked: person.id, others: others.map(({ id }) => id) };
+    const isOffered = others.includes(other);
+    const passed = (!isOffered || row === person) && {
+      asked: person.id,
+      others: isOffered ? [] : others.map(({ id }) => id),
+    };
     answer(
       { action: "join", row: row.id, other: gone.id, ...passed },
       person,
@@ -100,20 +154,21 @@ function rowQuestion({ chance, mentions }, person, others, answer) {
   }
   const same = (other, at) => [
     String(at + 1),
-    `The same as ${other.name}${survivor(other) === other ? "" : `, shown as ${person.name}`}`,
+    `The same as ${fullLabel(other)}${survivor(other) === other ? "" : `, shown as ${person.name}`}`,
     () => join(other),
   ];
   const keep = () => answer({ action: "keep", row: person.id, others: others.map(({ id }) => id) });
   return {
-    title: `Who is ${person.name}?`,
+    title: `Who is ${fullLabel(person)}?`,
     remark: `A row of ${counted(mentions, "mention")}, with a ${percent(chance)} chance that it is somebody in another row, or nobody.`,
+    likeliest: others.map(same)[0],
     choices: [
       ...others.map(same),
       ["n", `A separate ${nouns()[0]}`, keep],
       someoneElse({ excluded: [person], onPick: join }),
       ["x", `Not a ${nouns()[0]}`, () => answer({ action: "move", selection: { row: person.id }, to: null }, person)],
     ],
-    evidence: [
+    evidence: () => [
       personEvidence(person, { count: QUOTED }),
       ...others.map((each, at) => personEvidence(each, { key: at + 1, count: Math.ceil(3 / others.length) })),
     ],
@@ -130,15 +185,16 @@ function aliasQuestion({ alias, mentions, documents: docs }, person, others, ans
   const candidates = [person, ...others];
   return {
     title: `Who is “${alias}” here?`,
-    remark: `${counted(mentions, "mention")}${docs.length ? " in this document" : ""}, now linked to ${person.name}.`,
+    remark: `${counted(mentions, "mention")}${docs.length ? ` in ${counted(docs.length, "document")}` : ""}, now linked to ${fullLabel(person)}.`,
+    likeliest: others.length ? ["", `It is ${fullLabel(others[0])}`, () => to(others[0].id)] : null,
     choices: [
-      ...candidates.map((each, at) => [String(at + 1), each.name, () => to(each.id)]),
+      ...candidates.map((each, at) => [String(at + 1), fullLabel(each), () => to(each.id)]),
       someoneElse({ excluded: [person], onPick: (other) => to(other.id), onNew: to, value: alias }),
-      !docs.length && ["m", "Several people", () => answer({ action: "mixed", row: person.id, alias })],
+      docs.length !== 1 && ["m", "Several people", () => answer({ action: "mixed", row: person.id, alias })],
       ["x", `Not a ${nouns()[0]}`, () => to(null)],
     ],
-    evidence: [
-      aliasEvidence(person, alias, docs),
+    evidence: () => [
+      aliasEvidence(person, alias, docs, QUOTED, "The passages in question"),
       ...candidates.map((each, at) =>
         personEvidence(each, { key: at + 1, without: alias, count: others.length > 1 ? 1 : 2 }),
       ),
@@ -146,59 +202,60 @@ function aliasQuestion({ alias, mentions, documents: docs }, person, others, ans
   };
 }
 
-async function aliasEvidence(person, alias, chosen) {
-  const uses = (await ask("uses", { person: person.id })).filter(([text]) => text === alias);
-  const docs = chosen.length ? chosen : [...new Set(uses.flatMap(([, , found]) => found))];
-  const found = await fetchPassages({ person: person.id, alias, role: null }, spread(inOrder(docs), QUOTED));
-  const some = (doc) => documentPassages({ ...doc, passages: spread(doc.passages, Math.ceil(QUOTED / found.length)) });
-  return el(
-    "div",
-    {},
-    el(
-      "h4",
-      { class: "side" },
-      "The passages in question",
-      docs.length > QUOTED && [" · ", link(address("passages", { person: person.id, alias }), "See all")],
-    ),
-    found.map(some),
-  );
+async function aliasEvidence(person, alias, chosen, count, title) {
+  const uses = chosen.length ? [] : (await ask("uses", { person: person.id })).filter(([text]) => text === alias);
+  const docs = [...new Set([...chosen, ...uses.flatMap(([, , found]) => found)])];
+  const found = await fetchPassages({ person: person.id, alias, role: null }, spread(inOrder(docs), count));
+  const some = (doc) => documentPassages({ ...doc, passages: spread(doc.passages, Math.ceil(count / found.length)) });
+  const all = docs.length > count && [" · ", link(address("passages", { person: person.id, alias }), "See all")];
+  return el("div", {}, el("h4", { class: "side" }, title, all), found.map(some));
 }
 
 // Passages of the person's fullest names, which say most about who they are.
-async function personEvidence(person, { key, without, count }) {
-  const all = (await ask("uses", { person: person.id })).filter(([alias]) => alias);
-  const byAlias = [...Map.groupBy(all, ([alias]) => alias)].map(([alias, uses]) => [
-    alias,
-    uses.flatMap((use) => use[2]),
+async function personEvidence(person, { key, opening, without, count }) {
+  const docs =
+    Object.values(roles)
+      .map(({ starts, ends, documents }) => documents.slice(starts[person.index], ends[person.index]))
+      .find((found) => found.length) ?? (await ask("uses", { person: person.id })).flatMap((use) => use[2]);
+  const [found, aliases] = await Promise.all([
+    fetchPassages({ person: person.id, role: null }, inOrder(spread(docs, 3 * count + 3))),
+    aliasesOf(person),
   ]);
-  byAlias.sort((one, other) => other[1].length - one[1].length);
-  const merit = ([alias, role]) => 4 * (alias !== without) + 2 * (role === "named") + alias.includes(" ");
-  const [alias, role, docs] = all.sort(
-    (one, other) => merit(other) - merit(one) || other[2].length - one[2].length,
-  )[0] ?? [null, null, []];
-  const found = await fetchPassages({ person: person.id, alias, role }, spread(inOrder(new Set(docs)), count));
-  const aliases = byAlias.slice(0, 4).map(([each, uses]) => `${each} (${number(uses.length)})`);
-  const { firsts, lasts } = corpus.people;
+  const merit = ({ mention, origin }) => 4 * (mention !== without) + 2 * (origin === "text") + mention.includes(" ");
+  const best = found
+    .filter((doc) => doc.passages.length)
+    .map((doc) => ({
+      ...doc,
+      passages: [doc.passages.reduce((one, other) => (merit(other) > merit(one) ? other : one))],
+    }));
+  const top = largest(best.map((doc) => merit(doc.passages[0])));
+  const facts = [
+    fieldOf(person, "role"),
+    counted(sizeOf(person), "mention"),
+    activeDates(person),
+    aliases.length > 1 &&
+      `as ${aliases
+        .slice(0, 4)
+        .map(({ alias }) => alias)
+        .join(", ")}`,
+  ];
   return el(
     "div",
     {},
-    el("h4", { class: "side" }, key && el("kbd", {}, String(key)), personLink(person)),
-    quiet(
-      joined([
-        counted(sizeOf(person), "mention"),
-        firsts[person.index] && dateRange(firsts[person.index], lasts[person.index]),
-        `as ${aliases.join(", ")}`,
-      ]),
-    ),
-    found.map((doc) => documentPassages({ ...doc, passages: doc.passages.slice(0, 1) })),
+    el("h4", { class: "side" }, key && el("kbd", {}, String(key)), opening, personLink(person)),
+    quiet(joined(facts)),
+    spread(
+      best.filter((doc) => merit(doc.passages[0]) === top),
+      count,
+    ).map((doc) => documentPassages(doc)),
   );
 }
 
 addEventListener("keydown", (event) => {
-  const keyed = [...main.querySelectorAll(".answers button")].find(
+  const keyed = [...main.querySelectorAll(".answers button[aria-keyshortcuts]")].find(
     (each) => each.ariaKeyShortcuts === event.key.toLowerCase(),
   );
-  if (!keyed || event.repeat || !isShortcut(event)) return;
+  if (!keyed || event.repeat || main.ariaBusy || !isShortcut(event)) return;
   event.preventDefault();
   keyed.click();
 });

@@ -13,16 +13,47 @@ const wordsOf = (text) =>
     .split(/[\s.\-‐–]+/)
     .filter(Boolean);
 
-// Every alias and shown name, with its person's id, its uses, and its words as they are compared.
+// Every alias and shown name, by column: its person's id, its uses, and its words as they are compared.
+// Those past `written` are other spellings of these. `text` has all the keys, a line each, which begin at `starts`.
 function nameIndex() {
-  return (corpus.index ??= ask("aliases").then(({ ids, aliases, mentions, folded }) => {
-    const names = ids.map((id, at) => ({ id, alias: aliases[at], uses: mentions[at], key: folded[at] }));
-    const spelled = (name) => ({ ...name, key: wordsOf(name.alias).join(" "), isExtra: true });
-    const written = new Set(names.filter(({ id, alias }) => peopleById.get(id)?.name === alias).map(({ id }) => id));
-    const unwritten = people.filter(({ id }) => !written.has(id)).map(({ id, name }) => ({ id, alias: name, uses: 0 }));
+  return (corpus.index ??= ask("aliases").then((names) => {
+    const { ids, aliases, mentions, folded, unwritten } = names;
+    const written = ids.length;
+    function add(id, alias, uses) {
+      (ids.push(id), aliases.push(alias), mentions.push(uses), folded.push(wordsOf(alias).join(" ")));
+    }
     // The database spells every script in Latin letters.
-    return names.concat([...names.filter(({ alias }) => /[^\0-\u024f]/.test(alias)), ...unwritten].map(spelled));
+    for (let at = 0; at < written; at++) if (/[^\0-\u024f]/.test(aliases[at])) add(ids[at], aliases[at], mentions[at]);
+    for (const id of unwritten) add(id, peopleById.get(id)?.name ?? "", 0);
+    const starts = new Int32Array(ids.length + 1);
+    for (let at = 0; at < ids.length; at++) starts[at + 1] = starts[at] + folded[at].length + 1;
+    const name = (at) => ({ id: ids[at], alias: aliases[at], uses: mentions[at], key: folded[at] });
+    return { ids, keys: folded, written, name, starts, text: folded.join("\n") };
   }));
+}
+
+// The commonest first.
+async function aliasesOf(person) {
+  const [{ ids, written, name }, found] = [await nameIndex(), []];
+  for (let at = ids.indexOf(person.id); at < written && ids[at] === person.id; at++) found.push(name(at));
+  return found.sort((one, other) => other.uses - one.uses);
+}
+
+// The places of the names that hold any of these pieces.
+function holding(pieces, { text, starts }) {
+  const [isHeld, found] = [new Uint8Array(starts.length), []];
+  for (const piece of pieces) {
+    for (
+      let at = 0, from = text.indexOf(piece);
+      from >= 0 && at < starts.length - 1;
+      from = text.indexOf(piece, starts[++at])
+    ) {
+      while (starts[at + 1] <= from) at++;
+      if (!isHeld[at]) found.push(at);
+      isHeld[at] = 1;
+    }
+  }
+  return found;
 }
 
 // Whether `most` insertions, deletions, replacements or swaps turn one word into the other.
@@ -41,8 +72,8 @@ function isNear(one, other, most, at = 0, to = 0) {
 }
 
 // For each person with a word like this one: its least cost, and the names that have it.
-function bearersOf(word, names) {
-  const slips = word.length < 4 ? 0 : word.length < 8 ? 1 : 2;
+function bearersOf(word, names, mayBeMisspelt) {
+  const slips = !mayBeMisspelt || word.length < 4 ? 0 : word.length < 8 ? 1 : 2;
   const [found, isUnspaced] = [new Map(), UNSPACED.test(word)];
   // One of these pieces outlives the slips, so most names are passed over at a glance.
   const cut = (at) => Math.round((at * (word.length + 1)) / (slips + 1));
@@ -52,9 +83,11 @@ function bearersOf(word, names) {
     if (isUnspaced ? other.includes(word) : other.startsWith(word)) return START;
     return slips && isNear(word, other, slips) ? MISSPELT : Infinity;
   }
-  for (const name of names) {
-    if (!pieces.some((piece) => name.key.includes(piece))) continue;
-    const [cost, best] = [Math.min(...name.key.split(" ").map(costOf)), found.get(name.id)];
+  for (const at of holding(pieces, names)) {
+    let cost = Infinity;
+    for (const other of names.keys[at].split(" ")) cost = Math.min(cost, costOf(other));
+    if (cost === Infinity) continue;
+    const [name, best] = [names.name(at), found.get(names.ids[at])];
     if (cost < (best?.cost ?? Infinity)) found.set(name.id, { cost, names: [name] });
     else if (cost === best?.cost) best.names.push(name);
   }
@@ -67,8 +100,17 @@ async function findPeople(query) {
   if (numbered)
     return [peopleById.get(Number(numbered))].filter(Boolean).map((person) => ({ person, alias: person.name }));
   const [words, names] = [wordsOf(query), await nameIndex()];
+  const asSpelt = matching(words, names, false);
+  return (asSpelt.some((match) => match.cost <= WHOLE) ? asSpelt : matching(words, names, true)).sort(
+    (one, other) => one.cost - other.cost || other.uses - one.uses,
+  );
+}
+
+function matching(words, names, mayBeMisspelt) {
   const [key, { mentions }] = [words.join(" "), totals()];
-  const bearers = words.map((word) => bearersOf(word, names)).sort((one, other) => one.size - other.size);
+  const bearers = words
+    .map((word) => bearersOf(word, names, mayBeMisspelt))
+    .sort((one, other) => one.size - other.size);
   const matches = [];
   for (const id of bearers[0]?.keys() ?? []) {
     const [person, found] = [peopleById.get(id), bearers.map((each) => each.get(id))];
@@ -86,8 +128,5 @@ async function findPeople(query) {
         : mentions[person.index];
     matches.push({ person, alias: best.alias, cost: isExact ? -1 : sum(found.map((each) => each.cost)), uses });
   }
-  const isSpelledRight = matches.some((match) => match.cost <= WHOLE);
-  return matches
-    .filter((match) => !isSpelledRight || match.cost < MISSPELT)
-    .sort((one, other) => one.cost - other.cost || other.uses - one.uses);
+  return matches;
 }

@@ -20,5 +20,5 @@ def test_a_script_without_spaces_is_searched_inside_its_clauses(tmp_path):
     _, documents = small_table([("a", None, None, "昨天李明华去了市场。"), ("b", None, None, "今天下雨。")])
     save_texts(documents, tmp_path / "texts.sqlite")
     with closing(sqlite3.connect(tmp_path / "texts.sqlite")) as texts:
-        assert browsing.search_texts(texts, "明华") == ["a"]
+        assert browsing.search_texts(texts, "明华") == [1]
         assert browsing.hits(texts, "a", "明华")[0][:3] == ("昨天李", "明华", "去了市场。")

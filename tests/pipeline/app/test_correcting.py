@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from entitydb import load
 from tests.pipeline.app.browser import open_person, press, run_town
 from tests.tasks.command import rows
 
@@ -135,6 +136,28 @@ def test_review_takes_one_key_for_each_answer_and_never_asks_again(page, town, f
     page.reload()
     expect(page.locator("main")).to_contain_text("No question is left")
     expect(page.locator("main")).to_contain_text("about 0 of")
+
+
+def test_a_list_takes_a_key_for_its_wrong_entry_and_one_for_all_the_others(page, town, folder):
+    row = {name: int(entity_id) for entity_id, (name, _) in people(town).items()}
+    entries = [
+        {"row": row["Ilse White"], "alias": "White", "others": []},
+        {"row": row["Corin Halvorne"], "alias": "Halvorne", "others": [row["Ilse Halvorne"]]},
+        {"row": row["Orla Vennick"], "alias": "Vennick", "others": []},
+    ]
+    lists = [[entry | {"documents": [], "mentions": 3} for entry in entries]]
+    page.route("**/review", lambda route: route.fulfill(json={"links": 9, "wrong": 1, "left": 1, "lists": lists}))
+    press(page, "Review", "link")
+    for key, shown in [("1", "Are all these"), ("b", "Who is “White”"), ("2", "where Ilse Halvorne sang")]:
+        expect(page.locator(".question")).to_contain_text(shown)
+        page.keyboard.press(key)
+    done(page, "3 mentions moved")
+    expect(page.locator(".entries > li")).to_have_count(2)
+    page.locator("main[aria-busy]").wait_for(state="detached")
+    page.keyboard.press("y")
+    done(page, "These are right: “White” of Ilse White; “Vennick” of Orla Vennick")
+    assert moved(town, folder) == [(f"bare{number}", "Halvorne", "Ilse Halvorne") for number in range(3)]
+    assert [row["Orla Vennick"], "Vennick"] in load(folder).history["confirmed"]
 
 
 def test_another_tab_sees_a_decision_and_adds_to_it(page, visit, town, folder):
