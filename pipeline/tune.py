@@ -1,9 +1,10 @@
-"""Fits the default model's weights to labelled corpora: `python -m pipeline.tune FOLDER`, which holds `gold/`."""
+"""Fits the default model's weights and constants: `python -m pipeline.tune FOLDER`, which holds `gold/`."""
 
 import csv
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,21 +19,29 @@ from entitydb.features.calibration import calibration_features
 from entitydb.features.groups import commonest, gather, numbered
 from entitydb.features.links import Links
 from entitydb.mention import Mention
-from entitydb.model.default.model import WEIGHTS, Candidates, softmax, weigh
+from entitydb.model.default.model import CONSTANT, WEIGHTS, Candidates, fitted_weights, softmax, weigh
 from entitydb.model.default.posterior import earliness, judge, sample_posterior
+from entitydb.model.default.sampler import settle
 from pipeline.epochs import bucket
+from pipeline.evaluate.b_cubed import Answer, b_cubed
+from pipeline.extract.choice import DEFAULT_TAGGER
 from pipeline.extract.extraction import extract
 from pipeline.prune import prune
 
 Weights = dict[str, float]
 UNLABELLED = -1
 # A weight's prior is wide and about 0, unless the table gives a mean for what the labels hardly show.
-_DEVIATION, _GIVEN_DEVIATION = 2.0, 0.3
+_DEVIATION, _GIVEN_DEVIATION = 1.5, 0.3
 # A corpus counts for the square root of its size, and one of this many mentions counts in full.
 _USUAL_SIZE = 2000
+# Organisations, places and made namesakes have features of their own, and should hardly move the others.
+_LESSER_SHARE = 0.3
 _ALIAS_CREDIT = 0.6
 # A choice that many mentions hang on counts for more, but not for as many choices.
 _SIZE_POWER = 0.7
+_STEP, _NOISE = 1.5, 0.0005
+# Only johnsmith has many namesakes, so more are made. They would teach the probabilities a false rate.
+_MADE_NAMESAKES = {"dwie.en": ("John", "Brown", 30), "aida": ("James", "Smith", 30), "ecbplus": ("Mary", "Jones", 12)}
 
 
 class Labelled(NamedTuple):
@@ -43,6 +52,7 @@ class Labelled(NamedTuple):
     mentions: list[Mention]
     people: np.ndarray
     entity_type: str = "PER"
+    made: bool = False
 
     @property
     def texts(self) -> list[tuple[str, str]]:
@@ -68,8 +78,8 @@ def prepared(found: list[Mention]) -> list[Mention]:
     return list(bucket(lambda: pruned)[0])
 
 
-def label(source: str, documents: list[Document], entity_type: str = "PER") -> Labelled:
-    found = extract(documents, tagger="given", entity_type=entity_type)
+def label(source: str, documents: list[Document], entity_type: str = "PER", tagger: str = "given") -> Labelled:
+    found = extract(documents, tagger=tagger, entity_type=entity_type)
     mentions = prepared([mention for mention in found if mention.name.words])
     spans = {each.id: [span for span in each.mentions or () if span.type == entity_type] for each in documents}
 
@@ -80,6 +90,23 @@ def label(source: str, documents: list[Document], entity_type: str = "PER") -> L
         return longest.entity if longest else None
 
     return Labelled(source, documents, mentions, numbered([None, *map(person, mentions)])[1:] - 1, entity_type)
+
+
+def with_namesakes(corpus: Labelled, given: str, surname: str, count: int) -> Labelled:
+    """The documents of some people who recur, all of them now called by one name."""
+    people = corpus.people.tolist()
+    full = {(who, each.doc_id) for who, each in zip(people, corpus.mentions, strict=True) if len(each.name.words) > 1}
+    ranked = [who for who, _ in Counter(who for who, _ in sorted(full) if who != UNLABELLED).most_common()]
+    chosen = set(ranked[: 3 * count : 3])
+    ids = {doc_id for who, doc_id in full if who in chosen}
+    kept = [at for at, mention in enumerate(corpus.mentions) if mention.doc_id in ids]
+
+    def renamed(mention: Mention) -> Mention:
+        return mention._replace(text=" ".join([*mention.name.titles, *[given][: len(mention.name.words) - 1], surname]))
+
+    mentions = [renamed(corpus.mentions[at]) if people[at] in chosen else corpus.mentions[at] for at in kept]
+    documents = [each for each in corpus.documents if each.id in ids]
+    return Labelled(corpus.source, documents, mentions, corpus.people[kept], made=True)
 
 
 def labelled_corpora(folder: Path) -> Iterator[Labelled]:
@@ -93,10 +120,16 @@ def labelled_corpora(folder: Path) -> Iterator[Labelled]:
     for path in (*sorted(gold.glob("wide/*.jsonl.gz")), *others):
         documents, source = read(path), path.name.removesuffix(".jsonl.gz")
         if any(span.entity for document in documents for span in document.mentions or ()):
-            yield label(source, documents)
-        if source == "johnsmith":
-            # The only labelled namesakes have a common name, but namesakes can have any.
-            yield label(source, [each._replace(text=each.text.replace("Smith", "Skarn")) for each in documents])
+            yield (corpus := label(source, documents))
+        if source in _MADE_NAMESAKES:
+            yield with_namesakes(corpus, *_MADE_NAMESAKES[source])
+        if source == "johnsmith":  # namesakes can have any name
+            renamed = [each._replace(text=each.text.replace("Smith", "Skarn")) for each in documents]
+            yield label(source, renamed)._replace(made=True)
+        if source == "blogs2008":  # among all its posts, the famous are as famous as in a user's corpus
+            by_id = {document.id: document for document in documents}
+            posts = read(folder / "corpora" / source / "posts.jsonl")
+            yield label(source, [by_id.get(post.id, post) for post in posts], tagger=DEFAULT_TAGGER)
         if source == "aida":
             yield from (label(source, documents, entity_type) for entity_type in ("ORG", "LOC"))
     novels = (label("litbank", [document]) for document in read(gold / "litbank.train.jsonl.gz"))
@@ -197,25 +230,54 @@ def _matrix(choices: Choices, names: list[str]) -> coo_array:
 def tuner(corpora: Sequence[Labelled]) -> Callable[[str], Weights]:
     """Returns a function that fits the weights to all corpora but those of one source, or of none if given ""."""
     table = _read_table()
-    means = {name: float(row["prior"] or 0) for name, row in table.items()}
+    means = {name: float(row["prior"]) for name, row in table.items() if row["prior"]}
+    constants = {name: value for name, value in fitted_weights().items() if name.startswith(CONSTANT)}
     sizes: Counter[tuple[str, str]] = Counter()
     for corpus in corpora:
-        sizes[corpus.source, corpus.entity_type] += int(np.sum(corpus.people != UNLABELLED))
-    data = [
-        (corpus.links(), corpus.people, (_USUAL_SIZE / max(sizes[corpus.source, corpus.entity_type], 500)) ** 0.5)
-        for corpus in corpora
-    ]
+        sizes[corpus.source, corpus.entity_type] += int(np.sum(corpus.people != UNLABELLED)) * (not corpus.made)
+
+    def scale(corpus: Labelled) -> float:
+        share = 1 if corpus.entity_type == "PER" and not corpus.made else _LESSER_SHARE
+        return share * (_USUAL_SIZE / max(sizes[corpus.source, corpus.entity_type], 500)) ** 0.5
+
+    def fitted(examples: list[Choices], source: str, start: Weights) -> Weights:
+        kept = [each for each, corpus in zip(examples, corpora, strict=True) if corpus.source != source]
+        return maximise(kept, means, start)
+
+    data = [(corpus.links(), corpus.people, scale(corpus)) for corpus in corpora]
     linking = [link_choices(*each) for each in data]
-    weights = means | maximise(linking, means, {name: float(row["weight"]) for name, row in table.items()})
-    judging = [calibration_choices(*each, weights) for each in data]
-    weights |= maximise(judging, means, weights)
+    weights = fitted(linking, "", fitted_weights())
+    linker = cache(lambda source: means | fitted(linking, source, weights) if source else means | weights)
+    # Probabilities must hold on unseen text, so they are fitted to tables whose weights have not seen their corpus.
+    judging = [
+        calibration_choices(links, people, share * (not corpus.made), linker(corpus.source))
+        for (links, people, share), corpus in zip(data, corpora, strict=True)
+    ]
+    return lambda source: constants | linker(source) | fitted(judging, source, fitted_weights())
 
-    def without(source: str) -> Weights:
-        kept = [at for at, corpus in enumerate(corpora) if corpus.source != source]
-        found = [maximise([examples[at] for at in kept], means, weights) for examples in (linking, judging)]
-        return means | found[0] | found[1]
 
-    return without
+def search_constants(corpora: Sequence[Labelled]) -> None:
+    """Moves each constant of the model, in place, for as long as that raises the mean B-cubed by more than noise."""
+    table = fitted_weights()
+
+    def b3(corpus: Labelled) -> float:
+        links = corpus.links()
+        graph = weigh(links.candidates, links.node_traits, table)
+        pairs = zip(corpus.people.tolist(), settle(graph)[links.node].tolist(), strict=True)
+        found = b_cubed([Answer("", str(person), str(row)) for person, row in pairs if person != UNLABELLED])
+        return found["f1"] if found else 0
+
+    def tried(name: str, value: float) -> float:
+        table[name] = value
+        return float(np.mean([b3(corpus) for corpus in corpora]))
+
+    best = float(np.mean([b3(corpus) for corpus in corpora]))
+    for name in [name for name in table if name.startswith(CONSTANT)]:
+        for step in (_STEP, 1 / _STEP):
+            while (found := tried(name, (kept := table[name]) * step)) > best + _NOISE:
+                best = found
+            table[name] = kept
+            print(f"{name} is {kept:.4g}. At {kept * step:.4g}, B-cubed changes by {found - best:+.4f}.", flush=True)
 
 
 def _read_table() -> dict[str, dict[str, str]]:
@@ -225,12 +287,19 @@ def _read_table() -> dict[str, dict[str, str]]:
 
 def save_weights(weights: Weights) -> None:
     priors = {name: row["prior"] for name, row in _read_table().items()}
-    lines = [(name, f"{weight:.3f}", priors.get(name, "")) for name, weight in sorted(weights.items()) if weight]
+    lines = [(name, f"{weight:.4g}", priors.get(name, "")) for name, weight in sorted(weights.items()) if weight]
     with WEIGHTS.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file, lineterminator="\n").writerows([("feature", "weight", "prior"), *lines])
+
+
+def main(folder: Path) -> None:
+    corpora = list(labelled_corpora(folder))
+    fitted_weights().update(tuner(corpora)(""))
+    search_constants([each for each in corpora if each.entity_type == "PER" and each.source != "litbank"])
+    save_weights(tuner(corpora)(""))
 
 
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
-    save_weights(tuner(list(labelled_corpora(Path(sys.argv[1]))))(""))
+    main(Path(sys.argv[1]))

@@ -1,14 +1,14 @@
 """Features that turn the posterior's share into a probability that holds on real text.
 
 The posterior is blind to what shares no word, such as a pen name, and to errors of its own weights. How often those
-strike depends on the kind of name, of row and of corpus.
+strike depends on the kind of name and of row.
 """
 
 from collections.abc import Mapping
 
 import numpy as np
 
-from entitydb.features.groups import FULL, LETTERS, TITLED
+from entitydb.features.groups import FULL, TITLED
 from entitydb.features.links import Links
 from entitydb.model.default.model import Features, score
 
@@ -17,39 +17,37 @@ _LEAST_DOUBT = 0.004
 
 def calibration_features(links: Links, rows: np.ndarray, right: np.ndarray) -> Features:
     """For each mention. `rows` has each node's row, and `right` the share of samples in which that is right."""
-    corpus, aliases = links.corpus, links.aliases
-    alias, row, share = links.groups.alias[corpus.group], rows[links.node], right[links.node]
-    fresh, kind = links.groups.fresh[corpus.group], aliases.kind[alias]
-    size = np.maximum(np.bincount(row, fresh)[row], 1)
-    unnamed = np.bincount(row, kind == FULL)[row] == 0
-    orphan = (kind != FULL) & ~links.introduced[corpus.group]
-    odds, ones = np.log((share + _LEAST_DOUBT) / (1 - share + _LEAST_DOUBT)), np.ones(len(row))
-    ordinary = np.array([corpus.surroundings.is_ordinary(name.words[-1].text) for name in aliases.names])[alias]
-    listed = np.array([links.lexicon.census(name.words[0].key).given > 0 for name in aliases.names])[alias]
-    ragged = np.array([not first.text.istitle() or "\n" in first.text for first in aliases.firsts])[alias]
-    familiar = (
-        (links.given[alias] > 0) | (kind == LETTERS) | np.array([name.title.kin for name in aliases.names])[alias]
-    )
-    small = 1 / np.sqrt(size)
+    corpus, aliases, pairs = links.corpus, links.aliases, links.pairs
+    alias, row, share = links.groups.alias[corpus.group], rows[links.node].astype(np.int64), right[links.node]
+    fresh, kind, word = links.groups.fresh[corpus.group], aliases.kind[alias], aliases.sets.words[alias, 1]
+
+    def among(keys: np.ndarray, counted: np.ndarray = fresh) -> np.ndarray:
+        """How many mentions have each one's key."""
+        places = np.unique(keys, return_inverse=True)[1]
+        return np.bincount(places, counted)[places]
+
+    size, lasts = among(row).clip(1), [name.words[-1] for name in aliases.names]
+    small, orphan = 1 / np.sqrt(size), (kind != FULL) & ~links.introduced[corpus.group]
+    apart = np.tile(rows[pairs.sources] != rows[pairs.targets], 2)
+    variants = np.array([len(links.lexicon.variants.get(last.key, ())) for last in lasts])
     found = {
-        ": small row of ordinary word": ordinary * small,
-        ": small row with given name": listed * small * (kind == FULL),
-        ": small row of ragged text": ragged * small,
-        ": share of row": np.log(np.bincount(alias, fresh)[alias].clip(1, size) / size),
-        ": bearers": links.bearers[alias],
-        "": ones,
-        ": posterior's odds": odds,
+        "": np.ones(len(row)),
+        ": posterior's odds": np.log((share + _LEAST_DOUBT) / (1 - share + _LEAST_DOUBT)),
         ": posterior's share": share,
-        ": size of row": np.log(size),
-        ": size of row with no full name": unnamed * np.log(size),
-        ": row has only a familiar name": unnamed & familiar,
         ": lone": kind >= TITLED,
-        ": orphan": orphan,
-        ": orphan's bearers": orphan * links.bearers[alias],
+        ": bearers": links.bearers[alias],
         ": documents": np.log(aliases.documents[alias]),
         ": one of several stories": links.stories[alias] > 1,
-        ": habit": ones * links.habit,
-        ": small row in noisy corpus": links.lexicon.slip_rate / np.sqrt(size),
+        ": like names in other rows": np.log1p(np.bincount(np.r_[pairs.sources, pairs.targets], apart, links.size))[
+            alias
+        ],
+        ": share of row": np.log(among(alias).clip(1, size) / size),
+        ": row's share of word": among(word << 32 | row).clip(1) / among(word).clip(1),
+        ": row's share of orphans": among(row, fresh & orphan) / size,
+        ": size of row": np.log(size),
+        ": small row of lone word": small * (kind >= TITLED),
+        ": small row of ordinary word": small * np.array([corpus.is_ordinary(last.text) for last in lasts])[alias],
+        ": small row's variants": small * np.log1p(variants)[alias],
     }
     return ((f"right{name}", values) for name, values in found.items())
 

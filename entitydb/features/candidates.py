@@ -164,7 +164,7 @@ def _stated(corpus: Corpus) -> np.ndarray:
     """The pairs of groups that the text joins. A lone word there stands for the fuller name in its document."""
     groups, names = corpus.groups, corpus.aliases.names
     found = set()
-    stated = corpus.group[np.array(corpus.surroundings.stated, np.int64).reshape(-1, 2)]
+    stated = corpus.group[corpus.surroundings.pairs("stated")]
     present = defaultdict(list)
     for group in np.flatnonzero(np.isin(groups.document, groups.document[stated])).tolist():
         present[groups.document[group]].append(group)

@@ -7,20 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from entitydb.features.context import Surroundings, describe_documents, read_surroundings
+from entitydb.features.context import Surroundings, read_surroundings
+from entitydb.features.stories import find_stories, may_have_namesakes
+from entitydb.features.topics import describe_documents, terms_of
 from entitydb.mention import Mention
-from entitydb.model.similarity import Documents, Sets, compare_sets
-from entitydb.names.census import commonness
+from entitydb.model.default.model import constant
+from entitydb.model.similarity import Documents, Sets
 from entitydb.names.parts import Name
 
-_STORY_COSINE = 0.02
-# A document with fewer distinct words says too little to set a namesake apart.
-_FEWEST_STORY_TERMS = 30
-_MOST_CLUSTERED = 200
-# The least share of one person's documents that open a story, and how many documents a name needs to show its own.
-_ROAMING, _ROAMING_WEIGHT = 0.015, 20
-# A name may have namesakes if this share of people bear it and it is a little scattered, or if it is very scattered.
-_COMMON_NAME, _LITTLE_SCATTER, _MUCH_SCATTER, _MANY_STORIES = 1e-5, 1.3, 3.0, 5
 FULL, WITH_INITIALS, TITLED, BARE, LETTERS = range(5)
 
 
@@ -51,7 +45,10 @@ class Groups(NamedTuple):
 
 
 class Corpus(NamedTuple):
-    """`group` and `start` have each mention's. A name outside the text, such as a sender's, starts before it."""
+    """`group` and `start` have each mention's. A name outside the text, such as a sender's, starts before it.
+
+    `vocabulary` has the terms outside names, in order.
+    """
 
     aliases: Aliases
     groups: Groups
@@ -59,6 +56,13 @@ class Corpus(NamedTuple):
     start: np.ndarray
     surroundings: Surroundings
     documents: Documents
+    vocabulary: np.ndarray
+
+    def is_ordinary(self, word: str) -> bool:
+        """Whether the texts also have the word in lower case."""
+        if not len(self.vocabulary) or word.lower() == word.upper() or not len(terms := terms_of(word.lower())):
+            return False
+        return bool(self.vocabulary.take(self.vocabulary.searchsorted(terms[0]), mode="clip") == terms[0])
 
 
 def numbered(items: Iterable[Hashable]) -> np.ndarray:
@@ -113,13 +117,15 @@ def gather(
     document = numbered(mention.doc_id for mention in mentions)
     fresh = np.array([not mention.repeated for mention in mentions])
 
-    surroundings = read_surroundings(mentions, texts, first_term := int(ends.max()) + 1)
+    surroundings = read_surroundings(mentions, names, texts)
     if not topics:
         surroundings.terms.clear()
     firsts = [mentions[at] for at in np.unique(document, return_index=True)[1].tolist()]
-    owners, words = np.divmod(np.unique(document[:, None] * first_term + ends), first_term)
-    documents = describe_documents(firsts, np.split(words, np.flatnonzero(np.diff(owners)) + 1), surroundings.terms)
-    telling = np.array([len(surroundings.terms.get(each.doc_id, [()])[0]) >= _FEWEST_STORY_TERMS for each in firsts])
+    owners, words = np.divmod(np.unique(document[:, None] << 32 | ends), 1 << 32)
+    named = np.split(words, np.flatnonzero(np.diff(owners)) + 1)
+    documents, vocabulary = describe_documents(firsts, named, surroundings.terms)
+    telling = np.array([len(surroundings.terms.get(each.doc_id, [()])[0]) for each in firsts])
+    telling = telling >= constant("terms that tell a story")
     surroundings.terms.clear()
 
     # Whoever signs a document may write on any topic.
@@ -127,12 +133,11 @@ def gather(
     topical = (kind <= WITH_INITIALS) & telling[document] & np.isin(place, place[fresh])
     topical &= ~np.isin(place, place[surroundings.signs]) & np.array([not each.handle for each in mentions])
     story = np.zeros(len(mentions), np.int64)
-    story[topical] = _stories(alias[topical], document[topical], ends[topical], documents)
+    story[topical] = find_stories(alias[topical], document[topical], ends[topical], documents)
     first = np.unique(alias, return_index=True)[1]
-    doubted = _may_have_namesakes(
-        [names[at] for at in first.tolist()], alias, story, _documents_of(alias, document, topical)
-    )
-    story *= doubted[alias]
+    stories, told = np.ones(len(first)), _documents_of(alias, document, topical)
+    np.maximum.at(stories, alias, 1 + story)
+    story *= may_have_namesakes([names[at] for at in first.tolist()], ends[first, 1], stories, told)[alias]
 
     _, first, alias_in_story = np.unique(alias * (story.max() + 1) + story, return_index=True, return_inverse=True)
     whole = _documents_of(alias, document, fresh)[alias[first]]
@@ -163,7 +168,7 @@ def gather(
         np.maximum(own[order], 1),
         Sets(members, groups.document[groups.fresh], ends[first]),
     )
-    return Corpus(aliases, groups, group, start, surroundings, documents)
+    return Corpus(aliases, groups, group, start, surroundings, documents, vocabulary)
 
 
 def _documents_of(alias: np.ndarray, document: np.ndarray, fresh: np.ndarray) -> np.ndarray:
@@ -175,50 +180,3 @@ def _groups(alias: np.ndarray, document: np.ndarray, start: np.ndarray, fresh: n
     starts = np.full(len(places), start.max())
     np.minimum.at(starts, group, start)
     return Groups(*np.divmod(places, 1 << 32), starts, np.bincount(group), np.bincount(group, fresh) > 0), group
-
-
-def _stories(alias: np.ndarray, document: np.ndarray, words: np.ndarray, documents: Documents) -> np.ndarray:
-    """Each mention's story among those of its alias, numbered from the largest."""
-    places, first, place = np.unique(alias << 32 | document, return_index=True, return_inverse=True)
-    singly = Sets(np.arange(len(places) + 1), document[first], words[first])
-    story = np.zeros(len(places), np.int64)
-    for members in np.split(np.arange(len(places)), np.flatnonzero(np.diff(places >> 32)) + 1):
-        if len(members) > 1:
-            story[members] = _cluster(members, singly, documents)
-    return story[place]
-
-
-def _may_have_namesakes(names: list[Name], alias: np.ndarray, story: np.ndarray, documents: np.ndarray) -> np.ndarray:
-    """Whether each name turns up in new stories more readily than those of other families do.
-
-    A famous person is in many stories, but in few for so many documents.
-    """
-    further, repeats = np.zeros(len(names)), (documents - 1).clip(0)
-    np.maximum.at(further, alias, story)
-    surname, rates = numbered(name.words[-1].key for name in names), further / repeats.clip(1)
-    others, total = ((each.sum() - np.bincount(surname, each))[surname] for each in (repeats > 0, rates))
-    usual = (total + _ROAMING / 2) / (others + 0.5) + _ROAMING
-    scatter = (further / usual + _ROAMING_WEIGHT) / (repeats + _ROAMING_WEIGHT)
-    doubted = (scatter >= _MUCH_SCATTER) & (further >= _MANY_STORIES)
-    for at in np.flatnonzero(scatter >= _LITTLE_SCATTER).tolist():
-        doubted[at] |= (
-            commonness(names[at].words[0].key).given * commonness(names[at].words[-1].key).surname >= _COMMON_NAME
-        )
-    return doubted
-
-
-def _cluster(members: np.ndarray, singly: Sets, documents: Documents) -> np.ndarray:
-    """By average link. Of very many documents a sample is clustered, and each other follows the one most like it."""
-    stride = len(members) // _MOST_CLUSTERED + 1
-    sample = members[::stride]
-    pairs = np.repeat(members, len(sample)), np.tile(sample, len(members))
-    cosines = compare_sets(documents, singly, singly, *pairs)[:, 1].reshape(len(members), len(sample))
-    distances = np.maximum(1 - cosines[::stride][np.triu_indices(len(sample), 1)], 0)
-    if distances.max() <= 1 - _STORY_COSINE:
-        return np.zeros(len(members), np.int64)
-    from scipy.cluster.hierarchy import average, fcluster
-
-    labels = fcluster(average(distances), 1 - _STORY_COSINE, "distance") - 1
-    cosines[np.arange(0, len(members), stride), np.arange(len(sample))] = 2
-    labels = labels[cosines.argmax(axis=1)]
-    return np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels]

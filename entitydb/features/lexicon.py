@@ -1,5 +1,6 @@
 """The words of a corpus's names: how many people bear each, and which can stand for which."""
 
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache, lru_cache
@@ -11,6 +12,7 @@ import numpy as np
 from rapidfuzz.distance import OSA, Prefix
 
 from entitydb.features.groups import Corpus
+from entitydb.model.default.model import constant
 from entitydb.names import variants
 from entitydb.names.census import UNLISTED, Commonness, commonness
 from entitydb.names.inflection import SHORTEST_STEM, Inflection
@@ -18,17 +20,13 @@ from entitydb.names.language import language
 from entitydb.names.parts import Word
 
 Values = dict[str, float]
-# The census counts as this many more of the corpus's people.
-_CENSUS_WEIGHT = 3000
-# Beside a word with more partners than this, two alike words are as likely two people's.
-_MOST_PARTNERS = 11
 
 
 class Lexicon:
     """`partners` has the stems of the words that each word makes a full name with, and `variants` those like it."""
 
     def __init__(self, corpus: Corpus, *, person: bool, learned: Mapping[str, Any]) -> None:
-        self.person, self._surroundings = person, corpus.surroundings
+        self.person, self._corpus = person, corpus
         self.census: Callable[[str], Commonness] = cache(commonness) if person else lambda _: UNLISTED
         self.relate, self.bearers, self.is_label = (
             lru_cache(1 << 16)(self._relate),
@@ -47,6 +45,7 @@ class Lexicon:
             together,
             self._nicknames,
             variants.misspellings(self.documents | dict.fromkeys(broken)),
+            variants.homophones(self.documents),
             variants.clippings(self.documents),
             variants.inflections(self.documents, self.inflection),
         ):
@@ -72,7 +71,8 @@ class Lexicon:
                 beside[other[: SHORTEST_STEM + 1]].add(word)
         for alias, document in zip(corpus.groups.alias.tolist(), corpus.groups.document.tolist(), strict=True):
             in_document[document].update(keys[alias])
-        few = (words for words in beside.values() if 1 < len(words) <= _MOST_PARTNERS)
+        # Beside a word with many partners, two alike words are as likely two people's.
+        few = (words for words in beside.values() if 1 < len(words) <= constant("partners of a shared word"))
         alike = (
             {pair for words in sets for pair in variants.alike_among(words)} for sets in (in_document.values(), few)
         )
@@ -80,12 +80,12 @@ class Lexicon:
 
     def _bearers(self, key: str) -> float:
         """The log of how many people are likely to have the word in their names."""
-        census = self.census(key)
-        return log(max(len(self.partners.get(key, ())), 1) + _CENSUS_WEIGHT * (census.given + census.surname))
+        census, people = self.census(key), constant("people that the census counts as")
+        return log(max(len(self.partners.get(key, ())), 1) + people * (census.given + census.surname))
 
     def _is_label(self, word: Word) -> bool:
         """Whether a word may be a title or an epithet that the language's file lacks."""
-        return self.person and not self.census(word.key).given and self._surroundings.is_ordinary(word.text)
+        return self.person and not self.census(word.key).given and self._corpus.is_ordinary(word.text)
 
     def _is_slip(self, one: str, other: str) -> bool:
         rarer = min(one, other, key=self.documents.__getitem__)
@@ -101,21 +101,41 @@ class Lexicon:
             return 0.9, {"piece": 1}
         if (min(one, two), max(one, two)) in self._nicknames:
             return 0.8, {"nickname": 1}
-        edits, longest, stem = OSA.distance(one, two), max(len(one), len(two)), Prefix.similarity(one, two)
-        shortest = len(one) + len(two) - longest
-        is_clipping = stem >= SHORTEST_STEM and (stem == shortest or (stem == shortest - 1 and 2 * stem > longest))
-        if not (support := self.inflection.support(one, two)) and not is_clipping and 2 * edits >= shortest:
+        edits, stem = OSA.distance(one, two), Prefix.similarity(one, two)
+        (shortest, shorter), longest = min((len(one), word.text), (len(two), other.text)), max(len(one), len(two))
+        if stem == shortest and shorter.endswith("."):
+            return 0.75, {"abbreviation": 1}
+        support, sounds = self.inflection.support(one, two), OSA.distance(variants.sound(one), variants.sound(two))
+        is_clipping = longest > shortest and stem >= max(SHORTEST_STEM, shortest - 1) + (
+            2 * stem <= longest > stem + 4 and stem < shortest
+        )
+        if not (
+            support or is_clipping or 2 * edits < shortest or (not sounds and shortest >= variants.SHORTEST_VARIANT)
+        ):
             return None
-        values: Values = {"variant of listed words": self.census(one) != UNLISTED != self.census(two)}
+        values: Values = {"variant in another script": _is_latin(word.text) != _is_latin(other.text)}
         inflected, rarer = self.inflected_share, log(max(min(self.documents[one], self.documents[two]), 1))
+        if not sounds and longest > variants.SHORTEST_VARIANT and variants.spelling(one) == variants.spelling(two):
+            return 0.9, values | {"respelling": 1}
+        values |= {"variant of listed words": self.census(one) != UNLISTED != self.census(two)}
+        values |= {"variant sounds alike": not sounds}
         if support:
             return 0.85, values | {"ending": 1, "ending's stems": log(support), "ending in inflected corpus": inflected}
         if is_clipping:
-            return 0.7, values | {"clipping": 1, "clipping's documents": rarer, "ending in inflected corpus": inflected}
+            values |= {"clipping": 1, "clipping's stem": log(stem / 4)}
+            return 0.7, values | {"ending in inflected corpus": inflected}
         values |= {"slip": 1, "slip's edits": log(edits), "slip's length": log(longest / 6), "slip's documents": rarer}
-        values |= {"slip in first letter": not stem, "slip doubles letter": set(one) == set(two)}
+        values |= {
+            "slip's sounds": log(1 + sounds),
+            "slip in first letter": not stem,
+            "slip in last letter": stem == longest - 1,
+        }
         values |= {"slip in noisy corpus": self.slip_rate, "slip in inflected corpus": inflected}
-        return 0.8 * (1 - edits / longest), values
+        return 0.8 * max(1 - edits / longest, 0.1), values
+
+
+def _is_latin(text: str) -> bool:
+    return not text[-1].isalpha() or "LATIN" in unicodedata.name(text[-1], "")
 
 
 def joined(words: Iterable[Word]) -> str:

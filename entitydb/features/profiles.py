@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from entitydb.features.candidates import find_candidates
+from entitydb.features.candidates import find_candidates, join
 from entitydb.features.groups import BARE, TITLED, WITH_INITIALS, Corpus, commonest, numbered
 from entitydb.features.lexicon import Lexicon
-from entitydb.names.language import language
+from entitydb.names.language import Language, language
 from entitydb.names.parts import Name
 
 _LOOSE_MATCHES = ("slip", "clipping", "one word shared", "changes first", "changes last", "part of acronym")
-_OTHER_ENDS = ("adds first", "adds last", "drops first", "drops last", "initial", "reordered")
+_OTHER_ENDS = ("adds first", "adds last", "drops first", "drops last", "initial", "abbreviation", "reordered")
 _GENERATIONS = ("own generation", "no generation")
 _SIGN = {"f": 1, "m": -1, "": 0}
 
@@ -40,6 +40,7 @@ class Profiles:
         self.learned = {key: learned.get(key, value) for key, value in habits.items()} | self.lexicon.learned()
         self.habit = self.learned["introductions"]
 
+        self._middles = self._telling_middles()
         self.family = self._families()
         self.fame = np.bincount(self.family, np.diff(self.aliases.sets.starts))[self.family].clip(
             self.aliases.documents
@@ -49,7 +50,10 @@ class Profiles:
         self.marital = [
             "married" if name.title.spouse else "single" * name.title.unmarried for name in self.aliases.names
         ]
-        self.group_pronouns = np.tanh(np.bincount(corpus.group, corpus.surroundings.pronouns))
+        # Among many uses, some are followed by a pronoun for somebody else.
+        pronouns = corpus.surroundings.pronouns
+        balance, total = np.bincount(corpus.group, pronouns), np.bincount(corpus.group, abs(pronouns))
+        self.group_pronouns = np.tanh(balance) * abs(balance) / total.clip(0.5)
         self.sex = self._sex()
         words = [[word.key for word in name.words if not word.is_initial] for name in self.aliases.names]
         self.bearers = np.array([sum(map(self.lexicon.bearers, own[:1] + own[1:][-1:])) for own in words])
@@ -66,10 +70,16 @@ class Profiles:
         lone = self.groups.fresh & self.lone[self.groups.alias]
         first, last = (self.pairs.column(f"lone for {end}") @ self.shared for end in ("first", "last"))
         return {
-            "aliases": self.size,
             "introductions": log((np.sum(lone & self.introduced) + 5) / (np.sum(lone & ~self.introduced) + 5)),
             "first_words": log((first + 2) / (last + 8)),
         }
+
+    def _telling_middles(self) -> list[str]:
+        """The initial of a middle name that tells two namesakes apart. Another may be a stray word."""
+        keys = (name.key for name in self.aliases.names)
+        middles = [(key[0], key[-2], key[1][0]) if len(key) > 3 else ("", "", "") for key in keys]
+        variety = Counter(each[:2] for each in set(middles))
+        return [each[2] if variety[each[:2]] > 1 else "" for each in middles]
 
     def _families(self) -> np.ndarray:
         """For each alias, the first that plainly has the same two names. They pool their fame, titles and sex."""
@@ -78,8 +88,11 @@ class Profiles:
         one, other = lengths[pairs.sources], lengths[pairs.targets]
         plain = pairs.has("full") & self.close & ~pairs.has(*_OTHER_ENDS, *_GENERATIONS, "changes middle")
         plain &= (one == other) | (np.minimum(one, other) == 2)
+        middles = list(self._middles)
         for source, target in zip(pairs.sources[plain].tolist(), pairs.targets[plain].tolist(), strict=True):
-            family[source] = min(family[source], family[target])
+            own, theirs = middles[source], middles[family[target]]
+            if family[source] == source and (not own or not theirs or own == theirs):
+                family[source], middles[family[target]] = family[target], own or theirs
         return family
 
     def _titles(self, names: Sequence[Name]) -> dict[int, set[str]]:
@@ -94,11 +107,9 @@ class Profiles:
         return {alias: found[family] for alias, family in enumerate(families) if family in found}
 
     def _sex(self) -> np.ndarray:
-        """From -1 for a man to +1 for a woman, by titles, pronouns and the given name of a full name."""
+        """From -1 for a man to +1 for a woman, by titles, pronouns and the given name."""
         shares = [
-            language(first.language).female_share(name.words[0].key)
-            if self.lexicon.person and len(name.words) > 1 and not name.spouse
-            else 0.5
+            _female_share(name, language(first.language)) if self.lexicon.person else 0.5
             for name, first in zip(self.aliases.names, self.aliases.firsts, strict=True)
         ]
         pronouns = np.bincount(self.family[self.groups.alias], self.group_pronouns * self.groups.fresh) / 2
@@ -114,11 +125,7 @@ class Profiles:
         beside = pairs.has(*_GENERATIONS) & pairs.has("full") & often & self.close
         for alias in (*pairs.sources[beside].tolist(), *pairs.targets[beside].tolist()):
             generations[alias] = generations[alias] or "-"
-        # Only a middle name that tells two namesakes apart counts, since another may be a stray word.
-        middles = [(key[0], key[-2], key[1][0]) if len(key := name.key) > 3 else ("", "", "") for name in names]
-        variety = Counter(each[:2] for each in set(middles))
-        telling = [each[2] if variety[each[:2]] > 1 else "" for each in middles]
-        columns = [name.sex for name in names], self.marital, generations, telling
+        columns = [name.sex for name in names], self.marital, generations, self._middles
         return [numbered(["", *column])[1:] for column in columns]
 
     def used_before(self) -> np.ndarray:
@@ -130,6 +137,46 @@ class Profiles:
         uses = np.sort((groups.alias << 32 | order)[groups.fresh])
         return np.searchsorted(uses, sources << 32 | first[self.family[targets]]) - np.searchsorted(uses, sources << 32)
 
-    def capture(self, pair: np.ndarray) -> np.ndarray:
-        """By how much a short name's orphans outnumber the documents of the name that would take them, as a log."""
-        return np.log((self.orphans[self.pairs.sources[pair]] + 1) / (self.fame[self.pairs.targets[pair]] + 1)).clip(0)
+    def joined(self, joint: str) -> np.ndarray:
+        """For each pair, how often the text joins the two families in this way, for each of the source's documents."""
+        ends = self.family[self.groups.alias[self.corpus.group[self.corpus.surroundings.pairs(joint)]]]
+        seen = np.sort((ends.max(axis=1) << 32 | ends.min(axis=1))[ends[:, 0] != ends[:, 1]])
+        one, other = self.family[self.pairs.sources], self.family[self.pairs.targets]
+        wanted = np.maximum(one, other) << 32 | np.minimum(one, other)
+        times = np.searchsorted(seen, wanted, "right") - np.searchsorted(seen, wanted)
+        return np.minimum(times / self.aliases.documents[self.pairs.sources], 1)
+
+    def beside_other_word(self) -> np.ndarray:
+        """For a lone word and a full name, the word's documents in which the name's other end stands alone too."""
+        groups, pairs, ends = self.groups, self.pairs, self.aliases.sets.words
+        pair = np.flatnonzero(pairs.has("lone for first", "lone for last"))
+        other = np.where(pairs.has("lone for first"), ends[pairs.targets, 1], ends[pairs.targets, 0])
+        owner, group = join(pairs.sources[pair], groups.alias, len(groups.alias))
+        pair, found = pair[owner], np.zeros(len(owner), bool)
+        for sex in (-1, 1):
+            alone = self.lone[groups.alias] & (self.titled_sex[groups.alias] != -sex)
+            present = np.isin(
+                other[pair] << 32 | groups.document[group], (ends[groups.alias, 0] << 32 | groups.document)[alone]
+            )
+            found |= present & (sex * self.sex[pairs.targets[pair]] >= 0)
+        return np.bincount(pair, found & groups.fresh[group], len(pairs.sources))
+
+    def capture(self) -> np.ndarray:
+        """By how much a short name's orphans outnumber the documents of its best-known bearer, as a log.
+
+        It is the same for all its bearers, since it must never favour the rarest of them.
+        """
+        best = self.best_fame()
+        return (best > 0) * np.log((self.orphans + 1) / (best + 1)).clip(0)
+
+    def best_fame(self) -> np.ndarray:
+        """That of the best-known full name that each alias is close to."""
+        (sources, targets, _), best = self.pairs, np.zeros(self.size)
+        np.maximum.at(best, sources, self.fame[targets] * (self.close & ~self.lone[targets]))
+        return best
+
+
+def _female_share(name: Name, known: Language) -> float:
+    key = name.words[0].key
+    is_given = len(name.words) > 1 or (not name.titles and known.is_given_name(key))
+    return known.female_share(key) if is_given and not name.spouse else 0.5

@@ -48,14 +48,12 @@ def run_chains(
     keep: Container[int],
     seed: int,
     workers: int = 1,
-    stop: Callable[[list[Chain[SamplerT]]], bool] | None = None,
     checkpoint: Checkpoint | None = None,
     on_progress: Progress | None = None,
 ) -> list[Chain[SamplerT]]:
     """Bring every chain to each sweep count in `rounds` in turn, and keep a sample at those also in `keep`.
 
-    After a round, `stop` sees all the chains and may end the run. `on_progress` gets the sweeps done and the
-    most that there can be. Chains share nothing, so the result does not depend on `workers`.
+    `on_progress` gets the sweeps done and their total. Chains share nothing, so `workers` cannot change the result.
     """
     streams = np.random.SeedSequence(seed).spawn(len(samplers))
     chains = [Chain(sampler, np.random.default_rng(stream)) for sampler, stream in zip(samplers, streams, strict=True)]
@@ -68,8 +66,6 @@ def run_chains(
                 round_done.result()
             if on_progress:
                 on_progress(last, rounds[-1])
-            if stop and stop(chains):
-                break
             if checkpoint and time.monotonic() - saved_at >= checkpoint.seconds:
                 checkpoint.save([_saved(chain) for chain in chains])
                 saved_at = time.monotonic()

@@ -4,15 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from entitydb.model.default.model import constant
 from entitydb.model.jit import kernel
 
 # A set of documents is known by this many of them, which keeps the work linear.
 _MOST_COMPARED = 24
-_MONTH = 30.0
-# Added to a mean cosine, closeness in days and share of one epoch, so that none has a log of minus infinity.
-_FLOORS = np.array([0.005, 0.01, 0.2], np.float32)
-# A higher usual cosine is that of a few documents on one story, and no measure of chance.
-_CEILINGS = np.array([0.015, 1, 1], np.float32)
 
 
 class Documents(NamedTuple):
@@ -44,10 +40,12 @@ def likeness(
     """How much closer than usual pairs of sets are in topic and in time, as logs, or 0 with nothing to compare."""
     everything = Sets(np.array([0, len(documents.days)]), np.arange(len(documents.days)), those.words[:1, :0].copy())
     usual = compare_sets(documents, everything, everything, *np.zeros((2, 1)))[0]
-    mean = (usual[1::2] / usual[::2].clip(1)).clip(0, _CEILINGS)
+    # A higher usual cosine is that of a few documents on one story, and no measure of chance.
+    mean = (usual[1::2] / usual[::2].clip(1)).clip(0, [constant("highest usual cosine"), 1, 1])
+    floors = np.array([constant(f"floor of {each}") for each in ("cosines", "closeness", "shared epochs")], np.float32)
     sums = compare_sets(documents, these, those, ones, others)
     pairs = sums[:, ::2]
-    topic, days, epoch = ((pairs > 0) * np.log((sums[:, 1::2] / pairs.clip(1) + _FLOORS) / (mean + _FLOORS))).T
+    topic, days, epoch = ((pairs > 0) * np.log((sums[:, 1::2] / pairs.clip(1) + floors) / (mean + floors))).T
     return topic, (days + epoch) / (pairs[:, 1:] > 0).sum(axis=1).clip(1)
 
 
@@ -55,7 +53,15 @@ def compare_sets(documents: Documents, these: Sets, those: Sets, ones: np.ndarra
     """For each pair of sets: how many pairs of two documents were compared, their summed cosine, how many of the pairs
     were dated, their summed closeness in days, how many had epochs, and how many shared one."""
     sums = np.zeros((len(ones), 6), np.float32)
-    _compare_sets(documents, these, those, ones.astype(np.int64), others.astype(np.int64), sums)
+    _compare_sets(
+        documents,
+        these,
+        those,
+        ones.astype(np.int64),
+        others.astype(np.int64),
+        constant("days that halve closeness"),
+        sums,
+    )
     return sums
 
 
@@ -67,7 +73,7 @@ def _sampled(sets: Sets, at: int) -> range:
 
 @kernel(allocates=False)
 def _compare_sets(
-    documents: Documents, these: Sets, those: Sets, ones: np.ndarray, others: np.ndarray, sums: np.ndarray
+    documents: Documents, these: Sets, those: Sets, ones: np.ndarray, others: np.ndarray, month: float, sums: np.ndarray
 ) -> None:
     first, dense = 0, documents.dense
     while first < len(ones):
@@ -83,14 +89,14 @@ def _compare_sets(
             for pair in range(first, last):
                 for other in _sampled(those, others[pair]):
                     if those.members[other] != one:
-                        _add_pair(documents, one, those.members[other], sums[pair])
+                        _add_pair(documents, one, those.members[other], month, sums[pair])
             for at in range(documents.starts[one], documents.starts[one + 1]):
                 dense[documents.terms[at]] = 0
         first = last
 
 
 @kernel(inline=True, allocates=False)
-def _add_pair(documents: Documents, one: int, other: int, sums: np.ndarray) -> None:
+def _add_pair(documents: Documents, one: int, other: int, month: float, sums: np.ndarray) -> None:
     cosine = 0.0
     for at in range(documents.starts[other], documents.starts[other + 1]):
         cosine += documents.dense[documents.terms[at]] * documents.weights[at]
@@ -100,7 +106,7 @@ def _add_pair(documents: Documents, one: int, other: int, sums: np.ndarray) -> N
     days = abs(documents.days[one] - documents.days[other])
     if not np.isnan(days):
         sums[2] += 1
-        sums[3] += _MONTH / (_MONTH + days)
+        sums[3] += month / (month + days)
     epochs = documents.epochs[one] - documents.epochs[other]
     if not np.isnan(epochs):
         sums[4] += 1

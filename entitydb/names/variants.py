@@ -1,7 +1,9 @@
 """Which words of a corpus can stand for which others: nicknames, inflections, misspellings and clippings."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from itertools import combinations, pairwise
 
 import numpy as np
@@ -13,10 +15,14 @@ from entitydb.names.language import Language
 
 Pair = tuple[str, str]
 ALIKE = 0.6
-_SHORTEST_MISSPELLING = 4
+SHORTEST_VARIANT = 4
 # Bounds on the words that one word is compared with, which keep the work linear.
-_MOST_AT_ONCE, _MOST_ALIKE = 300, 12
+_MOST_AT_ONCE, _MOST_ALIKE, _MOST_HOMOPHONES = 300, 12, 4
 _OPPOSITE_SEX = 0.8
+# Spellings of one sound, and then the sounds that transliteration confuses, each with the letters that stand for it.
+_SPELLINGS = {"ph": "f", "th": "t", "c[ck]?(?![eihz])|q": "k", "w": "v", "y": "i", "x": "ks", "(?<=[aeiou])h$": ""}
+_SOUNDS = {"[dt]zh?|t?s[cz]h?|t?ch|cz|ts|z": "s", "[cg]": "k", "f": "v", "d": "t", "b": "p", "[eiouj]": "a", "h": ""}
+_REPEATS = re.compile(r"(.)\1+")
 
 
 def nicknames(words: Mapping[str, int], language: Language) -> Iterator[Pair]:
@@ -31,14 +37,41 @@ def misspellings(words: Iterable[str]) -> Iterator[Pair]:
     """Words that are the same once a letter of each is deleted. Give the commonest first."""
     alike = defaultdict(list)
     for word in words:
-        if len(word) >= _SHORTEST_MISSPELLING:
+        if len(word) >= SHORTEST_VARIANT:
             for shortened in {word, *(word[:at] + word[at + 1 :] for at in range(len(word)))}:
                 alike[shortened].append(word)
     for found in alike.values():
         for at in range(1, len(found)):
             for other in found[: min(at, _MOST_ALIKE)]:
-                if len(other) > _SHORTEST_MISSPELLING + 1 or OSA.distance(other, found[at]) == 1:
+                if len(other) > SHORTEST_VARIANT + 1 or OSA.distance(other, found[at]) == 1:
                     yield other, found[at]
+
+
+@lru_cache(maxsize=1 << 17)
+def spelling(word: str) -> str:
+    """What all ways to write a folded word's sounds share: "Philipp" and "Filip" have the same."""
+    return _replaced(word, _SPELLINGS)
+
+
+@lru_cache(maxsize=1 << 17)
+def sound(word: str) -> str:
+    """A folded word's classes of consonant, and where its vowels stand: "Yusuf" and "Youssef" have the same."""
+    return _replaced(spelling(word), _SOUNDS)
+
+
+def _replaced(word: str, letters: Mapping[str, str]) -> str:
+    values = ["", *letters.values()]
+    return _REPEATS.sub(r"\1", re.sub(f"({')|('.join(letters)})", lambda found: values[found.lastindex or 0], word))
+
+
+def homophones(words: Iterable[str]) -> Iterator[Pair]:
+    """Give the commonest first."""
+    alike: dict[str, list[str]] = defaultdict(list)
+    for word in words:
+        if len(word) >= SHORTEST_VARIANT:
+            found = alike[sound(word)]
+            yield from ((other, word) for other in found[:_MOST_HOMOPHONES])
+            found.append(word)
 
 
 def clippings(words: Mapping[str, int]) -> Iterator[Pair]:

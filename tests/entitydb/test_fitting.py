@@ -71,7 +71,7 @@ def test_a_bare_surname_with_no_clue_is_doubtful_and_one_with_a_clue_is_not():
     no_clue, by_title, _, by_pronoun, _, by_document = table.links[-6:]
     assert no_clue.probability < 0.85
     assert {no_clue.entity_id, no_clue.runner_up} == {1, 2}
-    assert by_title.probability > 0.85
+    assert (by_title.entity_id, by_title.runner_up) == (1, None)
     assert by_document.probability > 0.75
     assert names_of(table)[-5:] == [
         "Mary Halvorne",
@@ -80,7 +80,7 @@ def test_a_bare_surname_with_no_clue_is_doubtful_and_one_with_a_clue_is_not():
         "Mary Halvorne",
         "Mary Halvorne",
     ]
-    assert by_pronoun.probability < by_title.probability
+    assert by_pronoun.probability < 0.85
 
 
 def test_a_bare_surname_goes_to_whoever_is_in_alike_documents():

@@ -149,3 +149,32 @@ def test_a_split_that_may_be_wrong_is_a_possible_match():
     assert [match[:2] for match in table.possible_matches] == [(1, 2)]
     assert table.links[3].runner_up == 1
     assert 0 < table.links[3].runner_up_probability < 1.001 - table.links[3].probability
+
+
+def test_house_spellings_of_one_name_join():
+    assert set(ids_of(fit(["Mohammed Tarsi", "Mohamed Tarsy", "Mohamed Tarsi"] * 6))) == {1}
+
+
+def test_a_name_in_brackets_in_another_script_joins():
+    assert ids_of(fitted_in("ru", "[Йенс Шпарн] ([Jens Sparn]) выступил.")) == [1, 1]
+
+
+def test_like_names_in_one_list_are_two_people():
+    assert ids_of(fitted("[Corin Halvorne] and [Corin Halborne] sang.")) == [1, 2]
+    assert ids_of(fitted("[Corin Halvorne] sang. Later that day [Corin Halborne] bowed.")) == [1, 1]
+
+
+def test_a_cue_by_chance_does_not_move_a_frequent_name():
+    table = fitted(*["[Orla Vennick] won. [Vennick] spoke."] * 300, "[Ilse Quill], born [Vennick] says, in May.")
+    assert set(names_of(table)[:600]) == {"Orla Vennick"}
+
+
+def test_middle_initials_do_not_pool_their_fame():
+    names = ["Corin W. Marr"] * 30 + ["Corin Marr"] * 8 + ["Corin H. Marr", "Corin P. Marr"] * 2 + ["Marr"] * 20
+    assert names_of(fit(names))[-1] == "Corin W. Marr"
+
+
+def test_a_title_shows_that_the_relative_in_a_document_is_not_meant():
+    others = ["[President Corin Marr] spoke. [Marr] left."] * 40 + ["[Marr] spoke."] * 40 + ["[Ilse Marr] sang."] * 4
+    table = fitted(*others, "[Marr] won. [President Marr] then thanked [Ilse Marr].")
+    assert names_of(table)[-3:] == ["Corin Marr", "Corin Marr", "Ilse Marr"]

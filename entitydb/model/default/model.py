@@ -2,7 +2,9 @@
 
 Node i takes an earlier node as its antecedent a_i, or itself to open a row. A row is a tree of such links.
 
-    P(a) ∝ Π_i exp(w·f(i, a_i)) · Π_rows Π_traits [the row's nodes show at most one value]
+    P(a) = Π_i exp(w·f(i, a_i)) · [i agrees in its traits with the earlier nodes of a_i's row] / Z_i(a_<i)
+
+Each choice is normalised by itself, as it is fitted, so one stray "Vennick Jr." cannot move every "Vennick".
 """
 
 import csv
@@ -17,6 +19,7 @@ from entitydb.model.jit import kernel
 
 Features = Iterable[tuple[str, np.ndarray]]
 UNKNOWN = 0
+CONSTANT = "constant: "
 WEIGHTS = Path(__file__).with_name("weights.csv")
 
 
@@ -49,18 +52,16 @@ class Graph(NamedTuple):
         return np.repeat(np.arange(len(self.traits)), np.diff(self.starts))
 
 
-class Tally(NamedTuple):
-    """For each node and trait, how many nodes of its tree show a value, and if any do, the value."""
-
-    counts: np.ndarray
-    values: np.ndarray
-
-
 @cache
 def fitted_weights() -> dict[str, float]:
     """w, which `make tune` fits."""
     with WEIGHTS.open(encoding="utf-8", newline="") as file:
         return {row["feature"]: float(row["weight"]) for row in csv.DictReader(file)}
+
+
+def constant(name: str) -> float:
+    """A number that shapes the features. It stands in the table of weights, and `make tune` searches around it."""
+    return fitted_weights()[CONSTANT + name]
 
 
 def score(features: Features, weights: Mapping[str, float], size: int) -> np.ndarray:
@@ -89,30 +90,16 @@ def softmax(scores: np.ndarray, starts: np.ndarray) -> np.ndarray:
 
 
 @kernel(inline=True, allocates=False)
-def carry(tally: Tally, node: int, row: int, sign: int) -> None:
-    """Add the node's tree to the row's tally, or take it out."""
-    for trait in range(tally.counts.shape[1]):
-        if tally.counts[node, trait]:
-            tally.counts[row, trait] += sign * tally.counts[node, trait]
-            tally.values[row, trait] = tally.values[node, trait]
-
-
-@kernel(allocates=False)
-def recount(graph: Graph, antecedents: np.ndarray, tally: Tally) -> None:
-    for node in range(len(antecedents)):
-        for trait in range(graph.traits.shape[1]):
-            tally.values[node, trait] = graph.traits[node, trait]
-            tally.counts[node, trait] = graph.traits[node, trait] != UNKNOWN
-    for node in range(len(antecedents) - 1, -1, -1):
-        if antecedents[node] != node:
-            carry(tally, node, antecedents[node], 1)
+def agrees(shown: np.ndarray, node: int, row: int) -> bool:
+    """Whether the node may join the row. `shown` has each one's traits."""
+    for trait in range(shown.shape[1]):
+        if shown[node, trait] != UNKNOWN and shown[row, trait] != UNKNOWN and shown[node, trait] != shown[row, trait]:
+            return False
+    return True
 
 
 @kernel(inline=True, allocates=False)
-def agree(tally: Tally, node: int, row: int) -> bool:
-    """Whether the node's tree may join the row."""
-    for trait in range(tally.counts.shape[1]):
-        if tally.counts[node, trait] and tally.counts[row, trait]:  # noqa: SIM102
-            if tally.values[node, trait] != tally.values[row, trait]:
-                return False
-    return True
+def take_in(shown: np.ndarray, node: int, row: int) -> None:
+    for trait in range(shown.shape[1]):
+        if shown[node, trait] != UNKNOWN:
+            shown[row, trait] = shown[node, trait]

@@ -1,95 +1,68 @@
-"""Gibbs sampling of each node's antecedent. A node takes its whole tree along, so one draw can split or merge rows."""
+"""Draws every node's antecedent in turn. A node depends on earlier ones alone, so each sweep is an exact sample."""
 
 import numpy as np
 from numpy.random import Generator
 
 from entitydb.model.checkpoint import Arrays
-from entitydb.model.default.model import Graph, Tally, agree, carry, recount
+from entitydb.model.default.model import Graph, agrees, take_in
 from entitydb.model.draws import locate
 from entitydb.model.jit import kernel
 
 
 class Sampler:
-    """Every node starts in a row of its own. `totals` sums each link's conditional over the sweeps after `burn_in`."""
+    """`rows` names each node's row by its first node. No sweep depends on the last, so there is no state to save."""
 
-    def __init__(self, graph: Graph, *, burn_in: int = 0) -> None:
-        self.graph, self.burn_in = graph, burn_in
-        self.antecedents = np.arange(len(graph.traits), dtype=np.int32)
-        self.rows = self.antecedents.copy()
-        self.totals = np.zeros(len(graph.targets))
-        self.trace: list[float] = []
+    def __init__(self, graph: Graph) -> None:
+        self.graph, self.rows = graph, np.arange(len(graph.traits), dtype=np.int32)
 
     def advance(self, rng: Generator, first: int, last: int) -> None:
-        tally, conditionals = _new_tally(self.graph), np.empty(len(self.totals))
-        for done in range(first, last):
-            recount(self.graph, self.antecedents, tally)
-            points = rng.random(len(self.rows))
-            self.trace.append(sweep(self.graph, self.antecedents, self.rows, tally, conditionals, points))
-            if done >= self.burn_in:
-                self.totals += conditionals
+        room = np.empty(np.diff(self.graph.starts).max())
+        for _ in range(first, last):
+            sweep(self.graph, self.rows, self.graph.traits.copy(), rng.random(len(self.rows)), room)
 
     def sample(self) -> Arrays:
         return {"rows": self.rows.copy()}
 
     def save(self) -> Arrays:
-        return {"antecedents": self.antecedents, "totals": self.totals, "trace": np.array(self.trace)}
+        return {}
 
     def restore(self, arrays: Arrays) -> None:
-        self.antecedents, self.totals, self.trace = arrays["antecedents"], arrays["totals"], arrays["trace"].tolist()
-
-
-def _new_tally(graph: Graph) -> Tally:
-    return Tally((graph.traits != 0).astype(np.int32), graph.traits.copy())
+        pass
 
 
 @kernel(allocates=False)
-def sweep(
-    graph: Graph, antecedents: np.ndarray, rows: np.ndarray, tally: Tally, conditionals: np.ndarray, points: np.ndarray
-) -> float:
-    """P(a_i = j | the rest) ∝ prior(i, j) · [i's tree agrees with j's row]. Returns the log joint, up to a constant.
+def sweep(graph: Graph, rows: np.ndarray, shown: np.ndarray, points: np.ndarray, weights: np.ndarray) -> None:
+    """P(a_i = j | a_<i) ∝ prior(i, j) · [i agrees with j's row]
 
-    Links point backwards, so when a node's turn comes its tree is as it was counted, and its targets' rows are known.
-    Mutates all but `graph` and `points`, which has a uniform draw for each node.
+    `points` has a uniform draw for each node. Mutates `rows`, their `shown` traits, and `weights`, which is only room.
     """
-    log_joint = 0.0
     for node in range(len(rows)):
-        if antecedents[node] != node:
-            carry(tally, node, rows[antecedents[node]], -1)
-        rows[node] = node
-        start, end = graph.starts[node], graph.starts[node + 1]
+        rows[node], start, count = node, graph.starts[node], graph.starts[node + 1] - graph.starts[node]
         total = 0.0
-        for link in range(start, end):
-            conditionals[link] = graph.priors[link] * agree(tally, node, rows[graph.targets[link]])
-            total += conditionals[link]
-        for link in range(start, end):
-            conditionals[link] /= total
-        link = start + locate(conditionals[start:end], end - start, points[node])
-        antecedents[node] = graph.targets[link]
-        if antecedents[node] != node:
-            rows[node] = rows[antecedents[node]]
-            carry(tally, node, rows[node], 1)
-        log_joint += np.log(graph.priors[link])
-    return log_joint
+        for link in range(count):
+            weights[link] = graph.priors[start + link] * agrees(shown, node, rows[graph.targets[start + link]])
+            total += weights[link]
+        rows[node] = rows[graph.targets[start + locate(weights, count, points[node] * total)]]
+        take_in(shown, node, rows[node])
 
 
-def settle(graph: Graph, marginals: np.ndarray) -> np.ndarray:
-    """Each node's row, named by its first node: in turn, the agreeing row to which most of its links' weight leads."""
+def settle(graph: Graph) -> np.ndarray:
+    """Each node's row in the table: in turn, the likeliest given the rows of the nodes before it."""
     rows = np.arange(len(graph.traits), dtype=np.int32)
-    _settle(graph, marginals, rows, _new_tally(graph), np.zeros(len(rows)))
+    _settle(graph, rows, graph.traits.copy(), np.zeros(len(rows)))
     return rows
 
 
 @kernel(allocates=False)
-def _settle(graph: Graph, marginals: np.ndarray, rows: np.ndarray, tally: Tally, votes: np.ndarray) -> None:
+def _settle(graph: Graph, rows: np.ndarray, shown: np.ndarray, votes: np.ndarray) -> None:
     for node in range(len(rows)):
         best, most = node, 0.0
         for link in range(graph.starts[node], graph.starts[node + 1]):
             row = rows[graph.targets[link]]
-            votes[row] += marginals[link]
-            if votes[row] > most and agree(tally, node, row):
+            votes[row] += graph.priors[link]
+            if votes[row] > most and agrees(shown, node, row):
                 best, most = row, votes[row]
         for link in range(graph.starts[node], graph.starts[node + 1]):
             votes[rows[graph.targets[link]]] = 0.0
-        if best != node:
-            rows[node] = best
-            carry(tally, node, best, 1)
+        rows[node] = best
+        take_in(shown, node, best)

@@ -40,10 +40,6 @@ def test_the_seed_alone_decides_the_samples():
     assert len(np.unique(walk())) == 6
 
 
-def test_stop_sees_all_chains():
-    assert walk(stop=lambda chains: [chain.sweeps for chain in chains] == [6, 6, 6]) == [kept[:1] for kept in walk()]
-
-
 def test_an_interrupted_run_carries_on_to_the_same_end(tmp_path):
     checkpoint, rounds_run = Checkpoint(tmp_path / "chains.npz", "walk", seconds=0), []
     interrupt(checkpoint)
