@@ -1,12 +1,12 @@
 """Bringing a folder's results up to date with its decisions: the stages from Correct on, without Luigi or the input."""
 
+import os
 import shutil
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from entitydb.corrections import Corrected, Correction
@@ -23,7 +23,7 @@ from entitydb.errors import EntityDBError
 from entitydb.table import Table
 from pipeline.app.report import Report
 from pipeline.corrections_file import DECISIONS, correction_record, read_decisions
-from pipeline.evaluate.metrics import read_scores, score
+from pipeline.evaluate.metrics import METRICS, read_scores, score
 from pipeline.publish.files import Exports, published_counts, with_chains
 from pipeline.terminal import EXPECTED, explain
 from tasks.cache import TABLE, Artifact, folder_lock, scratch_folder
@@ -39,10 +39,10 @@ def refresh(out: Path) -> list[str] | None:
     """
     folder = OutputFolder(out)
     if _is_current(folder):
-        with suppress(*EXPECTED), TemporaryDirectory() as scratch:  # a decision will meet the fault again, and name it
+        with suppress(*EXPECTED):  # a decision will meet the fault again, and name it
             if not (out in _held and _held[out].is_published()):
                 _held.clear()
-                _held[out] = _Results(folder).prepare(Path(scratch))
+                _held[out] = _Results(folder).prepare()
             folder.is_whole()  # the digests are remembered
         return None
     try:
@@ -81,9 +81,11 @@ class _Results:
     def is_published(self) -> bool:
         return (self._folder.digest(DATABASE), self._folder.record) == (self._digest, self._record)
 
-    def prepare(self, scratch: Path) -> "_Results":
+    def prepare(self) -> "_Results":
         self._corrector.prepare(self._lines(self._record["decisions"]), previous=self._published)
-        self._write_files(self._folder.path / DATABASE, scratch, None, self._record)
+        self._exports.write(self._folder.path, None)
+        self._report.write(self._folder.path, Path(os.devnull), run=self._record)
+        self._has_pieces = True
         return self
 
     def update(self, scratch: Path) -> list[str]:
@@ -93,12 +95,17 @@ class _Results:
             corrected = corrected._replace(table=with_chains(corrected.table, self._cached("Track")))
         changes = self._write_database(corrected.table, scratch)
         record = self._next_record(decisions, corrected, scratch)
-        self._write_files(scratch / DATABASE, scratch, changes, record)
+        self._write_files(scratch, changes, record)
         files = {path.name: path for path in (*scratch.iterdir(), self._texts.path) if path.exists()}
-        folder.deliver({name: files[name] for name in [*record["outputs"], *sorted(files)] if name in files}, record)
+        kept = folder.deliver(
+            {name: files[name] for name in [*record["outputs"], *sorted(files)] if name in files}, record
+        )
+        remarks = [f"A result that you had edited was kept as {path.relative_to(folder.path)}." for path in kept]
+        if METRICS in self._record["outputs"] and METRICS not in files:
+            remarks.append("The scores were removed, since the --gold files are not where they were.")
         self._published, self._record = corrected.table, folder.record
         self._digest = self._record["outputs"][DATABASE]
-        return corrected.changes
+        return [*corrected.changes, *remarks]
 
     def _lines(self, decisions: Iterable[dict[str, Any]]) -> list[Correction]:
         return [Correction(**line) for line in (*self._record["corrections"], *decisions)]
@@ -119,11 +126,11 @@ class _Results:
         complete(table, scratch / DATABASE, like=path, texts=self._texts)
         return None
 
-    def _write_files(self, database: Path, scratch: Path, changes: Changes | None, record: Record) -> None:
+    def _write_files(self, scratch: Path, changes: Changes | None, record: Record) -> None:
         changes, self._has_pieces = changes if self._has_pieces else None, True
         with ThreadPoolExecutor(1) as pool:  # much of both is spent in SQLite and in writing
-            exporting = pool.submit(self._exports.write, database, scratch, changes)
-            self._report.write(database, scratch / REPORT, changes, run=record, **read_scores(scratch))
+            exporting = pool.submit(self._exports.write, scratch, scratch, changes)
+            self._report.write(scratch, scratch / REPORT, changes, run=record, **read_scores(scratch))
             exporting.result()
 
     def _next_record(self, decisions: list[Correction], corrected: Corrected, scratch: Path) -> Record:
@@ -148,15 +155,9 @@ class _Results:
             if name in summaries
         }
         read = [{"role": "decisions", "path": path.name, "sha256": file_digest(path)}] if path.is_file() else []
-        return (
-            record
-            | own
-            | {
-                "inputs": [*(file for file in record["inputs"] if file["role"] != "decisions"), *read],
-                "notes": [*(note for note in record["notes"] if note not in record["unmatched"]), *corrected.unmatched],
-                "stages": record["stages"] | stages,
-            }
-        )
+        inputs = [*(file for file in record["inputs"] if file["role"] != "decisions"), *read]
+        notes = [*(note for note in record["notes"] if note not in record["unmatched"]), *corrected.unmatched]
+        return record | own | {"inputs": inputs, "notes": notes, "stages": record["stages"] | stages}
 
     def _artifact(self, stage: str) -> Artifact:
         return Artifact(self._folder.cache, self._record["stages"].get(stage, {}).get("artifact") or stage)

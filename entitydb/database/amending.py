@@ -15,6 +15,8 @@ from entitydb.table import Link, Table
 
 _SET_BY_HAND = ("genders", "roster_ids")  # topics of the history, with a value for some rows
 
+Differences = dict[int, tuple[Link | None, Link | None]]
+
 
 class Changes(NamedTuple):
     """What is to be drawn from the database again.
@@ -32,10 +34,7 @@ class Changes(NamedTuple):
 def amend(path: Path, table: Table, *, earlier: Table, texts: Mapping[str, str]) -> Changes:
     """The file holds `earlier`, and nobody else has it open. Afterwards it holds what `complete` would write."""
     differences = _differences(earlier.links, table.links)
-    altered = [
-        link for old, new in differences.values() if _core(old, 3) != _core(new, 3) for link in (old, new) if link
-    ]
-    moved = [link for old, new in differences.values() if _core(old, 2) != _core(new, 2) for link in (old, new) if link]
+    moved, altered = (_differing(differences, fields) for fields in (2, 3))  # up to the row, or its probability
     rows = _changed_rows(earlier, table) | {link.entity_id for link in altered if link.entity_id is not None}
     names = {entity.entity_id: entity.name for entity in earlier.entities if entity.entity_id in rows}
     renamed = [each.entity_id for each in table.entities if names.get(each.entity_id, each.name) != each.name]
@@ -59,9 +58,6 @@ def amend(path: Path, table: Table, *, earlier: Table, texts: Mapping[str, str])
         )
 
 
-Differences = dict[int, tuple[Link | None, Link | None]]
-
-
 def _differences(olds: list[Link], news: list[Link]) -> Differences:
     """By mention id, the links before and after."""
     found: Differences = {at: (olds[at], news[at]) for at in compress(count(), map(ne, olds, news))}
@@ -69,8 +65,10 @@ def _differences(olds: list[Link], news: list[Link]) -> Differences:
     return found | {at: (None, news[at]) for at in range(len(olds), len(news))}
 
 
-def _core(link: Link | None, size: int) -> tuple | None:
-    return link and link[:size]
+def _differing(differences: Differences, fields: int) -> list[Link]:
+    """Both links of each pair that differs in so many of its first fields."""
+    pairs = ((old, new) for old, new in differences.values() if not (old and new) or old[:fields] != new[:fields])
+    return [link for pair in pairs for link in pair if link]
 
 
 def _changed_rows(earlier: Table, table: Table) -> set[int]:
@@ -85,7 +83,7 @@ def _write(
     database: sqlite3.Connection, table: Table, earlier: Table, differences: Differences, rows: set[int]
 ) -> bool:
     """Returns whether any mention is new."""
-    replaced = {at for at, (old, new) in differences.items() if _core(old, 1) != _core(new, 1)}
+    replaced = {at for at, (old, new) in differences.items() if not (old and new) or old.mention != new.mention}
     for name in ("mentions", "header_mentions", "snippets"):
         database.executemany(f"DELETE FROM {name} WHERE mention_id = ?", zip(replaced))
     insert_links(database, table, added := sorted(at for at in replaced if at < len(table.links)))

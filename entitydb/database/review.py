@@ -18,7 +18,7 @@ from entitydb.names.parts import split_name
 _LEAST_DOUBT = 0.005
 _MOST_USES = 50_000
 _MOST_OTHERS = 4
-_LEAST_GAIN = 0.1
+_LEAST_GAIN, _LEAST_CHANCE = 0.1, 0.02  # below that chance, a large stake would put idle questions first
 _MOST_LISTED, _ALONE_FROM = 8, 0.5
 _PERSON_FROM = 0.9  # a row above this has a few doubtful mentions, and is not itself in doubt
 _SHARED_FROM = 0.2  # of an alias's mentions in a row: as many elsewhere show that it means several people
@@ -63,7 +63,8 @@ def review(database: sqlite3.Connection, count: int = 100) -> dict[str, Any]:
 def questions(database: sqlite3.Connection) -> list[Question]:
     doubts = _Doubts(database)
     found = [*doubts.about_rows(), *doubts.about_aliases()]
-    return sorted((each for each in found if each.gain >= _LEAST_GAIN), key=lambda question: -question.gain)
+    worthy = (each for each in found if each.gain >= _LEAST_GAIN and each.chance >= _LEAST_CHANCE)
+    return sorted(worthy, key=lambda question: -question.gain)
 
 
 def lists(ranked: Iterable[Question]) -> list[list[Question]]:

@@ -66,7 +66,8 @@ def scopes(database: sqlite3.Connection, request: Request) -> list[dict[str, Any
         for table, bearer in product(("mentions", "header_mentions"), {*bearers, None})
         for each in database.execute(query.format(table), [bearer, text])
     ]
-    found = [("Only this mention", 1, {key: request[key] for key in ("document", "start", "origin", "alias")})]
+    single = "This mention, and any short names that follow it" if " " in alias else "Only this mention"
+    found = [(single, 1, {key: request[key] for key in ("document", "start", "origin", "alias")})]
     own = [doc_id for doc_id, entity_id, *_ in like if entity_id == row]
     if row is not None:
         here = {"row": row, "alias": alias, "ids": [request["document"]]}

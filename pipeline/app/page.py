@@ -59,6 +59,7 @@ def describe_run(
             found="1",
             nobody="entity_id IS NULL",
             repeated="NOT counted",
+            participants="counted AND entity_id IS NOT NULL AND origin NOT IN ('text', 'title')",
             sure=f"probability >= {_SURE_FROM}",
             wrong="1 - probability",
         ),

@@ -7,6 +7,7 @@ import socket
 import sqlite3
 import sys
 import threading
+import time
 import webbrowser
 from contextlib import closing, suppress
 from functools import lru_cache
@@ -24,11 +25,12 @@ from entitydb.database import browsing, findings, opened, schema, texts
 from entitydb.database.loading import connect
 from entitydb.database.review import review
 from entitydb.database.shares import read_names
+from entitydb.digests import file_version
 from entitydb.errors import EntityDBError
 from pipeline.app import decisions
 from pipeline.app.page import describe_run, encodable, encode, page
 from pipeline.app.refresher import Refresh, Refresher
-from pipeline.corrections_file import read_decisions
+from pipeline.corrections_file import DECISIONS, read_decisions
 
 HOST = "127.0.0.1"
 _HEADERS = {
@@ -53,11 +55,13 @@ def serve(folder: Path, *, port: int = 0, browser: bool = True, refresh: Refresh
     print(f"http://{host}/{token}/\nThe workbench is open at that address. Press Ctrl-C to close it.", flush=True)
     gc.set_threshold(100_000)  # or a large answer's small objects are searched for garbage many times
     sys.setswitchinterval(0.0005)  # or each row of an answer waits 5 ms for a thread that is preparing another
-    app = _application(Workbench(folder, refresh), host, token)
+    app = _application(workbench := Workbench(folder, refresh), host, token)
     if browser:
         threading.Thread(target=webbrowser.open, args=[f"http://{host}/{token}/"], daemon=True).start()
     with suppress(KeyboardInterrupt):
         uvicorn.Server(uvicorn.Config(app, log_level="warning", lifespan="off", ws="none")).run([listener])
+    with suppress(KeyboardInterrupt):
+        workbench.finish()
 
 
 def _application(workbench: "Workbench", host: str, token: str) -> Starlette:
@@ -94,16 +98,27 @@ class Workbench:
         self._cached = lru_cache(maxsize=256)(self._read)
         self._names = lru_cache(maxsize=1)(self._read_names)
         self._locks = {topic: threading.Lock() for topic in _PREPARED}
-        self._wanted, self._counting = threading.Event(), threading.Lock()
+        self._wanted, self._unprepared, self._counting = threading.Event(), threading.Event(), threading.Lock()
         self._asked = 0
         self._outcome: dict[str, Any] = {"applied": 0, "changes": [], "error": None}
         self._ask_to_apply()
-        threading.Thread(target=self._keep_up_to_date, daemon=True).start()
+        self._unprepared.set()
+        for work in (self._keep_up_to_date, self._keep_prepared):
+            threading.Thread(target=work, daemon=True).start()
+
+    def finish(self) -> None:
+        """Wait until the files have the decisions that were made here."""
+        if self._asked > max(self._outcome["applied"], 1):
+            print("Writing the last decision to the results. Ctrl-C leaves that to the next `open` or run.", flush=True)
+            while self._asked > self._outcome["applied"]:
+                time.sleep(0.05)
 
     def answer(self, topic: str, body: bytes) -> bytes:
         request = json.loads(body or "{}")
         match topic:
             case "status":
+                if self._decisions_version() != self._seen:  # by hand, or by another workbench
+                    self._ask_to_apply()
                 outcome = self._outcome  # before the version, which is then never older than it
                 return encode(encodable(outcome) | {"asked": self._asked, "version": self._version()})
             case "decide":
@@ -198,12 +213,14 @@ class Workbench:
         return json.loads(path.read_bytes()) if path.is_file() else {}
 
     def _version(self) -> str:
-        status = (self._folder / schema.FILE_NAME).stat()
-        return f"{status.st_ino}-{status.st_mtime_ns}-{status.st_size}"
+        return str(file_version(self._folder / schema.FILE_NAME))
+
+    def _decisions_version(self) -> object:
+        return (self._folder / DECISIONS).is_file() and file_version(self._folder / DECISIONS)
 
     def _ask_to_apply(self) -> int:
         with self._counting:
-            self._asked += 1
+            self._asked, self._seen = self._asked + 1, self._decisions_version()
             self._wanted.set()
             return self._asked
 
@@ -213,32 +230,32 @@ class Workbench:
         while self._wanted.wait():
             self._wanted.clear()
             turn = self._asked
-            if turn == 1:  # it may take long, and has most likely nothing to apply
-                threading.Thread(target=self._prepare, daemon=True).start()
-            if self._apply(turn):
-                self._prepare()
-                if not self._wanted.is_set():
-                    self._apply(turn)  # with nothing to apply, it gets ready for the next
+            if self._apply(turn) and not self._wanted.is_set():
+                self._apply(turn)  # with nothing to apply, it gets ready for the next
 
     def _apply(self, turn: int) -> bool:
         """A decision that is saved during an earlier one's turn may be applied with it, and shares its changes."""
         changes, error = self._refresher.refresh()
+        if is_new := changes is not None and not error:
+            self._cached.cache_clear()
+            self._unprepared.set()
         self._outcome = {
             "applied": turn,
             "changes": self._outcome["changes"] if changes is None else changes,
             "error": error,
         }
-        return changes is not None and not error
+        return is_new
 
-    def _prepare(self) -> None:
-        """Answers what is slow before it is asked, unless another decision is waiting."""
-        with suppress(EntityDBError, OSError):  # the page is told when it asks
-            self.answer("corpus", b"")
-            with opened(self._folder) as database:
-                many = database.execute("SELECT entity_id FROM entities WHERE mentions > ?", [_MANY]).fetchall()
-            pages = [(topic, encode({"person": row})) for (row,) in many for topic in ("uses", "findings")]
-            for topic, request in (("aliases", b""), *pages, ("run", b""), ("review", b"")):
-                if self._wanted.is_set():
-                    return
-                self.answer(topic, request)
-            self._names(self._version())
+    def _keep_prepared(self) -> None:
+        """Answers what is slow before it is asked."""
+        while self._unprepared.wait():
+            self._unprepared.clear()
+            with suppress(EntityDBError, OSError):  # the page is told when it asks
+                with opened(self._folder) as database:
+                    many = database.execute("SELECT entity_id FROM entities WHERE mentions > ?", [_MANY]).fetchall()
+                pages = [(topic, encode({"person": row})) for (row,) in many for topic in ("uses", "findings")]
+                for topic, request in (("corpus", b""), ("aliases", b""), *pages, ("run", b""), ("review", b"")):
+                    if not self._unprepared.is_set():
+                        self.answer(topic, request)
+                if many and not self._unprepared.is_set():
+                    self._names(self._version())

@@ -1,5 +1,6 @@
 """The database, and the exports that are drawn from it."""
 
+import os
 import re
 import sqlite3
 from collections import defaultdict
@@ -75,8 +76,12 @@ class Exports:
         self._keep = keep
         self._pieces: dict[str, dict[int, bytes]] = defaultdict(dict)
 
-    def write(self, database: Path, folder: Path, changes: Changes | None = None) -> None:
-        """`changes` are those of the database since the last writing."""
+    def write(self, database: Path, folder: Path | None, changes: Changes | None = None) -> None:
+        """`changes` are those of the database since the last writing. With no folder, the pieces are only kept."""
+
+        def place(name: str) -> Path:
+            return folder / name if folder else Path(os.devnull)
+
         chunks = changes and {at // _MENTIONS_IN_A_PIECE for at in changes.mentions}
         rows = changes and changes.rows
         with opened(database) as source:
@@ -88,15 +93,15 @@ class Exports:
             every = range(last // _MENTIONS_IN_A_PIECE + 1)
             for name, by_mention in _BY_MENTION.items():
                 pieces = _mention_pieces(source, by_mention, every if chunks is None else chunks)
-                _write_csv(folder / name, by_mention(source, range(0)), self._merged(name, pieces, chunks, every))
+                _write_csv(place(name), by_mention(source, range(0)), self._merged(name, pieces, chunks, every))
             for name, by_person in _BY_PERSON.items():
                 pieces = _person_pieces(by_person(source, rows))
-                _write_csv(folder / name, by_person(source, ()), self._merged(name, pieces, rows, people))
+                _write_csv(place(name), by_person(source, ()), self._merged(name, pieces, rows, people))
             for name, listing in _WHOLE.items():
-                _write_csv(folder / name, cursor := listing(source), map(str.encode, csv_lines(cursor)))
+                _write_csv(place(name), cursor := listing(source), map(str.encode, csv_lines(cursor)))
             paired = changes and changes.paired
             _write_network(
-                source, folder / NETWORK, self._merged(NETWORK, _edges(source, paired), paired, sorted(people))
+                source, place(NETWORK), self._merged(NETWORK, _edges(source, paired), paired, sorted(people))
             )
 
     def _merged(self, name: str, pieces: Pieces, stale: Keys, order: Sequence[int]) -> Iterable[bytes]:

@@ -190,9 +190,15 @@ function drawTime(width, calendar, series) {
           ];
     return documents > 0 && mark(passagesOf(person, { period: period.label }), tip, shapes);
   }
+  // A stretch to or from a thin period is only hinted at.
   function line({ colour, counts }) {
-    const d = counts.map(({ level }, at) => `${at && !calendar[at].afterGap ? "L" : "M"}${x(at)} ${y(level)}`).join("");
-    return svg("path", { d, fill: "none", stroke: colour, "stroke-width": 2, "stroke-linejoin": "round" });
+    const joins = (at, thin) => at && !calendar[at].afterGap && (calendar[at - 1].thin || calendar[at].thin) === thin;
+    const d = (thin) => counts.map(({ level }, at) => `${joins(at, thin) ? "L" : "M"}${x(at)} ${y(level)}`).join("");
+    const look = { fill: "none", stroke: colour, "stroke-linejoin": "round" };
+    return [
+      svg("path", { ...look, d: d(true), "stroke-dasharray": "2 3", "stroke-opacity": 0.7 }),
+      svg("path", { ...look, d: d(false), "stroke-width": 2 }),
+    ];
   }
   const hatch = { id: "hatch", width: 7, height: 7, patternUnits: "userSpaceOnUse", patternTransform: "rotate(45)" };
   const marks = [
@@ -251,7 +257,7 @@ function networkCard(person, found) {
   const edges = ring
     .flatMap((_, other) => ring.slice(0, other).map((_, one) => ({ one, other, weight: shared(one, other) })))
     .filter((edge) => edge.weight);
-  const [heaviest, greatest] = [largest(edges.map((edge) => edge.weight)), largest(sets.map((set) => set.length))];
+  const [heaviest, greatest] = [found[0].shared, largest(sets.map((set) => set.length))];
   const among = edges
     .filter((edge) => edge.one)
     .sort((one, other) => other.weight - one.weight)
@@ -266,10 +272,12 @@ function networkCard(person, found) {
       mark(
         passagesOf(ring[one], { also: ring[other].id }),
         `${fullLabel(ring[one])} and ${fullLabel(ring[other])}: ${counted(weight, "document")}`,
-        rule(`M${places[one]}L${places[other]}`, {
-          "stroke-width": 1 + (7 * weight) / heaviest,
-          ...(one ? {} : { stroke: BAR, "stroke-opacity": 0.45 }),
-        }),
+        rule(
+          `M${places[one]}L${places[other]}`,
+          one
+            ? { "stroke-width": 1.5 }
+            : { stroke: BAR, "stroke-opacity": 0.45, "stroke-width": 1 + (9 * weight) / heaviest },
+        ),
       );
     function node(each, at) {
       const [[cx, cy], r] = [places[at], 4 + 12 * Math.sqrt(sets[at].length / greatest)];
@@ -293,7 +301,7 @@ function networkCard(person, found) {
   ];
   return chartCard({
     title: `The network around ${person.name}`,
-    subtitle: "A line is as thick as its two ends share documents.",
+    subtitle: "A blue line is as thick as they share documents. Grey ones join the others who share most.",
     draw,
     table,
   });

@@ -158,7 +158,7 @@ function joinRow(person) {
     const pair = [other, person].sort((one, two) => sizeOf(two) - sizeOf(one));
     const [group, chosen] = radios(
       "The joined row will be shown as",
-      pair.map((each) => `${fullLabel(each)}, ${counted(sizeOf(each), "mention")}`),
+      pair.map((each) => `${fullLabel(each)}, ${sizeInWords(each)}`),
     );
     const follow = () => here().view === "person" && history.replaceState(null, "", changed({ id: pair[0].id }));
     const join = () => settle({ action: "join", row: pair[chosen()].id, other: pair[1 - chosen()].id }, follow);
@@ -195,7 +195,7 @@ function removeRow(person) {
     );
   openDialog(
     `Remove ${person.name}`,
-    el("p", {}, `Its ${counted(sizeOf(person), "mention")} will be linked to nobody. You can undo this.`),
+    el("p", {}, `Its ${sizeInWords(person)} will be linked to nobody. You can undo this.`),
     el("div", { class: "tools" }, button(`Not a ${nouns()[0]}`, remove, { class: "primary" })),
   );
 }

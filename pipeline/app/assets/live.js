@@ -55,6 +55,7 @@ function send(topic, request, after) {
         ...answer,
         topic,
         after,
+        since: Date.now(),
         wasIdle: new Set(before.decisions.filter((each) => each.idle).map((each) => each.id)),
       };
       tell("working", ["Saved. Updating the results…"]);
@@ -87,6 +88,13 @@ async function watch() {
         button("Try again", () => send("apply", {})),
       );
     else if (isDone && !pending) await tellChanges(awaited, status.changes);
+    else if (pending && !pending.isLate && Date.now() - pending.since > 10_000) {
+      pending.isLate = true;
+      tell("working", [
+        "Saved. Still updating the results…",
+        "A large table takes longer, and a run that is using this folder goes first.",
+      ]);
+    }
     watch.hasLooked ||= status.applied > 0;
     isLost = false;
   } catch (error) {

@@ -67,12 +67,16 @@ async function showView() {
   if (turn !== visit.turn) return;
   const place = JSON.stringify([name, choices.id, choices.person, choices.page]);
   const [focused, scroll] = [document.activeElement.id, place === visit.place ? scrollY : history.state?.scroll];
+  // Where a decision has taken away what had the focus, its neighbour gets it. Review has keys of its own.
+  const stops = () =>
+    [...main.querySelectorAll("a[href], button, input, [role=button]")].filter((each) => each.tabIndex >= 0);
+  const stop = name === "review" ? -1 : stops().indexOf(document.activeElement);
   showSections(name);
   refill(document.getElementById("filter"), filter);
   main.replaceChildren(content);
   main.ariaBusy = null;
   const target = main.querySelector(".target");
-  const kept = place === visit.place && document.getElementById(focused);
+  const kept = place === visit.place && (document.getElementById(focused) ?? stops()[stop]);
   if (!document.querySelector("dialog"))
     (
       kept ||

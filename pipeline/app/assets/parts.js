@@ -18,6 +18,13 @@ const personName = (person) => [
 ];
 const fullLabel = (person) => person.name + distinction(person);
 
+// Whatever the filter.
+function sizeInWords(person) {
+  const mentions = sum([...appearances(person, "named", null).values()]);
+  const others = sizeOf(person) - mentions;
+  return counted(mentions, "mention") + (others ? ` and ${number(others)} as author or recipient` : "");
+}
+
 function activeDates({ index }) {
   const [first, last] = [corpus.people.firsts, corpus.people.lasts].map((places) => corpus.days[places[index]]);
   return first && dateRange(first, last);
@@ -165,12 +172,7 @@ function personPicker(name, { excluded = [], onPick, onNew, value = "" }) {
     const found = (await findPeople(typed)).filter(({ person }) => !excluded.includes(person)).slice(0, 6);
     if (typed !== input.value.trim()) return;
     const remark = ({ person, alias }) =>
-      [
-        alias !== person.name && `as ${alias}`,
-        fieldOf(person, "role"),
-        counted(sizeOf(person), "mention"),
-        `#${person.id}`,
-      ]
+      [alias !== person.name && `as ${alias}`, fieldOf(person, "role"), sizeInWords(person), `#${person.id}`]
         .filter(Boolean)
         .join(" · ");
     refill(

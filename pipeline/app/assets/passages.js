@@ -5,9 +5,13 @@ const ORIGINS = { title: "Headline", sender: "From", recipient: "To", byline: "B
 const ROLE_WORDS = { authored: "as author", received: "as recipient", repeated: "in repeated text" };
 
 // The documents that a query covers, in order, and how many documents and mentions there are. The report holds fewer.
-async function findPassages({ person: id, role = "named", alias, also, alsoRole = "named", period, in: source }) {
+async function findPassages({ person: id, role = "named", alias, also, alsoRole = "named", period, in: source, as }) {
   const [person, other] = [id, also].map((each) => peopleById.get(Number(each)));
-  const found = alias || role === "repeated" ? await quotedUses(person, role, alias) : appearances(person, role);
+  const found = as
+    ? countsOf((await describedAs(id, as)).map(([, doc]) => doc))
+    : alias || role === "repeated"
+      ? await quotedUses(person, role, alias)
+      : appearances(person, role);
   const shared = other && appearances(other, alsoRole);
   const [periodIndex, sourceCode] = [periodCalled(period)?.index, corpus.documents.sources.values.indexOf(source)];
   const isCovered = (doc) =>
@@ -27,14 +31,17 @@ async function findPassages({ person: id, role = "named", alias, also, alsoRole 
 }
 
 async function quotedUses(person, role, alias) {
-  const counts = new Map();
-  for (const [text, own, docs] of await ask("uses", { person: person.id })) {
-    if (own === role && text === (alias ?? text)) for (const doc of docs) counts.set(doc, (counts.get(doc) ?? 0) + 1);
-  }
-  return counts;
+  const uses = await ask("uses", { person: person.id });
+  return countsOf(uses.flatMap(([text, own, docs]) => (own === role && text === (alias ?? text) ? docs : [])));
 }
 
-async function fetchPassages({ person, role = "named", alias, also, alsoRole = "named" }, docs) {
+const countsOf = (docs) => tally(docs.keys(), docs);
+// Where a text gives the person this role in life: each place has its document's number and id, and the name's offset.
+const describedAs = async (id, as) =>
+  (await ask("findings", { person: Number(id) })).role.filter(([words]) => words.toLowerCase() === as.toLowerCase());
+
+async function fetchPassages({ person, role = "named", alias, also, alsoRole = "named", as }, docs) {
+  const places = as && new Set((await describedAs(person, as)).map(([, doc, , start]) => `${doc} ${start}`));
   const found = await ask("passages", {
     documents: docs,
     people: [person, also].filter((id) => id != null).map(Number),
@@ -43,7 +50,12 @@ async function fetchPassages({ person, role = "named", alias, also, alsoRole = "
     each.person === Number(person)
       ? each.role === (role ?? each.role) && each.mention === (alias ?? each.mention)
       : each.role === alsoRole;
-  return found.map((doc) => ({ ...doc, passages: doc.passages.map(unpacked).filter(isWanted) }));
+  return found.map((doc) => ({
+    ...doc,
+    passages: doc.passages
+      .map(unpacked)
+      .filter((each) => isWanted(each) && (!as || places.has(`${doc.number} ${each.start}`))),
+  }));
 }
 
 const unpacked = ([before, mention, after, person, probability, start, origin, page, role]) => ({
@@ -155,6 +167,7 @@ async function passagesView(query) {
   const { shown, pager } = paged(docs, DOCUMENTS_ON_A_PAGE, "documents");
   const limits = [
     query.alias && `as “${query.alias}”`,
+    query.as && `called ${query.as}`,
     ROLE_WORDS[query.role],
     query.period && `in ${periodCalled(query.period)?.name ?? query.period}`,
     query.in && `in ${query.in}`,

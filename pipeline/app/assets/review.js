@@ -96,11 +96,15 @@ async function questionCard(question, extras) {
 async function listCard(questions, extras) {
   async function entry(question, at) {
     const { person, others, likeliest } = posed(question);
-    const { alias, documents } = question;
+    const { alias, documents, mentions } = question;
     const open = () => ((picked = question), showView());
     const sides = await Promise.all([
       alias
-        ? aliasEvidence(person, alias, documents, QUOTED_IN_A_LIST, [`“${alias}” is `, personLink(person)])
+        ? aliasEvidence(person, alias, documents, QUOTED_IN_A_LIST, [
+            `“${alias}” is `,
+            personLink(person),
+            el("small", {}, ` ${counted(mentions, "mention")}`),
+          ])
         : personEvidence(person, { count: QUOTED_IN_A_LIST }),
       others.length > 0 && personEvidence(others[0], { without: alias, count: 1, opening: "Or is it " }),
     ]);
@@ -132,7 +136,7 @@ const someoneElse = (options) => [
   () => openDialog("Who is it?", personPicker("Search for who it is", options)),
 ];
 
-function rowQuestion({ chance, mentions }, person, others, answer) {
+function rowQuestion({ chance }, person, others, answer) {
   // A full name outlives a lone word, and otherwise the larger row's name does.
   const fullness = (each) => [Number(/\S{3,} .*\S\S|\. .*\p{L}{3}/u.test(each.name)), sizeOf(each)];
   function survivor(other) {
@@ -160,7 +164,7 @@ function rowQuestion({ chance, mentions }, person, others, answer) {
   const keep = () => answer({ action: "keep", row: person.id, others: others.map(({ id }) => id) });
   return {
     title: `Who is ${fullLabel(person)}?`,
-    remark: `A row of ${counted(mentions, "mention")}, with a ${percent(chance)} chance that it is somebody in another row, or nobody.`,
+    remark: `A row of ${sizeInWords(person)}, with a ${percent(chance)} chance that it is somebody in another row, or nobody.`,
     likeliest: others.map(same)[0],
     choices: [
       ...others.map(same),
@@ -186,7 +190,13 @@ function aliasQuestion({ alias, mentions, documents: docs }, person, others, ans
   return {
     title: `Who is “${alias}” here?`,
     remark: `${counted(mentions, "mention")}${docs.length ? ` in ${counted(docs.length, "document")}` : ""}, now linked to ${fullLabel(person)}.`,
-    likeliest: others.length ? ["", `It is ${fullLabel(others[0])}`, () => to(others[0].id)] : null,
+    likeliest: others.length
+      ? [
+          "",
+          `${mentions > 1 ? `All ${number(mentions)} are` : "It is"} ${fullLabel(others[0])}`,
+          () => to(others[0].id),
+        ]
+      : null,
     choices: [
       ...candidates.map((each, at) => [String(at + 1), fullLabel(each), () => to(each.id)]),
       someoneElse({ excluded: [person], onPick: (other) => to(other.id), onNew: to, value: alias }),
@@ -231,7 +241,7 @@ async function personEvidence(person, { key, opening, without, count }) {
   const top = largest(best.map((doc) => merit(doc.passages[0])));
   const facts = [
     fieldOf(person, "role"),
-    counted(sizeOf(person), "mention"),
+    sizeInWords(person),
     activeDates(person),
     aliases.length > 1 &&
       `as ${aliases

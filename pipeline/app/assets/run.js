@@ -69,6 +69,8 @@ function whatWasLeftOut({ documents, names, notes }) {
       `${counted(documents.uncounted, "document")} that repeat another from the same source. They can be read, but are not counted.`,
     names.repeated > 0 &&
       `${counted(names.repeated, "name")} in repeated text, such as quoted replies. They are linked, but are not counted.`,
+    names.participants > 0 &&
+      `${counted(names.participants, "name")} of authors and recipients. They are counted apart, and not as mentions.`,
     documents.undated > 0 &&
       corpus.dates[0] &&
       `${counted(documents.undated, "document")} without a date: in the totals, but in no chart.`,

@@ -1,4 +1,5 @@
 import json
+import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
@@ -76,6 +77,23 @@ def test_decisions_from_two_servers_all_outlive_a_kill(start, folder):
     assert {status for status, _ in answers} == {200}
     assert wait_until_applied(start(folder)[1])["error"] is None
     assert {row["name"] for row in rows(folder / "entities.csv")} >= {f"Number {row}" for row in range(10, 18)}
+
+
+def test_a_line_written_by_hand_is_applied_and_an_edited_result_is_kept(start, folder):
+    _, address = start(folder)
+    wait_until_applied(address)
+    (folder / "aliases.csv").write_text("my notes")
+    (folder / "decisions.csv").write_text("action,name,other\nrename,Orla Vennick,The Mayor\n")
+    assert "edited-results" in wait_until_applied(address)["changes"][-1]
+    assert rows(folder / "entities.csv")[0]["name"] == "The Mayor"
+
+
+def test_ctrl_c_waits_for_the_last_decision(start, folder):
+    process, address = start(folder)
+    assert call(address, "decide", {"action": "rename", "row": 1, "name": "The Mayor"})[0] == 200
+    process.send_signal(signal.SIGINT)
+    assert process.wait() == 0
+    assert rows(folder / "entities.csv")[0]["name"] == "The Mayor"
 
 
 def test_a_port_in_use_or_a_folder_without_a_table_gets_a_message(address, town, tmp_path):
