@@ -42,21 +42,25 @@ class Sample(Stage):
     def build(self, folder: Path) -> Summary:
         from pipeline.compilation import compilation_notice
 
+        mentions, matcher = list(self.task(Bucket).mentions()), None
+        if roster := self._roster():
+            from entitydb.roster.matching import Matcher
+
+            matcher = Matcher(mentions, roster)
         checkpoint = unfinished(self.settings.cache) / f"{self.key}.npz"
         with compilation_notice(), reported_progress(unit="sweeps", description="Sampling") as on_progress:
             table = fit(
-                self.task(Bucket).mentions(),
+                mentions,
                 self._prototypes(),
                 texts=((document.id, document.text) for document in self.task(Ingest).documents()),
+                known=matcher.known() if matcher else (),
                 workers=self.settings.workers,
                 checkpoint=checkpoint,
                 on_progress=on_progress,
                 **self.parameters(),
             )
-        if roster := self._roster():
-            from entitydb.roster.matching import with_roster
-
-            table = with_roster(table, roster)
+        if matcher:
+            table = matcher.apply(table)
             named = len(table.parameters["roster"]["named"])
             self.note(f"Of the roster's {len(roster):,} people, {named:,} are named. roster_counts.csv lists them all.")
         save(table, folder / TABLE, summaries=False)

@@ -55,6 +55,9 @@ class Draft:
     def name(self, at: int) -> Name:
         return self.parse(self.mention(at).text, self.mention(at).language)
 
+    def roster_ids(self) -> set[str]:
+        return {person[0] for person in self._table.parameters.get("roster", {}).get("people", ())}
+
     def parse(self, text: str, code: str | None = None) -> Name:
         """By default in the table's main language."""
         return split_name(text, person=self._table.entity_type == "PER", language=self._code if code is None else code)

@@ -58,6 +58,8 @@ class Edits:
                 case "gender":
                     outcome.values["genders"].append((self._party(line.name, line.name_at).row, line.other.lower()))
                 case "roster":
+                    if line.other and line.other not in draft.roster_ids():
+                        raise NoMatchError(f"the roster has nobody with the id {line.other!r}")
                     outcome.values["roster_ids"].append((self._party(line.name, line.name_at).row, line.other))
                 case "mixed":
                     outcome.mixed.add((self._party(line.name, line.name_at).row, line.text))

@@ -1,6 +1,7 @@
 """What the workbench and the report show of roles, gender, quotations and shares."""
 
 import sqlite3
+from heapq import nlargest
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,9 @@ import numpy as np
 from entitydb.database.people import roster_columns
 from entitydb.database.schema import quoted
 from entitydb.database.shares import groupings, shares
+from entitydb.names.words import fold
 
+_MOST_CANDIDATES = 12
 _IN_REPORT = ("", "source", "period"), ("gender",)  # a roster's columns are the user's own, and stay out of it
 
 
@@ -21,8 +24,8 @@ def described_fields(database: sqlite3.Connection) -> dict[str, str]:
 def describe_person(database: sqlite3.Connection, entity_id: int) -> dict[str, Any]:
     """Each role and quotation comes with the number of its document, and the place of the name in it."""
     listed = ["roster_id", *roster_columns(database)]
-    query = f"SELECT gender_basis, {', '.join(map(quoted, listed))} FROM entities WHERE entity_id = ?"
-    [(basis, *cells)] = database.execute(query, [entity_id])
+    query = f"SELECT name, gender_basis, {', '.join(map(quoted, listed))} FROM entities WHERE entity_id = ?"
+    [(name, basis, *cells)] = database.execute(query, [entity_id])
     rows = database.execute(
         """SELECT kind, value, documents.rowid, doc_id, start, documents.date
         FROM mentions CROSS JOIN evidence USING (mention_id) CROSS JOIN documents USING (doc_id)
@@ -31,7 +34,20 @@ def describe_person(database: sqlite3.Connection, entity_id: int) -> dict[str, A
         [entity_id],
     ).fetchall()
     said = {kind: [row[1:] for row in rows if row[0] == kind] for kind in ("role", "quotation")}
-    return {"basis": basis, "listed": [pair for pair in zip(listed, cells, strict=True) if pair[1]], **said}
+    cells = [pair for pair in zip(listed, cells, strict=True) if pair[1]]
+    return {"basis": basis, "listed": cells, "candidates": _candidates(database, name, listed), **said}
+
+
+def _candidates(database: sqlite3.Connection, name: str, columns: list[str]) -> list[tuple[str, ...]] | None:
+    """The name and cells of the listed people who share most words with a name, or None if there is no roster."""
+    people = database.execute(f"SELECT name, {', '.join(map(quoted, columns))} FROM roster").fetchall()
+    words = [word for word in map(fold, name.replace("-", " ").split()) if len(word) > 1]
+
+    def likeness(person: tuple[str, ...]) -> int:
+        own = set(map(fold, person[0].replace("-", " ").split()))
+        return sum(at for at, word in enumerate(words, 1) if word in own)
+
+    return list(filter(likeness, nlargest(_MOST_CANDIDATES, people, likeness))) if people else None
 
 
 def share_choices(database: sqlite3.Connection) -> list[list[str]]:

@@ -35,6 +35,17 @@ class Evidence(NamedTuple):
     organisation: str = ""
 
 
+class _Cues(NamedTuple):
+    """One person's cues of one kind to one gender. The last three are sums over documents, of links' probabilities."""
+
+    kind: str
+    gender: str
+    number: int
+    pooled: float
+    summed: float
+    linked: float
+
+
 def insert_evidence(database: sqlite3.Connection, evidence: Iterable[Evidence]) -> None:
     database.executemany("INSERT INTO evidence VALUES (?, ?, ?, ?, ?, ?)", evidence)
 
@@ -102,45 +113,37 @@ def _roles(database: sqlite3.Connection) -> Iterator[tuple[str, int]]:
 
 def _genders(database: sqlite3.Connection) -> Iterator[tuple[str | None, float | None, str, int]]:
     """The cues of one document may share one mistake, so n of them weigh as much as √n. A name weighs once."""
+    database.create_function("square_root", 1, math.sqrt, deterministic=True)
+    cues = "SELECT entity_id, doc_id, kind, value, weight, probability FROM {} CROSS JOIN evidence USING (mention_id)"
     rows = database.execute(
-        """SELECT entity_id, kind, value, count(*), avg(weight), avg(probability) FROM (
-            SELECT entity_id, doc_id, kind, value, weight, probability
-            FROM own_mentions CROSS JOIN evidence USING (mention_id)
-            WHERE kind NOT IN ('role', 'quotation') AND NOT repeated
-            UNION ALL
-            SELECT entity_id, doc_id, kind, value, weight, probability
-            FROM own_headers CROSS JOIN evidence USING (mention_id) WHERE NOT repeated
-        ) GROUP BY entity_id, kind, value, doc_id"""
+        f"""SELECT entity_id, kind, value, sum(n), sum(w * p * iif(n = 1, 1, square_root(n))), sum(w * p), sum(p) FROM (
+            SELECT entity_id, kind, value, count(*) AS n, avg(weight) AS w, avg(probability) AS p FROM (
+                {cues.format("own_mentions")} WHERE kind NOT IN ('role', 'quotation') AND NOT repeated
+                UNION ALL {cues.format("own_headers")} WHERE NOT repeated
+            ) GROUP BY entity_id, kind, value, doc_id
+        ) GROUP BY entity_id, kind, value"""
     )
     for entity_id, own in groupby(rows, itemgetter(0)):
-        weights: dict[str, float] = dict.fromkeys(GENDERS, 0.0)
-        cues: Counter[tuple[str, str]] = Counter()
-        names: dict[str, list[tuple[str, float, float]]] = defaultdict(list)
-        for _, kind, gender, count, weight, probability in own:
-            if kind in _NAME_KINDS:
-                names[kind].append((gender, weight, probability))
-            else:
-                weights[gender] += weight * probability * math.sqrt(count)
-                cues[gender, kind] += count
-        given = next((names[kind] for kind in _NAME_KINDS if kind in names), [])
-        yield *_gender(weights, cues, given), entity_id
+        yield *_gender([_Cues._make(row[1:]) for row in own]), entity_id
 
 
-def _gender(
-    weights: dict[str, float], cues: Counter[tuple[str, str]], given: list[tuple[str, float, float]]
-) -> tuple[str | None, float | None, str]:
+def _gender(found: list[_Cues]) -> tuple[str | None, float | None, str]:
     """The gender, its probability and what it rests on. A name says nothing against a statement that it is `other`."""
-    stated = weights["other"] > 0
-    linked = sum(probability for *_, probability in given)
-    for gender, weight, probability in given if linked and not stated else ():
-        weights[gender] += weight * probability / linked
+    weights: dict[str, float] = dict.fromkeys(GENDERS, 0.0)
+    cues = sorted((each for each in found if each.kind not in _NAME_KINDS), key=lambda each: -each.number)
+    for each in cues:
+        weights[each.gender] += each.pooled
+    best_kind = min((each.kind for each in found if each.kind in _NAME_KINDS), key=_NAME_KINDS.index, default="")
+    names, stated = [each for each in found if each.kind == best_kind and each.linked], weights["other"] > 0
+    for each in () if stated else names:
+        weights[each.gender] += each.summed / sum(other.linked for other in names)
     scores = weights | {"other": weights["other"] + (0 if stated else math.log(_RARITY_OF_OTHER))}
     best = max(scores, key=scores.__getitem__)
     probability = 1 / sum(math.exp(score - scores[best]) for score in scores.values())
     if probability < SURE or weights[best] < (1 - _MOST_DISSENT) * sum(weights.values()):
         return None, None, "too little" if sum(map(bool, weights.values())) < 2 else "conflicting"
-    basis = [f"{count} {kind}{'s' * (count > 1)}" for (gender, kind), count in cues.most_common() if gender == best]
-    basis += ["given name"] * any(gender == best for gender, *_ in given)
+    basis = [f"{each.number} {each.kind}{'s' * (each.number > 1)}" for each in cues if each.gender == best]
+    basis += ["given name"] * any(each.gender == best for each in names)
     return best, round(min(probability, _SUREST), 3), ", ".join(basis)
 
 
@@ -153,7 +156,7 @@ def _insert_roster(database: sqlite3.Connection, roster: dict[str, Any]) -> None
                 database.execute(f"ALTER TABLE {table} ADD COLUMN {quoted(heading)} TEXT")
     headings = list(map(quoted, roster_columns(database)))
     database.execute("DELETE FROM roster")
-    rows = _rows_of_listed(database, roster["named"])
+    rows = _rows_of_listed(database, roster)
     database.executemany(
         f"INSERT INTO roster VALUES (?, ?, ?, ?, 0, 0, 0, ?{', ?' * len(headings)})",
         (
@@ -183,8 +186,9 @@ def _prefixed(names: list[str], taken: set[str]) -> Iterator[str]:
         yield heading
 
 
-def _rows_of_listed(database: sqlite3.Connection, named: list[list[Any]]) -> dict[int, tuple[int, float]]:
-    """Corrections may have moved a person's names, so each takes the row that now holds most of them."""
+def _rows_of_listed(database: sqlite3.Connection, roster: dict[str, Any]) -> dict[int, tuple[int, float]]:
+    """Each person takes the row that a correction gives them, or else the one that now holds most of their names."""
+    named = roster["named"]
     places = json.dumps([at for _, _, _, sample in named for at in sample])
     query = "SELECT mention_id, entity_id FROM all_mentions WHERE mention_id IN (SELECT value FROM json_each(?))"
     row_of = dict(database.execute(query, [places]))
@@ -192,4 +196,9 @@ def _rows_of_listed(database: sqlite3.Connection, named: list[list[Any]]) -> dic
     for person, probability, _, sample in sorted(named, key=itemgetter(2)):
         [(row, _)] = Counter(map(row_of.get, sample)).most_common(1)
         holders[row] = person, round(probability, 3)
+    people = {person[0]: at for at, person in enumerate(roster["people"])}
+    for row, roster_id in read_metadata(database, "history").get("roster_ids", {}).items():
+        holders.pop(int(row), None)
+        if roster_id in people:
+            holders[int(row)] = people[roster_id], 1.0
     return {person: (row, probability) for row, (person, probability) in holders.items() if row is not None}

@@ -2,7 +2,7 @@
 
 CREATE TABLE evidence (             -- it goes with a name, and so follows that name through any correction
     mention_id INTEGER NOT NULL,
-    kind TEXT NOT NULL,             -- role, quotation, or a cue to gender: title, pronoun, description, given or lone name
+    kind TEXT NOT NULL,             -- role, quotation, or a cue to gender: title, pronoun, verb, description, given or lone name
     value TEXT NOT NULL,            -- the role, the words or the gender
     weight REAL NOT NULL,           -- of a cue, its log likelihood ratio
     noun TEXT NOT NULL,             -- of a role, its head in the dictionary form

@@ -25,7 +25,8 @@ _Z = 1.96
 _CAUTION = 2  # documents' worth of belief that all the names of a document fall in one group
 _DATES = {"year": "substr(date, 1, 4)", "month": "substr(date, 1, 7)", "day": "date"}
 _NAME = np.dtype(
-    [*((key, np.int64) for key in ("id", "document", "row", "rival")), ("doubt", float), ("to_rival", float)]
+    [(key, np.int64) for key in ("id", "document", "row", "rival", "quotations")]
+    + [("doubt", float), ("to_rival", float)]
 )
 _PERSON = ("entity_id", "name", "role", "roster_id")
 
@@ -97,7 +98,7 @@ def shares(
     is_listed = bool(of_people.keys() - {"name", "gender", "role"})
     unsure = dict(database.execute("SELECT entity_id, 1 - probability FROM roster WHERE ? AND entity_id", [is_listed]))
     for measure in measures if cells else ():
-        sums = _sums(_units(database, names, measure), strata, people, unsure)
+        sums = _sums(_units(names, measure), strata, people, unsure)
         with np.errstate(all="ignore"):
             own, rest = _interval(sums), _interval(Sums(*(each.sum(axis=0) - each for each in sums)))
         columns = [
@@ -168,12 +169,18 @@ def _groups(headings: list[str], rows: list[tuple[Any, ...]]) -> Groups:
 def read_names(database: sqlite3.Connection, mention_ids: Collection[int] | None = None) -> np.ndarray:
     """The names that count, of these mentions or of all, as records that are `in_order`."""
     rows = database.execute(
-        f"""SELECT mention_id, documents.rowid, entity_id, coalesce(runner_up, 0), 1 - probability,
+        f"""SELECT mention_id, documents.rowid, entity_id, coalesce(runner_up, 0), 0, 1 - probability,
             runner_up_probability
         FROM all_mentions AS names CROSS JOIN documents USING (doc_id) WHERE {among("mention_id", mention_ids)}
         AND +entity_id IS NOT NULL AND names.counted AND level = 'NAM' AND origin IN ('text', 'title')"""
     )
-    return in_order(np.fromiter(rows, _NAME))
+    names = np.fromiter(rows, _NAME)
+    quotations = database.execute(
+        f"""SELECT mention_id, count(*) FROM evidence WHERE {among("mention_id", mention_ids)} AND kind = 'quotation'
+        GROUP BY mention_id"""
+    )
+    names["quotations"] = _look_up(dict(quotations), names["id"], 0)
+    return in_order(names)
 
 
 def in_order(names: np.ndarray) -> np.ndarray:
@@ -181,11 +188,10 @@ def in_order(names: np.ndarray) -> np.ndarray:
     return names[np.lexsort((names["id"], names["doubt"], names["row"], names["document"]))]
 
 
-def _units(database: sqlite3.Connection, names: np.ndarray, measure: str) -> np.ndarray:
+def _units(names: np.ndarray, measure: str) -> np.ndarray:
     """A record for each thing that is counted. Somebody is in a document if their surest name there is right."""
     if measure in ("quoted", "quotations"):
-        query = "SELECT mention_id, count(*) FROM evidence WHERE kind = 'quotation' GROUP BY mention_id"
-        names = np.repeat(names, _look_up(dict(database.execute(query)), names["id"], 0))
+        names = np.repeat(names, names["quotations"])
     if measure in ("named", "quoted"):
         names = names[(np.diff(names["document"], prepend=-1) != 0) | (np.diff(names["row"], prepend=-1) != 0)]
     return names

@@ -1,21 +1,25 @@
-"""A roster's people, and how well a written name fits each of them."""
+"""A roster's people, and the features of a written name standing for each of them."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from functools import cache
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
+from math import log
 from typing import NamedTuple
 
-from entitydb.names.census import commonness
+from rapidfuzz.distance import OSA
+
+from entitydb.names.census import commonness, female_log_odds
+from entitydb.names.inflection import SHORTEST_STEM, endings_of
 from entitydb.names.language import Language
 from entitydb.names.parts import Name, Word, split_name
 from entitydb.names.words import fold
 
-# How likely a person is to be named in each way, beside being named by a surname or a name as it is listed.
-_OTHER_GIVEN, _FAMILIAR, _HALF_SURNAME, _LONE_GIVEN, _OTHER_TITLE, _OTHER_SEX = 0.3, 0.3, 0.1, 0.02, 0.2, 0.01
-_UNSTATED_GENERATION, _UNLISTED_GENERATION = 0.3, 0.1
-_BARE = 0.2  # a woman by her surname alone, or "Uncle Corin" without the title
+Values = dict[str, float]
 # The shares of people who bear a word that the census lacks, and a given initial.
 _RARE_SURNAME, _RARE_GIVEN, _INITIAL = 2e-6, 1e-4, 0.06
+_SHORTEST_SLIP, _LONGEST_ENDING = 6, 3
+_SURE_SEX, _SIGNS = 2.5, {"f": 1, "m": -1, "": 0}  # log odds
+_RELATIVES = 0.1  # the share of strangers who are called as somebody listed is, beyond the census's chance
 _SEXES = {"woman": "f", "man": "m"}
 
 
@@ -30,114 +34,169 @@ class Listed(NamedTuple):
 
 
 class Index:
-    """Finds the people whom a name could mean."""
+    """Finds the people whom a name could mean. `names` has each person's, parsed."""
 
     def __init__(self, roster: Sequence[Listed], language: Language) -> None:
-        self.language = language
-        self._names = [[_parse(text, language) for text in (person.name, *person.aliases)] for person in roster]
-        self._names = [[name for name in names if name.words] for names in self._names]
-        self.sexes = [_SEXES.get(p.gender) or self._sex(names) for p, names in zip(roster, self._names, strict=True)]
+        self.language, self._declines = language, language.code != "en"
+        self.names = [[_parse(text, language) for text in (person.name, *person.aliases)] for person in roster]
+        self.names = [[name for name in names if name.words] for names in self.names]
+        self.sexes = [_SEXES.get(p.gender) or self._sex(names) for p, names in zip(roster, self.names, strict=True)]
         self._people: dict[tuple[str, str], set[int]] = defaultdict(set)
-        for person, names in enumerate(self._names):
+        for person, names in enumerate(self.names):
             given = [key for word in _given_words(names) for key in (word.key, *word.pieces)]
             letters = {"", *(key[0] for each in given for key in (each, *_familiar(language).get(each, ())))}
             for name in names:
-                for key in (name.words[-1].key, *name.words[-1].pieces, *_second_surname(name, language)):
+                for key in (name.words[-1].key, *name.words[-1].pieces, *_inner_surnames(name, language)):
                     for letter in letters:
                         self._people[key, letter].add(person)
                 self._people[name.words[0].key, ""].add(person)
-        self.candidates = cache(self._candidates)
+        self._citations = _citations(roster, self.names)
+        self._alike = defaultdict(list)
+        for key in (key for key, letter in self._people if not letter):
+            for form in self._shortened(key):
+                self._alike[form].append(key)
 
-    def _candidates(self, name: Name) -> dict[int, float]:
-        """For each person, how much likelier the name is from them than from somebody who is not listed."""
+    def options(self, name: Name) -> Iterator[tuple[int, Values]]:
+        """Each person whom the name could mean, once for each listed name of theirs that it fits."""
         if not name.words or name.spouse:
-            return {}
+            return
         last, letter = name.words[-1], name.words[0].key[0] * (len(name.words) > 1)
-        people = {person for key in (last.key, *last.pieces) for person in self._people.get((key, letter), ())}
-        odds = {person: self._odds(name, person) for person in sorted(people)}
-        if len(name.words) > 1 and name.words[0].key in self.language.particles:  # "Van" may be no given name
-            surname = Word("", "".join(word.key for word in name.words))
-            odds |= self.candidates(name._replace(words=(surname,)))
-        return {person: value for person, value in odds.items() if value}
+        keys = {last.key, *last.pieces}
+        if (last.key, letter) not in self._people:
+            keys.update(key for form in self._shortened(last.key) for key in self._alike.get(form, ()))
+        for person in sorted({person for key in keys for person in self._people.get((key, letter), ())}):
+            names = self.names[person]
+            for listed in names:
+                values = self._fit(name, listed, _given_words([listed, *(n for n in names if len(n.words) == 1)]))
+                if values is not None and (more := self._of_person(name, person)) is not None:
+                    yield person, values | more
+        if letter and name.words[0].key in self.language.particles:  # "Van" may be no given name
+            yield from self.options(name._replace(words=(Word("", "".join(word.key for word in name.words)),)))
 
-    def _odds(self, name: Name, person: int) -> float:
-        names = self._names[person]
-        is_other_sex = {name.sex, self.sexes[person]} == {"f", "m"}
-        fit = max(
-            self._fit(name, listed, _given_words([listed, *(n for n in names if len(n.words) == 1)]))
-            for listed in names
-        )
-        generation = names[0].generation
-        if name.generation != generation:
-            fit *= (
-                0
-                if name.generation and generation
-                else _UNLISTED_GENERATION
-                if name.generation
-                else 1
-                if generation == "sr"
-                else _UNSTATED_GENERATION
-            )
-        if len(name.words) == 1 and not name.titles:
-            titled = any(alias.key == name.key and alias.titles for alias in names)
-            is_surname = self.sexes[person] == "f" and name.words[0] not in _given_words(names)
-            fit *= _BARE if titled or is_surname else 1
-        word = commonness(name.words[-1].key)
-        share = max(word.surname, word.given * (len(name.words) == 1), _RARE_SURNAME)
-        return fit * (_OTHER_SEX if is_other_sex else 1) / (_INITIAL if name.words[-1].is_initial else share)
+    def _shortened(self, key: str) -> set[str]:
+        """Two words that differ by a slip or an ending have one of these in common."""
+        slips = (key[:at] + key[at + 1 :] for at in range(1, len(key)) if len(key) >= _SHORTEST_SLIP)
+        stems = (key[:end] for end in range(max(len(key) - _LONGEST_ENDING, SHORTEST_STEM), len(key)) if self._declines)
+        return {key, *slips, *stems}
 
-    def _fit(self, name: Name, listed: Name, given: list[Word]) -> float:
-        """The chance of writing `listed` as `name`, over the share of people who have the given names written."""
-        last, surname = name.words[-1], listed.words[-1]
+    def _of_person(self, name: Name, person: int) -> Values | None:
+        names, sex, is_lone = self.names[person], self.sexes[person], len(name.words) == 1
+        generation, last = names[0].generation, name.words[-1]
+        if name.generation and generation and name.generation != generation:
+            return None
+        word, is_surname = commonness(last.key), is_lone and all(last.key != each.key for each in _given_words(names))
+        share = _INITIAL if last.is_initial else max(word.surname, word.given * is_lone, _RARE_SURNAME)
+        if not is_lone:  # a slip for a common name is no rare name
+            share = max(share, commonness(names[0].words[-1].key).surname)
+        elif name.key not in (alias.key for alias in names[1:]):
+            share += _RELATIVES * len(self._people.get((last.key, ""), [person])) / len(self.names)
+        is_bare = is_lone and not name.titles
+        return {
+            "lone": is_lone,
+            "surname's rarity": -log(share),
+            "named in others' cells": log(1 + self._citations[person]),
+            "other sex": {name.sex, sex} == {"f", "m"},
+            "woman's title for unknown sex": name.sex == "f" and not sex,
+            "wife's title for double surname": name.title.spouse and "-" in names[0].words[-1].text,
+            "bare surname for woman": is_bare and is_surname and sex == "f",
+            "title of alias left out": is_bare and any(each.key == name.key and each.titles for each in names),
+            "generation not listed": bool(name.generation) and not generation,
+            "generation not written": not name.generation and generation not in ("", "sr"),
+        }
+
+    def _fit(self, name: Name, listed: Name, given: list[Word]) -> Values | None:
+        last, is_lone = name.words[-1], len(name.words) == 1
         if len(listed.words) == 1:
-            is_same = len(name.words) == 1 and last.key == surname.key
-            return is_same * (1 if name.title.word == listed.title.word else _OTHER_TITLE)
-        if last.key == surname.key or last.key in _second_surname(listed, self.language):
-            fit = 1.0
-        elif {last.key, *last.pieces} & {surname.key, *surname.pieces}:
-            fit = _HALF_SURNAME
+            relation = self._relate(last, listed.words[0]) if is_lone else None
+            if relation not in ("same", "slip", "ending"):
+                return None
+            title = "no" if not name.titles else "same" if name.title.word == listed.title.word else "other"
+            return {f"listed alone, {title} title": 1, f"surname: {relation}": 1}
+        values: Values = Counter({"kin's title not listed": name.title.kin})
+        if relation := self._relate_surname(last, listed):
+            values[f"surname: {relation}"] = 1
+            values["surname is another in the census"] = (
+                relation in ("slip", "ending") and commonness(last.key).surname > 0
+            )
+        elif is_lone and last.key == listed.words[0].key and not last.is_initial:
+            return {"lone given name": 1} if not name.titles or name.title.given else None
         else:
-            is_given = len(name.words) == 1 and last.key == listed.words[0].key and not last.is_initial
-            return _LONE_GIVEN * (is_given and (not name.titles or name.title.given))
+            return None
         spare = list(given)
         for at, word in enumerate(name.words[:-1]):
-            fits = [self._word_fit(word, other) * (_OTHER_GIVEN if n else 1) for n, other in enumerate(spare)]
-            if any(fits):
-                other = spare.pop(fits.index(max(fits)))
-                fit *= max(fits) / max(_share(word), _share(other))
+            related = [
+                (each != "same", n, each) for n, other in enumerate(spare) if (each := self._relate(word, other))
+            ]
+            if related:
+                _, place, relation = min(related)
+                values[f"given name: {relation}"] += 1
+                values["given name: not the first"] += place > 0
+                values["given name's rarity"] -= log(max(_share(word), _share(spare.pop(place))))
             elif at == 0 or any(other in listed.words for other in spare):
-                return 0.0
-        return fit
+                return None
+            else:
+                values["middle name not listed"] += 1
+        return values
 
-    def _word_fit(self, word: Word, other: Word) -> float:
-        if word.key == other.key:
-            return 1.0
+    def _relate_surname(self, word: Word, listed: Name) -> str | None:
+        surname = listed.words[-1]
+        if word.key == surname.key:
+            return "same"
+        if word.key in _inner_surnames(listed, self.language):
+            return "same" if self.language.surnames > 1 else "inner"
+        if {word.key, *word.pieces} & {surname.key, *surname.pieces}:
+            is_double = "-" in surname.text + word.text
+            return "particle" if not is_double else "last half" if surname.key.endswith(word.key) else "first half"
+        relation = self._relate(word, surname)
+        return relation if relation in ("slip", "ending") else None
+
+    def _relate(self, word: Word, other: Word) -> str | None:
+        one, two = word.key, other.key
+        if one == two:
+            return "same"
         if word.is_initial or other.is_initial:
-            return _FAMILIAR * (word.key[0] == other.key[0])
-        short, long = sorted((word.key, other.key), key=len)
-        is_familiar = word.key in _familiar(self.language).get(other.key, ()) or (
-            (len(short) > 2 or word.text[-1] == ".") and long.startswith(short)
-        )
-        return _FAMILIAR * (is_familiar or word.key in other.pieces or other.key in word.pieces)
+            return "initial" if one[0] == two[0] else None
+        if self._declines and (endings := endings_of(one, two)) and len(endings[1]) < _LONGEST_ENDING:
+            return "ending"
+        if one in _familiar(self.language).get(two, ()) or one in other.pieces or two in word.pieces:
+            return "familiar"
+        short, long = sorted((one, two), key=len)
+        if len(long) >= _SHORTEST_SLIP and OSA.distance(one, two) == 1:
+            return "slip"
+        return "clipped" if (len(short) > 2 or word.text[-1:] == ".") and long.startswith(short) else None
 
     def _sex(self, names: list[Name]) -> str:
         if not names or names[0].sex or len(names[0].words) == 1:
             return names[0].sex if names else ""
-        shares = (self.language.female_share(word.key) for word in names[0].words[:-1])
-        return next(("f" if share > 0.5 else "m" for share in shares if abs(share - 0.5) > 0.4), "")
+        keys, own = (word.key for word in names[0].words[:-1]), self.language.given_names
+        odds_of = partial(
+            female_log_odds, american=not self._declines and commonness(names[0].words[-1].key).surname > 0
+        )
+        odds = sum(_SURE_SEX * _SIGNS[own[key]] if key in own else odds_of(key) for key in keys)
+        return "f" if odds >= _SURE_SEX else "m" if odds <= -_SURE_SEX else ""
 
 
-def _given_words(names: list[Name]) -> list[Word]:
+def _citations(roster: Sequence[Listed], names: Sequence[list[Name]]) -> list[int]:
+    """How many lines name each person in their cells, as in "son of Orla Vennick", which marks the central people."""
+    pairs: Counter[tuple[str, str]] = Counter()
+    for person in roster:
+        cells = [list(map(fold, cell.split())) for cell in person.columns.values() if " " in cell]
+        pairs.update({(one, other) for cell in cells for at, one in enumerate(cell) for other in cell[at + 1 : at + 4]})
+    surnames = (fold(own[0].words[-1].text.split()[-1]) if own else "" for own in names)
+    given = ({name.words[0].key for name in own} for own in names)
+    return [sum(pairs[key, surname] for key in keys) for keys, surname in zip(given, surnames, strict=True)]
+
+
+def _given_words(names: Iterable[Name]) -> list[Word]:
     """Those before a surname, and the aliases of one word, which stand in for them."""
     return [word for name in names for word in name.words[:-1] or name.words]
 
 
-def _second_surname(name: Name, language: Language) -> list[str]:
-    """The word before the last, in a language of two surnames or in a name such as "Orla Vennick de la Mar"."""
-    if len(name.words) < 3:
+def _inner_surnames(name: Name, language: Language) -> list[str]:
+    """The word before the last, in a language of two surnames or where it is not known as a given name."""
+    if len(name.words) < 3 or (word := name.words[-2]).is_initial:
         return []
-    key = name.words[-2].key
-    return [key] if language.surnames > 1 or (" " in name.words[-1].text and not language.is_given_name(key)) else []
+    return [word.key] if language.surnames > 1 or not language.may_be_given_name(word.key) else []
 
 
 def _parse(text: str, language: Language) -> Name:

@@ -1,189 +1,217 @@
-"""Gives a fitted table's names to the people of a roster.
+"""Which names of a corpus are those of a roster's people, by two conditional logits in which a stranger scores 0.
 
-A row is somebody listed, or a stranger. Its odds for a listed person are the product of three things: how often rows
-of its kind are listed, how often people with such traits are named, and how much likelier its names are from that
-person than by chance.
+The first judges each name alone, and says whom the fit should start with. The second judges each name of each fitted
+row, with the row and the documents as evidence. `pipeline.roster_training` fits both.
 """
 
-import math
+import csv
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from math import exp, log, log1p
+from pathlib import Path
+from statistics import median, mode
+from typing import NamedTuple
 
+from entitydb.mention import Mention
 from entitydb.names.language import language
-from entitydb.names.parts import Name
-from entitydb.roster.index import Index, Listed
-from entitydb.roster.priors import learn_priors, traits_of
-from entitydb.table import Entity, Link, PossibleMatch, Table
+from entitydb.names.parts import Name, Title
+from entitydb.prototypes import Known
+from entitydb.roster.index import Index, Listed, Values
+from entitydb.roster.priors import YEAR, learn_priors, traits_of
+from entitydb.roster.regrouping import Match, regrouped
+from entitydb.table import Table
 
-_OFTEN = 5  # mentions, from which a row is of the prominent kind
-_OWN_ROW = 5  # how much the fit's own choice of a row raises a name's odds for that row's person
-_STRAYS, _SELDOM = 2, 10  # an unlisted full name in so few documents, and in one of so many, is a stray
-_UNIQUE = 1e8  # a name that one in so many bear
-_KEPT_NAMES = 25  # of each person, by which their row is found again after corrections
-
-
-class Row(NamedTuple):
-    """A fitted row, or the uses of one name that has none. `anchors` counts the names that it is judged by."""
-
-    entity_id: int | None
-    names: dict[Name, list[int]]
-    anchors: dict[Name, int]
-
-    @property
-    def size(self) -> int:
-        return sum(map(len, self.names.values()))
-
-    @property
-    def main_name(self) -> Name:
-        return max(self.anchors, key=self.anchors.__getitem__)
-
-    @property
-    def kind(self) -> tuple[bool, bool, str]:
-        offices = [(len(places), name.title.word) for name, places in self.names.items() if name.title.office]
-        return len(self.main_name.words) > 1, self.size >= _OFTEN, max(offices, default=(0, ""))[1]
+WEIGHTS = Path(__file__).with_name("weights.csv")
+_OFTEN = 3  # documents, from which a name is of the prominent kind
+_KNOWN_FROM = 0.7  # the probability of a name alone
+_KNOWN_ODDS = -1.0  # any higher, and the listed draw in strangers whose names are only like theirs
+_MOST_ODDS, _MOST_RIVALS = 12, 12
+_ADULT, _LONGEST_LIFE = 20, 90
 
 
-class Match(NamedTuple):
-    person: int
-    probability: float
+class Choice(NamedTuple):
+    """The places of one name's uses in one row, and the features of each person whom they could mean."""
+
+    places: list[int]
+    options: dict[int, Values]
+
+
+@cache
+def fitted_weights() -> dict[str, float]:
+    with WEIGHTS.open(encoding="utf-8", newline="") as file:
+        return {row["feature"]: float(row["weight"]) for row in csv.DictReader(file)}
 
 
 class Matcher:
-    """`matches` has the person of each row, or None."""
+    """`odds` has, for each name and person, the log odds against a stranger, and `shares` their probabilities."""
 
-    def __init__(self, rows: list[Row], roster: Sequence[Listed], index: Index) -> None:
-        self.rows, self._index = rows, index
-        self._odds = list(map(self._row_odds, rows))
-        kinds, sizes = [row.kind for row in rows], [row.size for row in rows]
-        self._priors, self._rates = learn_priors(self._odds, kinds, sizes, traits_of(roster, index.sexes))
-        self.matches = [self._best(odds, at) for at, odds in enumerate(self._odds)]
-        self._part_namesakes()
+    def __init__(
+        self, mentions: Iterable[Mention], roster: Sequence[Listed], weights: Mapping[str, float] | None = None
+    ) -> None:
+        self._roster, self._weights, self._mentions = roster, weights or fitted_weights(), list(mentions)
+        codes = Counter(mention.language for mention in self._mentions)
+        self._index = Index(roster, language(max(codes, key=codes.__getitem__, default="")))
+        self.places: dict[Name, list[int]] = defaultdict(list)
+        for at, mention in enumerate(self._mentions):
+            if mention.level == "NAM" and (name := mention.name).words:
+                self.places[_without_office(name)].append(at)
+        self._documents = {name: self._months(places) for name, places in self.places.items()}
+        self._offices = {name: self._offices_of(places) for name, places in self.places.items()}
+        fits = [{person: score for person, (score, _) in self._best(name).items()} for name in self.places]
+        is_full = [len(name.words) > 1 for name in self.places]
+        kinds, traits = list(map(self._kind, self.places)), traits_of(roster, self._index.sexes)
+        self._priors, rates = learn_priors(fits, kinds, is_full, traits)
+        self._rates = dict(zip(self.places, rates, strict=True))
+        self.odds = {
+            name: {person: score + self._priors[person] + rate for person, score in fit.items()}
+            for name, fit, rate in zip(self.places, fits, rates, strict=True)
+        }
+        self.shares = {name: _shares(odds) for name, odds in self.odds.items()}
+        self._names: dict[int, list[Name]] = defaultdict(list)
+        for name, shares in self.shares.items():
+            for person in (person for person, share in shares.items() if share >= _KNOWN_FROM):
+                self._names[person].append(name)
+        self._known = sorted(self._names)
 
-    def of_name(self, name: Name, at: int) -> Match | None:
-        """A name stays with its row, unless it fits somebody else far better."""
-        row, match, odds = self.rows[at], self.matches[at], dict(self._index.candidates(name))
-        if match is None:
-            is_own = name in row.anchors or any(name.words[-1].key in anchor.key for anchor in row.anchors)
-            return None if is_own else self._best(odds, at)
-        if match.person in odds:
-            odds[match.person] *= _OWN_ROW
-        other = self._best(odds, at)
-        return other if other and other.person != match.person else match
+    def known(self) -> list[Known]:
+        """Those whom some name probably means. The rest could only draw strangers' names."""
+        people = (self._roster[at] for at in self._known)
+        return [Known((person.name, *person.aliases), log_odds=_KNOWN_ODDS) for person in people]
 
-    def _row_odds(self, row: Row) -> dict[int, float]:
-        """The geometric mean of the odds of a row's anchors, for each person whom at least half of them could mean."""
-        total = sum(row.anchors.values())
-        logs: dict[int, float] = defaultdict(float)
-        fitting: Counter[int] = Counter()
-        for name, count in row.anchors.items():
-            for person, odds in self._index.candidates(name).items():
-                logs[person] += count * math.log(odds)
-                fitting[person] += count
-        return {person: math.exp(logs[person] / n) * n / total for person, n in fitting.items() if 2 * n >= total}
+    def apply(self, table: Table) -> Table:
+        """The table with one row for each listed person who is named. `parameters["roster"]` says which is whose."""
+        matches = []
+        for places, options in self.row_choices(table):
+            shares = _shares({person: self._score(values) for person, values in options.items()})
+            matches += [Match(places, person, share) for person, share in shares.items() if share > 0.5]
+        return regrouped(table, self._roster, matches, self._known_rows(table))
 
-    def _best(self, odds: dict[int, float], at: int) -> Match | None:
-        weights = {person: float(value * self._priors[person] * self._rates[at]) for person, value in odds.items()}
-        total = 1 + sum(weights.values())
-        return next((Match(person, weight / total) for person, weight in weights.items() if 2 * weight > total), None)
+    def name_choices(self) -> Iterator[Choice]:
+        for name, places in self.places.items():
+            best, rate = self._best(name).items(), self._rates[name]
+            yield Choice(places, {p: values | {"prior": self._priors[p] + rate} for p, (_, values) in best})
 
-    def _part_namesakes(self) -> None:
-        """Of rows that the fit parted in spite of one given name and surname, only the best can be the person.
+    def row_choices(self, table: Table) -> Iterator[Choice]:
+        rows: dict[object, dict[Name, list[int]]] = defaultdict(lambda: defaultdict(list))
+        for name, places in self.places.items():
+            for at in places:
+                rows[table.links[at].entity_id or name.key][name].append(at)
+        sizes = [(len(self._documents[name]), sum(shares.values())) for name, shares in self.shares.items()]
+        coverage = log((1 + sum(n * share for n, share in sizes)) / (1 + sum(n * (1 - share) for n, share in sizes)))
+        holders = {person: row for row, person in self._known_rows(table).items()}
+        owners = {row: person for person, row in holders.items()}
+        for row, names in rows.items():
+            months = {name: self._months(places) for name, places in names.items()}
+            for name, places in names.items():
+                options = self._in_row(name, months, owners.get(row))
+                for person, values in options.items():
+                    home = holders.get(person, row)
+                    is_common = len(name.words) > 1 and self.odds[name].get(person, 0) < _MOST_ODDS
+                    values["parted namesake"] = is_common and home != row and name in rows.get(home, ())
+                    values |= self._in_corpus(name, places, person) | {"share of names that are listed": coverage}
+                yield Choice(places, self._with_ages(options, places))
 
-        So can any other that has the very same name, if that is too rare for a coincidence.
-        """
-        rivals = defaultdict(list)
-        for at, (row, match) in enumerate(zip(self.rows, self.matches, strict=True)):
-            if match and row.entity_id is not None and len(words := row.main_name.words) > 1:
-                rivals[match.person, words[0].key, words[-1].key].append((self._odds[at][match.person], row.size, at))
-        for ranked in rivals.values():
-            best = self.rows[max(ranked)[-1]].main_name.key
-            for odds, _, at in sorted(ranked)[:-1]:
-                if odds < _UNIQUE or self.rows[at].main_name.key != best:
-                    self.matches[at] = None
+    def _known_rows(self, table: Table) -> dict[int, int]:
+        """The person with whom the fit began each row. In a fit that took none, it is the row of their full names."""
+        full = ([name for name in self._names[person] if len(name.words) > 1] for person in self._known)
+        rows = table.parameters.get("known") or (
+            mode(table.links[at].entity_id for name in own for at in self.places[name]) if own else None for own in full
+        )
+        return {row: person for row, person in zip(rows, self._known, strict=True) if row}
+
+    def _best(self, name: Name) -> dict[int, tuple[float, Values]]:
+        found: dict[int, tuple[float, Values]] = {}
+        for person, values in self._index.options(name):
+            if (score := self._score(values)) > found.get(person, (-1e9,))[0]:
+                found[person] = score, values
+        return found
+
+    def _score(self, values: Values) -> float:
+        return sum(self._weights.get(feature, 0) * value for feature, value in values.items() if value)
+
+    def _months(self, places: list[int]) -> dict[str, str]:
+        """Of each document that has any of these mentions."""
+        return {self._mentions[at].doc_id: (self._mentions[at].date or "")[:7] for at in places}
+
+    def _offices_of(self, places: list[int]) -> Counter[str]:
+        return Counter(title.word for at in places if (title := self._mentions[at].name.title).office)
+
+    def _kind(self, name: Name) -> tuple[bool, bool, str]:
+        office = max(self._offices[name], key=self._offices[name].__getitem__, default="")
+        return len(name.words) > 1, len(self._documents[name]) >= _OFTEN, office
+
+    def _in_row(self, name: Name, row: dict[Name, dict[str, str]], owner: int | None) -> dict[int, Values]:
+        """`row` has the documents of each of its names, and `owner` is the person that it began with."""
+        odds, is_lone, documents = self.odds[name], len(name.words) == 1, row[name].keys()
+        others = {other: len(own) ** 0.5 for other, own in row.items() if other.key != name.key}
+        full = {other: len(documents & row[other].keys()) / len(documents) for other in others if len(other.words) > 1}
+        people = {*sorted(odds, key=odds.__getitem__)[-_MOST_RIVALS:], *([] if owner is None else [owner])}
+        people |= {person for other in others for person, share in self.shares[other].items() if share > 0.5}
+        excess = is_lone * max(log(len(documents) / (1 + sum(len(row[other]) for other in full))), 0)
+        options, best = {}, max(odds.values(), default=0)
+        for person in sorted(people):
+            shares = {other: self.shares[other].get(person, 0) for other in others}
+            backing = sum(size * shares[other] for other, size in others.items())
+            kind = "full" if not is_lone else "backed" if backing > 0.5 else "lone"
+            values = {
+                "": 1,
+                " name's odds": min(max(best, -_MOST_ODDS), _MOST_ODDS) * (person in odds),
+                " name fits another better": min(best - odds.get(person, best), _MOST_ODDS),
+                " name does not fit": person not in odds,
+                " name in the known row": person == owner,
+                " name's backing": log1p(backing),
+                " name's opponents": log1p(sum(others[other] * (1 - shares[other]) for other in full)),
+                " name beside its opponents": min(
+                    sum(beside * (1 - shares[other]) for other, beside in full.items()), 1
+                ),
+                " name outnumbers the full ones": excess,
+            }
+            shares_office = any(name.title.word in self._offices[other] for other in full if shares[other] < 0.5)
+            options[person] = {"office of an opponent": shares_office}
+            options[person] |= {f"row: {kind}{feature}": value for feature, value in values.items()}
+        return options
+
+    def _in_corpus(self, name: Name, places: list[int], person: int) -> Values:
+        """How often another name of the person's stands in the same document, or in the same month."""
+        months = self._months(places)
+        others = [other for other in self._names.get(person, ()) if other.key != name.key]
+        together = set().union(*(months.keys() & self._documents[other].keys() for other in others))
+        offices = {office for other in others for office in self._offices[other]}
+        seasons = {month for other in others for month in self._documents[other].values()} - {""}
+        return {
+            "office not the person's": name.title.office and bool(offices) and name.title.word not in offices,
+            "named otherwise": log1p(sum(len(self._documents[other]) for other in others)),
+            "named in the same documents": len(together) / len(months),
+            "named in the same months": sum(month in seasons for month in months.values()) / len(months),
+        }
+
+    def _with_ages(self, options: dict[int, Values], places: list[int]) -> dict[int, Values]:
+        """The first year in a person's cells may be that of their birth. It only chooses among the listed."""
+        years = [int(date[:4]) for at in places if (date := self._mentions[at].date)]
+        if len(options) < 2 or not years:
+            return options
+        firsts = {p: min(YEAR.findall(" ".join(self._roster[p].columns.values())), default="") for p in options}
+        ages = {person: median(years) - int(year) for person, year in firsts.items() if year}
+        eldest = max((age for age in ages.values() if _ADULT <= age <= _LONGEST_LIFE), default=None)
+        for person, age in ages.items() if eldest else ():
+            options[person] |= {"child": age < _ADULT, "younger": _ADULT <= age < eldest - _ADULT}
+        return options
 
 
 def with_roster(table: Table, roster: Sequence[Listed]) -> Table:
-    """The table with one row for each listed person who is named. `parameters["roster"]` says which is whose."""
-    languages = Counter(link.mention.language for link in table.links)
-    index = Index(roster, language(max(languages, key=languages.__getitem__, default="")))
-    matcher = Matcher(_rows(table, index), roster, index)
-    found: dict[int, dict[int, float]] = defaultdict(dict)
-    for at, row in enumerate(matcher.rows):
-        for name, places in row.names.items():
-            if match := matcher.of_name(name, at):
-                found[match.person].update(dict.fromkeys(places, match.probability))
-    pairs = zip(matcher.rows, matcher.matches, strict=True)
-    owners = {row.entity_id: match.person for row, match in pairs if match and row.entity_id is not None}
-    table = _regrouped(table, roster, found, owners)
-    return replace(table, parameters=table.parameters | {"roster": _stored(roster, found)})
+    """For a table that was fitted without the roster."""
+    return Matcher((link.mention for link in table.links), roster).apply(table)
 
 
-def _rows(table: Table, index: Index) -> list[Row]:
-    groups: dict[object, dict[Name, list[int]]] = defaultdict(lambda: defaultdict(list))
-    for at, link in enumerate(table.links):
-        if link.mention.level == "NAM" and (name := link.mention.name).words:
-            groups[name.key if link.entity_id is None else link.entity_id][name].append(at)
-    rows = []
-    for key, names in groups.items():
-        counts = {name: len(places) for name, places in names.items()}
-        full = {name: count for name, count in counts.items() if len(name.words) > 1}
-        documents = [{table.links[at].mention.doc_id for name in each for at in names[name]} for each in (full, names)]
-        is_stray = len(documents[0]) <= min(_STRAYS, len(documents[1]) // _SELDOM)
-        anchors = counts if is_stray and not any(map(index.candidates, full)) else full
-        rows.append(Row(key if isinstance(key, int) else None, dict(names), anchors))
-    return rows
+def _without_office(name: Name) -> Name:
+    """A full name is one name under any title that tells no sex."""
+    return name._replace(titles=(), title=Title()) if len(name.words) > 1 and name.titles else name
 
 
-def _regrouped(
-    table: Table, roster: Sequence[Listed], found: dict[int, dict[int, float]], owners: dict[int, int]
-) -> Table:
-    """Each person takes the largest row that is theirs, or a new one. It keeps its name if that is a whole one."""
-    entities = {entity.entity_id: entity for entity in table.entities}
-    links, homes, next_id = list(table.links), {}, table.next_id
-    for person, places in found.items():
-        own = Counter(row for at in places if (row := links[at].entity_id) is not None and owners.get(row) == person)
-        home = homes[person] = max(own, key=own.__getitem__, default=next_id)
-        next_id += home == next_id
-        entity = entities.get(home, Entity(home, "", {}))
-        is_whole = any(_is_whole(links[at].mention.name) for at in places if links[at].entity_id == home)
-        entities[home] = entity if is_whole else entity._replace(name=roster[person].name)
-        for at, probability in places.items():
-            if links[at].entity_id != home:
-                links[at] = Link(links[at].mention, home, probability)
-    emptied = {link.entity_id for link in table.links} - {link.entity_id for link in links}
-    became = {row: homes.get(owners.get(row, -1)) if row in emptied else row for row in entities}
-    pairs = [(became[first], became[second], probability) for first, second, probability in table.possible_matches]
-    listed = {None, *homes.values()}
-    return replace(
-        table,
-        entities=[entity for row, entity in entities.items() if row not in emptied],
-        links=[link if link.runner_up is None else _with_runner_up(link, became[link.runner_up]) for link in links],
-        next_id=next_id,
-        possible_matches=[PossibleMatch(a, b, p) for a, b, p in pairs if a and b and not {a, b} <= listed],
-    )
-
-
-def _is_whole(name: Name) -> bool:
-    return len(name.words) > 1 and not name.words[0].is_initial
-
-
-def _with_runner_up(link: Link, runner_up: int | None) -> Link:
-    """A runner-up that became the link's own row adds its probability to the link's."""
-    if runner_up == link.entity_id:
-        return Link(link.mention, link.entity_id, min(link.probability + link.runner_up_probability, 1))
-    return link if runner_up == link.runner_up else link._replace(runner_up=runner_up)
-
-
-def _stored(roster: Sequence[Listed], found: dict[int, dict[int, float]]) -> dict[str, Any]:
-    """For each person who is named: their place, their mean probability, how many names they have, and some of them."""
-    columns = list(roster[0].columns)
-    return {
-        "columns": columns,
-        "people": [[each.id, each.name, each.gender, *map(each.columns.get, columns)] for each in roster],
-        "named": [
-            [person, sum(places.values()) / len(places), len(places), sorted(places)[:: 1 + len(places) // _KEPT_NAMES]]
-            for person, places in found.items()
-        ],
-    }
+def _shares(log_odds: dict[int, float]) -> dict[int, float]:
+    """What is left over is the stranger's."""
+    top = max([0, *log_odds.values()])
+    odds = {person: exp(value - top) for person, value in log_odds.items()}
+    total = exp(-top) + sum(odds.values())
+    return {person: value / total for person, value in odds.items()}

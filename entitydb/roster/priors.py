@@ -1,4 +1,4 @@
-"""What a corpus shows of a roster as a whole: how many of its rows are listed, and what sort of listed people it names.
+"""What a corpus shows of a roster as a whole: how many names are listed, and what sort of listed people are named.
 
 Both are learned by expectation maximisation, which is what keeps the long dead of a roster from attracting names.
 """
@@ -18,27 +18,33 @@ from entitydb.roster.index import Listed
 _ROUNDS, _STEPS = 10, 10
 _PRECISION = 4.0  # of the normal prior on the weight of a trait
 _BINS, _FEWEST_BEARERS = 20, 10
+YEAR = re.compile(r"(?<!\d)(?:1\d|20)\d\d(?!\d)")
 _WORD = re.compile(r"[^\W\d_]+")
 
 
 def learn_priors(
-    odds: Sequence[dict[int, float]], kinds: Sequence[Hashable], sizes: Sequence[int], traits: csr_array
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each person's share of the listed rows, and each row's prior odds of being listed, which go by its kind."""
-    row_of = np.array([at for at, each in enumerate(odds) for _ in each], int)
-    person_of = np.array([person for each in odds for person in each], int)
-    ratios = np.array([value for each in odds for value in each.values()])
+    fits: Sequence[dict[int, float]], kinds: Sequence[Hashable], is_full: Sequence[bool], traits: csr_array
+) -> tuple[list[float], list[float]]:
+    """As logs: each person's share of the listed names, and each name's odds of being listed, which go by its kind.
+
+    `fits` has, for each name, how much likelier it is from each person than by chance, also as a log. A lone word shows
+    who is named only where most of its kind are listed.
+    """
+    name_of = np.array([at for at, each in enumerate(fits) for _ in each], int)
+    person_of = np.array([person for each in fits for person in each], int)
+    ratios = np.exp([value for each in fits for value in each.values()])
     codes = {kind: at for at, kind in enumerate(dict.fromkeys(kinds))}
     kind_of = np.array([codes[kind] for kind in kinds], int)
-    weights, rates = np.zeros(traits.shape[1]), np.ones(len(odds))
+    weights, rates = np.zeros(traits.shape[1]), np.ones(len(fits))
     for _ in range(_ROUNDS):
-        joint = ratios * softmax(traits @ weights)[person_of] * rates[row_of]
-        posterior = joint / (1 + np.bincount(row_of, joint, len(odds)))[row_of]
-        listed = np.bincount(kind_of[row_of], posterior, len(codes))
+        joint = ratios * softmax(traits @ weights)[person_of] * rates[name_of]
+        posterior = joint / (1 + np.bincount(name_of, joint, len(fits)))[name_of]
+        listed = np.bincount(kind_of[name_of], posterior, len(codes))
         rates = ((listed + 1) / (np.bincount(kind_of) - listed + 1))[kind_of]
-        named = np.bincount(person_of, posterior * np.log2(np.add(sizes, 1))[row_of], traits.shape[0])
+        named = np.zeros(traits.shape[0])
+        np.maximum.at(named, person_of, posterior * np.where(is_full, 1, (rates / (1 + rates)) ** 2)[name_of])
         weights = minimize(_loss, weights, (traits, named), "L-BFGS-B", jac=True, options={"maxiter": _STEPS}).x
-    return softmax(traits @ weights), rates
+    return log_softmax(traits @ weights).tolist(), np.log(rates).tolist()
 
 
 def traits_of(roster: Sequence[Listed], sexes: Sequence[str]) -> csr_array:
@@ -55,11 +61,12 @@ def traits_of(roster: Sequence[Listed], sexes: Sequence[str]) -> csr_array:
 
 
 def _words(cells: list[str]) -> Iterable[Sequence[Hashable]]:
-    """A number or a date counts as the twentieth of its column in which it lies."""
+    """A number or a date has a word for each twentieth of its column that it passes, so that near ones share most."""
     if not all(cell[0].isdigit() for cell in cells if cell):
         return map(_WORD.findall, cells)
+    cells = [min(YEAR.findall(cell), default=cell) for cell in cells]
     ranked = sorted((len(cell), cell) for cell in cells if cell)
-    return ([bisect_left(ranked, (len(cell), cell)) * _BINS // len(ranked)] if cell else [] for cell in cells)
+    return (range(bisect_left(ranked, (len(cell), cell)) * _BINS // len(ranked)) if cell else [] for cell in cells)
 
 
 def _loss(weights: np.ndarray, traits: csr_array, named: np.ndarray) -> tuple[float, np.ndarray]:

@@ -19,6 +19,11 @@ def test_every_column_is_kept(tmp_path):
     ]
 
 
+def test_odd_spaces_and_a_stray_separator_change_nothing(tmp_path):
+    clean = roster(tmp_path, "name,party\nOrla Vennick,Green Left\n")
+    assert roster(tmp_path, "name,party,\nOrla\u00a0Vennick,Green  Left\u00a0,\n") == clean
+
+
 def test_a_name_is_enough_and_a_line_given_twice_is_one_person(tmp_path):
     assert roster(tmp_path, "name\nOrla Vennick\nOrla Vennick\n") == [Listed("Orla Vennick", "Orla Vennick")]
 

@@ -27,6 +27,7 @@ async function findingCards(person) {
   const facts = [...found.listed, found.basis && ["gender rests on", found.basis]].filter(Boolean);
   return stack(
     facts.length > 0 && chips(facts),
+    found.candidates && el("div", { class: "tools" }, button("Roster…", () => rosterDialog(person, found.candidates))),
     el(
       "div",
       { class: "grid halves" },
@@ -47,6 +48,20 @@ function genderDialog(person) {
   const choice = (gender) =>
     button(capitalised(gender) || "Leave empty", () => settle({ action: "gender", row: person.id, gender }));
   openDialog(`The gender of ${person.name}`, el("div", { class: "tools" }, GENDERS.map(choice)));
+}
+
+function rosterDialog(person, candidates) {
+  const choose = (id) => settle({ action: "roster", row: person.id, roster_id: id });
+  const choice = ([name, id, ...cells]) =>
+    el("li", { dir: "auto" }, button(name, () => choose(id)), " ", shortened(cells.filter(Boolean).join(" · "), 120));
+  const typed = el("input", { required: true });
+  const onsubmit = (event) => (event.preventDefault(), choose(typed.value.trim()));
+  openDialog(
+    `Who is ${person.name} in the roster?`,
+    el("ul", { class: "quotations" }, candidates.map(choice)),
+    el("form", { class: "toolbar", onsubmit }, el("label", {}, "Another id ", typed), el("button", {}, "Give this id")),
+    el("div", { class: "tools" }, button("Not in the roster", () => choose(""))),
+  );
 }
 
 async function sharesView(choices) {

@@ -59,6 +59,7 @@ def request(rng, table):
             {"action": "join", "row": row, "other": other},
             {"action": "rename", "row": row, "name": f"=Name, {row}"},
             {"action": "gender", "row": row, "gender": "man"},
+            {"action": "roster", "row": row, "roster_id": rng.choice(["", "2", "5"])},
             {"action": "keep", "row": row, "others": [other]},
             {"action": "add", "text": "wrote", "documents": [f"d{len(table.links) % 31}"], "to": row},
             *({"action": "move", "selection": selection, "to": to} for to in (other, None, "Orla Vennick")),

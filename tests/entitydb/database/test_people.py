@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from entitydb.corrections import Correction, correct
 from entitydb.database import load, opened, save
 from entitydb.database.listings import list_entities, list_roles, list_roster
 from entitydb.database.people import Evidence
@@ -82,6 +83,22 @@ def test_a_roster_adds_its_columns_and_zeros_and_a_correction_overrules_it(tmp_p
         ("b", 3, 1, 1),
         ("z", None, 0, 0),
     ]
+
+
+def test_a_correction_gives_or_takes_a_roster_id_and_an_unknown_one_is_reported(tmp_path):
+    def corrected(table):
+        lines = [("Kim Vennick", ""), ("Horace Ostwick", "b"), ("Kim Brannock", "nobody")]
+        result = correct(with_roster(table, ROSTER), [Correction("roster", *line) for line in lines])
+        assert ["nobody with the id 'nobody'" in message for message in result.unmatched] == [True]
+        return result.table
+
+    path = saved(tmp_path, corrected)
+    assert read(path, list_entities, "roster_id", "party", "gender") == [
+        (None, None, "woman"),
+        ("b", "Red", "man"),
+        (None, None, None),
+    ]
+    assert read(path, list_roster, "roster_id", "entity_id", "probability")[:2] == [("b", 2, 1), ("v", None, None)]
 
 
 def test_all_of_it_follows_the_names_through_a_correction(tmp_path):

@@ -1,15 +1,19 @@
 import itertools
 
+from entitydb import fit
 from entitydb.mention import Mention
 from entitydb.roster.index import Listed
-from entitydb.roster.matching import with_roster
+from entitydb.roster.matching import Matcher, with_roster
 from entitydb.table import Entity, Link, PossibleMatch, Table
+from tests.entitydb.marked import ids_of, marked
 
 
-def table_of(*rows, unlinked=()):
-    """Each row is a list of names, the first of which it is known by."""
+def table_of(*rows, unlinked=(), together=False):
+    """Each row is a list of names, the first of which it is known by. Unless `together`, each has its own document."""
     pairs = [(row, text) for row, texts in enumerate(rows, 1) for text in texts] + [(None, text) for text in unlinked]
-    links = [Link(Mention(str(at), 0, len(text), text), row, 0.9) for at, (row, text) in enumerate(pairs)]
+    links = [
+        Link(Mention("" if together else str(at), 0, len(text), text), row, 0.9) for at, (row, text) in enumerate(pairs)
+    ]
     return Table((), [Entity(row, texts[0], {}) for row, texts in enumerate(rows, 1)], links, len(rows) + 1)
 
 
@@ -38,7 +42,9 @@ def test_an_alias_leaves_the_stranger_whom_the_fit_gave_it_to():
 
 
 def test_a_relative_keeps_their_own_row_and_its_short_names():
-    table = table_of(["Tessa Vennick", "Vennick"], ["Mr. Horace van Ostwick"], ["Mrs. Horace van Ostwick"])
+    table = table_of(
+        ["Tessa Vennick", "Vennick"], ["Mr. Horace van Ostwick"], ["Mrs. Horace van Ostwick"], together=True
+    )
     assert list(ids(table, [ORLA, HORACE]).values()) == [None, None, "c", None]
 
 
@@ -78,8 +84,30 @@ def test_namesakes_stay_apart_unless_their_name_is_too_rare():
 
 
 def test_one_odd_full_name_does_not_hide_a_person_who_is_named_everywhere():
-    assert ids(table_of(["Tam Ostwick", *["Ostwick"] * 30]), [HORACE])["Ostwick"] == "c"
-    assert ids(table_of(["Tam Ostwick", *["Ostwick"] * 3]), [HORACE])["Ostwick"] is None
+    names, roster = ["Tam Ostwick", *["Ostwick"] * 30], [Listed("c", "Horace Ostwick")]
+    assert ids(table_of(names), roster) == {"Tam Ostwick": None, "Ostwick": "c"}
+    assert ids(table_of(names, together=True), roster) == {"Tam Ostwick": None, "Ostwick": None}
+
+
+def test_the_listed_are_rows_of_the_fit_and_the_absent_stay_out_of_it():
+    mentions, texts = marked("[Aunt Olly] came.", "[O.M.V.] wrote to [Tam Brannock].", "[Orla Vennick] left.")
+    matcher = Matcher(mentions, [HORACE, ORLA])
+    assert [each.names[0] for each in matcher.known()] == [ORLA.name]
+    assert len(set(ids_of(fit(mentions, texts=texts)))) > 2
+    table = fit(mentions, texts=texts, known=matcher.known())
+    assert ids_of(table) == ids_of(matcher.apply(table)) == [1, 1, 2, 1]
+
+
+def test_a_slip_and_a_declined_name_find_their_person():
+    assert ids(table_of(["Orla Venick"]), [ORLA]) == {"Orla Venick": "o"}
+    mentions = [Mention("d", 0, 17, "Jacka Wierzboła", language="pl")]
+    assert len(Matcher(mentions, [Listed("j", "Jacek Wierzboł")]).known()) == 1
+
+
+def test_a_bare_surname_goes_to_the_relative_whom_the_others_are_described_by():
+    son, father = Listed("s", "Edgar Vennick", columns={"note": "son of Horace Vennick"}), Listed("f", "Horace Vennick")
+    roster = [son, father._replace(columns={"note": ""}), son._replace(id="t", name="Osric Vennick")]
+    assert ids(table_of(["Vennick"] * 3, ["Edgar Vennick"], ["Osric Vennick"]), roster)["Vennick"] == "f"
 
 
 def test_a_table_with_nobody_in_it():

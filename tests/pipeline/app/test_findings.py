@@ -50,6 +50,21 @@ def test_a_corrected_gender_reaches_the_files_and_the_filtered_shares(out, start
     assert shares(page)[:2] == [("Post", "other", "1"), ("Post", "woman", "1")]
 
 
+def test_a_wrong_roster_id_is_corrected(out, start, visit):
+    page = visit(start(out)[1])
+    open_person(page, "Vennick")
+    press(page, "Roster…")
+    expect(page.locator("dialog")).to_contain_text("secret party")
+    press(page.locator("dialog"), "Not in the roster")
+    expect(page.locator("#status.done")).to_contain_text("Orla Vennick is not in the roster")
+    open_person(page, "Brannock")
+    press(page, "Roster…")
+    page.get_by_label("Another id").fill("Orla Vennick")
+    press(page.locator("dialog"), "Give this id")
+    expect(page.locator("#status.done")).to_contain_text("Margaret Brannock is Orla Vennick in the roster")
+    assert [row["name"] for row in rows(out / "entities.csv") if row["party"]] == ["Margaret Brannock"]
+
+
 def test_the_report_has_the_shares_and_nothing_of_the_roster(out, visit):
     page = visit((out / "report.html").as_uri() + "#shares?within=source&measure=quoted")
     assert shares(page)[:2] == [("Herald", "man", "0"), ("Herald", "woman", "1")]
