@@ -49,6 +49,14 @@ def invented(rng):
     return table, documents, [Evidence(at, *rng.choice(CUES)) for at in in_text[::3]]
 
 
+def with_pronouns(table):
+    """As the tracker's, they come last and follow their names."""
+    names = [link for link in table.links[::25] if link.entity_id and link.mention.origin == "text"]
+    return replace(
+        table, links=table.links + [Link(name.mention._replace(level="PRO"), name.entity_id, 0.8) for name in names]
+    )
+
+
 def request(rng, table):
     rows = [entity.entity_id for entity in table.entities]
     row, other = rng.sample(rng.choice([rows, rows[:10], rows[:10]]), 2)
@@ -83,7 +91,8 @@ def test_amending_equals_publishing_afresh(tmp_path, seed):
         write_report(folder, folder / "report.html", run={})
         return folder
 
-    folder, table, lines = afresh(fitted, "first"), fitted, []
+    table, lines = with_pronouns(fitted), []
+    folder = afresh(table, "first")
     corrector, exports, report = Corrector(fitted, texts), Exports(keep=True), Report()
     exports.write(folder, folder)
     report.write(folder, folder / "report.html", run={})
@@ -97,6 +106,7 @@ def test_amending_equals_publishing_afresh(tmp_path, seed):
             lines += [line._replace(decision=str(step)) for line in made]
         earlier, table = table, corrector.correct(lines, previous=table).table
         assert table == correct(fitted, lines, previous=earlier, texts=texts).table
+        table = with_pronouns(table)
         (tmp_path / str(step)).mkdir()
         path = shutil.copy(folder / "entities.sqlite", folder := tmp_path / str(step))
         changes = amend(path, table, earlier=earlier, texts=texts)
