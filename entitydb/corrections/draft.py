@@ -267,19 +267,19 @@ class Draft:
         return all(any(alike(word.key, each.key) or alike(each.key, word.key) for each in others) for word in words)
 
     def _short_names(self, leaving: set[int]) -> set[int]:
-        """The lone words that go back, in their document and row, to a full name that is leaving."""
-        homes = {(self.mention(at).doc_id, self.links[at].entity_id) for at in leaving if len(self.name(at).words) > 1}
-        found = set()
+        """The lone words and initials that go back, in their document and row, to a longer name that is leaving."""
+        homes, found = {(self.mention(at).doc_id, self.links[at].entity_id) for at in leaving}, set()
         for doc_id, row in homes:
             here = [at for at in self.by_document[doc_id] if row is not None and self.links[at].entity_id == row]
             here.sort(key=lambda at: (self.mention(at).origin == "text", self.mention(at).start))
-            full = {at: _keys(self.name(at)) for at in here if len(self.name(at).words) > 1}
-            latest = {key: at for at in reversed(full) for key in full[at]}
+            short = {at: _short_forms(self.name(at)) for at in here}
+            latest = {key: at for at in reversed(here) for key in short[at]}
             for at in here:
-                if at in full:
-                    latest |= dict.fromkeys(full[at], at)
-                elif at not in self.settled and latest.get(self.name(at).key[0]) in leaving:
-                    found.add(at)
+                words = self.name(at).words
+                if len(words) == 1 and at not in self.settled:
+                    source = latest.get(words[0].key)
+                    found |= {at} if source in leaving or source in found else set()
+                latest |= dict.fromkeys(short[at], at)
         return found
 
     def _nearer(self, row: int, name: Name, rival: Name) -> set[int]:
@@ -311,6 +311,11 @@ class Draft:
 
 def _keys(name: Name) -> set[str]:
     return {key for word in name.words for key in (word.key, *word.pieces)}
+
+
+def _short_forms(name: Name) -> set[str]:
+    initials = {f"{word.key[:1]}." for word in name.words if not word.is_initial}
+    return initials | _keys(name) if len(name.words) > 1 else initials
 
 
 def _texts(name: Name) -> tuple[str, ...]:

@@ -62,7 +62,12 @@ def review(database: sqlite3.Connection, count: int = 100) -> dict[str, Any]:
 
 def questions(database: sqlite3.Connection) -> list[Question]:
     doubts = _Doubts(database)
-    found = [*doubts.about_rows(), *doubts.about_aliases()]
+    bare = {(each.row, each.alias): each for each in doubts.about_bare_names()}
+    found = [
+        *doubts.about_rows(),
+        *bare.values(),
+        *(each for each in doubts.about_aliases() if (each.row, each.alias) not in bare),
+    ]
     worthy = (each for each in found if each.gain >= _LEAST_GAIN and each.chance >= _LEAST_CHANCE)
     return sorted(worthy, key=lambda question: -question.gain)
 
@@ -136,6 +141,24 @@ class _Doubts:
             gain = sum(rivals[row][other] * _cost(size, self._sizes[other]) for other in others)
             gain += unlisted * _cost(size, max(_TYPICAL_ROW, 2 * size)) + nobody.get(row, 0) * size
             yield Question(gain, min(listed + unlisted + nobody.get(row, 0), 1), row, others, size)
+
+    def about_bare_names(self) -> Iterator[Question]:
+        """Where a row is mostly one word, a possible match that also bears the word may be its true owner."""
+        rows = self._database.execute(
+            """SELECT own.entity_id, alias, aliases.mentions, other.entity_id, max(probability) FROM (
+                SELECT first_id AS one, second_id AS two, probability FROM possible_matches
+                UNION ALL SELECT second_id, first_id, probability FROM possible_matches
+            ) CROSS JOIN entities AS own ON own.entity_id = one CROSS JOIN entities AS other ON other.entity_id = two
+            CROSS JOIN aliases ON aliases.entity_id = one
+            WHERE 2 * aliases.mentions > own.mentions AND own.mentions > other.mentions
+                AND own.name LIKE '% ' || alias AND other.name LIKE '% ' || alias
+            GROUP BY own.entity_id"""
+        )
+        for row, alias, count, other, chance in rows:
+            is_open = all((row, alias) not in asked for asked in (self._confirmed, self._mixed, self._settled))
+            if is_open and self._own.get(row, ("", False))[1]:
+                gain = chance * (_cost(count, self._sizes[row] - count) + _cost(count, self._sizes[other]))
+                yield Question(gain, chance, row, [other], count, alias)
 
     def about_aliases(self) -> Iterator[Question]:
         """One question for all of an alias that is not settled, unless its documents may well mean different people."""

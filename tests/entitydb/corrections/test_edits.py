@@ -91,3 +91,11 @@ def test_a_file_given_twice_applies_once():
     line = Correction("remove", **COMPOSER, decision="1")
     result = corrected(FITTED, line._replace(file="a.csv"), line._replace(file="b.csv"))
     assert (ids_of(result)[5:], result.unmatched) == ([None, None, 3, 4], [])
+
+
+def test_an_initial_follows_the_name_that_it_stands_for():
+    fitted = written(
+        ["Ilse Halvorne", "Corin Halvorne"], "[Halvorne|1] [H.|1]", "[Ilse Halvorne|1] [H.|1] [Corin Halvorne|2]"
+    )
+    result = corrected(fitted, Correction("move", "Corin Halvorne", "Ilse Halvorne", text="Halvorne"))
+    assert names_of(result) == ["Corin Halvorne"] * 2 + ["Ilse Halvorne"] * 2 + ["Corin Halvorne"]

@@ -41,6 +41,12 @@ def test_no_question_covers_a_mention_that_is_settled():
         assert [(each.mentions, sorted(each.documents)) for each in questions(database)] == [(6, [3, 4, 5, 6, 7, 8])]
 
 
+def test_a_bare_name_that_a_rare_full_one_holds_is_offered_to_its_possible_match():
+    table, _ = written(PEOPLE[:2], "[Ilse Halvorne|2|0.99] [Corin Halvorne|1]", *["[Halvorne|2|0.99]"] * 9)
+    table.possible_matches = [PossibleMatch(1, 2, 0.4)]
+    assert asked(table) == [(2, "Halvorne", 9, [1]), (1, "", 1, [2])]
+
+
 def test_what_a_line_has_settled_is_not_asked():
     fitted = written(PEOPLE, INTRODUCED, *["[Halvorne|1|0.7|2]"] * 6)
     fitted[0].possible_matches = [PossibleMatch(3, 4, 0.6)]
