@@ -4,6 +4,7 @@ import gc
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cache
 from itertools import compress
 from typing import Any
 
@@ -103,10 +104,8 @@ def known_names(known: Sequence[Known], code: str) -> list[tuple[Mention, Name]]
 
 
 def names_of(mentions: Iterable[Mention], *, person: bool) -> list[Name]:
-    return [
-        mention.name if person else split_name(mention.text, person=False, language=mention.language)
-        for mention in mentions
-    ]
+    parse = cache(lambda text, code: split_name(text, person=person, language=code))
+    return [parse(mention.text, mention.language) for mention in mentions]
 
 
 def _originals(mentions: Sequence[Mention]) -> dict[int, int]:

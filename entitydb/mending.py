@@ -28,7 +28,11 @@ _REFERENCE = re.compile(r"&(?:amp;)*(#\d{1,7}|#[xX][\da-fA-F]{1,6}|[a-zA-Z][a-zA
 _EXCEL_ESCAPE = re.compile(r"_x00([01][\dA-F])_")
 _FOREIGN = re.compile(r"[^\x00-\x7f]+")
 # How UTF-8 looks when it is read as Windows-1252, Latin-1, Windows-1250, Mac Roman or Windows-1251.
-_SUSPECT = re.compile(r"[Â-ôĂĹĐ][\x80-¿Œ-žƒˆ-˝–-™]|[√‚ƒ≈¬][^\x00-\x7f]|вЂ|[РС][^\x00-\x7f][РС][^\x00-\x7fА-я]")
+# One class comes first, since `re` scans for that six times as fast as for alternatives.
+_SUSPECT = re.compile(
+    r"[Â-ôĂĹĐ√‚ƒ≈¬вРС](?:(?<=[Â-ôĂĹĐ])[\x80-¿Œ-žƒˆ-˝–-™]|(?<=[√‚ƒ≈¬])[^\x00-\x7f]|(?<=в)Ђ"
+    r"|(?<=[РС])[^\x00-\x7f][РС][^\x00-\x7fА-я])"
+)
 _STRETCH = re.compile(r"[^\n]{1,200}[^ \n]{0,200}")
 
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from entitydb.features.groups import LETTERS, TITLED, Corpus, is_acronym
+from entitydb.features.groups import LETTERS, TITLED, Corpus, distinct, is_acronym
 from entitydb.features.lexicon import Lexicon, Values, joined
-from entitydb.features.matching import acronym, match
+from entitydb.features.matching import acronym, is_far_fetched, match
 from entitydb.model.default.model import Features
 from entitydb.names.language import language
 from entitydb.names.parts import Name, Word
@@ -59,7 +59,8 @@ def spread(starts: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarra
 def join(wanted: np.ndarray, offered: np.ndarray, most: int | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The places of equal keys in the two arrays. Each wanted key takes the first `most` that are offered."""
     order = np.argsort(offered, kind="stable")
-    starts, ends = (np.searchsorted(offered[order], wanted, side) for side in ("left", "right"))
+    keys, place = np.unique(wanted, return_inverse=True)  # a search for keys in order stays in the processor's cache
+    starts, ends = (np.searchsorted(offered[order], keys, side)[place] for side in ("left", "right"))
     owners, places = spread(starts, np.minimum(ends - starts, most))
     return owners, order[places]
 
@@ -70,8 +71,8 @@ def find_candidates(corpus: Corpus, lexicon: Lexicon) -> tuple[Pairs, Neighbours
 
     def keyed(keys: Callable[[Name], Iterable[str]]) -> tuple[np.ndarray, np.ndarray]:
         """The aliases and their keys. The first call numbers the keys on offer, and later ones keep only those."""
-        is_offer = not numbers
-        found = [{numbers[key] for key in keys(name) if is_offer or key in numbers} for name in aliases.names]
+        number = numbers.get if numbers else numbers.__getitem__
+        found = [set(map(number, keys(name))) - {None} for name in aliases.names]
         owners = np.repeat(np.arange(len(found)), list(map(len, found)))
         return owners, np.array([key for own in found for key in own], np.int64)
 
@@ -80,13 +81,12 @@ def find_candidates(corpus: Corpus, lexicon: Lexicon) -> tuple[Pairs, Neighbours
         return group, groups.document[group] << 32 | keys[places]
 
     offering, offered = keyed(lambda name: _offers(name, lexicon))
-    (one, wanted), (other, given) = (
-        in_documents(*keyed(lambda name: _words(name, lexicon))),
-        in_documents(offering, offered),
-    )
+    wanting, wanted = keyed(lambda name: _words(name, lexicon))
+    is_wanted = np.bincount(wanted, minlength=len(numbers))[offered] > 0
+    (one, wanted), (other, given) = in_documents(wanting, wanted), in_documents(offering[is_wanted], offered[is_wanted])
     ones, others = join(wanted, given, _MOST_BEARERS)
     stated = _stated(corpus)
-    near = np.union1d((one[ones] << 32 | other[others])[one[ones] > other[others]], stated)
+    near = distinct(np.r_[(one[ones] << 32 | other[others])[one[ones] > other[others]], stated])
     near_pairs, stated_pairs = (groups.alias[both >> 32] << 32 | groups.alias[both & _LOW] for both in (near, stated))
 
     by_fame = np.argsort(-aliases.documents[offering], kind="stable")
@@ -96,15 +96,19 @@ def find_candidates(corpus: Corpus, lexicon: Lexicon) -> tuple[Pairs, Neighbours
     most = np.where(is_own | (aliases.kind[one] == LETTERS), _MOST_BEARERS, _MOST_OTHER_BEARERS)
     ones, others = join(wanted, offered[by_fame], most)
     one, other = one[ones], offering[by_fame][others]
-    far_pairs = (one << 32 | other)[(one > other) & (aliases.main[one] != other)]
+    far = distinct((one << 32 | other)[(one > other) & (aliases.main[one] != other)])
+    words = [_without_middle_initials(name.words) for name in aliases.names]
+    far = far[
+        np.array([not is_far_fetched(words[pair >> 32], words[pair & _LOW], lexicon) for pair in far.tolist()], bool)
+    ]
 
-    pairs = _matched(np.union1d(near_pairs, far_pairs), set(stated_pairs.tolist()), corpus, lexicon)
+    pairs = _matched(distinct(np.r_[near_pairs, far]), set(stated_pairs.tolist()), corpus, lexicon)
     kept, pair = join(near_pairs, pairs.sources << 32 | pairs.targets, 1)
     return pairs, Neighbours(near[kept] >> 32, near[kept] & _LOW, pair)
 
 
 def _offers(name: Name, lexicon: Lexicon) -> Iterator[str]:
-    """A name's words, each also with the initial of another, and its initials."""
+    """A name's words, each also with another and with its start, and its initials."""
     words = name.words
     yield joined(words)
     if len(words) > 1 and lexicon.is_label(words[0]):
@@ -114,7 +118,9 @@ def _offers(name: Name, lexicon: Lexicon) -> Iterator[str]:
             yield from (word.key, *word.pieces)
     for word, other in permutations(_ends(words), 2):
         if not word.is_initial:
-            yield from (f"{key} {form}" for key in (word.key, *word.pieces) for form in (other.key[0], other.key))
+            yield from [
+                f"{key} {form}" for key in (word.key, *word.pieces) for form in (other.key[0], other.key[:2], other.key)
+            ]
     if not is_acronym(name) or len(words[0].key) > 2:
         initials = acronym(words)
         found = initials, initials[0], initials[-1], initials[0] + initials[-1], acronym(words, particles=True)
@@ -123,6 +129,10 @@ def _offers(name: Name, lexicon: Lexicon) -> Iterator[str]:
 
 def _ends(words: tuple[Word, ...]) -> tuple[Word, ...]:
     return words[:2] + words[2:][-2:]
+
+
+def _without_middle_initials(words: tuple[Word, ...]) -> tuple[Word, ...]:
+    return (words[0], words[-1]) if len(words) > 2 and all(word.is_initial for word in words[1:-1]) else words
 
 
 def _forms(word: Word, lexicon: Lexicon) -> tuple[str, ...]:
@@ -156,8 +166,11 @@ def _word_pairs(name: Name, lexicon: Lexicon) -> Iterator[str]:
     yield name.words[-1].key if lexicon.is_label(name.words[0]) else f"* {name.words[-1].key}"
     for word, other in permutations(_ends(name.words), 2):
         if not word.is_initial:
-            yield from (f"{word.key} {form}" for form in _forms(other, lexicon))
-            yield from (f"{form} {other.key[0]}" for form in _forms(word, lexicon))
+            yield from [f"{word.key} {form}" for form in _forms(other, lexicon)]
+            yield from [f"{key} {other.key[0]}" for key in (word.key, *word.pieces)]
+            # Where one word is a variant, more must agree of the other than its first letter.
+            starts = other.key[0] if other.is_initial else other.key[:2], f"{other.key[0]}."
+            yield from [f"{form} {start}" for form in lexicon.variants.get(word.key, ()) for start in starts]
 
 
 def _stated(corpus: Corpus) -> np.ndarray:

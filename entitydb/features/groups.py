@@ -71,6 +71,11 @@ def numbered(items: Iterable[Hashable]) -> np.ndarray:
     return np.fromiter(map(numbers.__getitem__, items), np.int64)
 
 
+def distinct(values: np.ndarray) -> np.ndarray:
+    """In order. Asked for nothing more, NumPy would hash them, which is many times slower than its sort."""
+    return np.unique(values, return_counts=True)[0]
+
+
 def commonest(owners: np.ndarray, values: np.ndarray, size: int, weights: np.ndarray | None = None) -> np.ndarray:
     """For each owner below `size`, the value that weighs most among its own, or -1 if it has none."""
     pairs, places = np.unique(owners.astype(np.int64) << 32 | values + 1, return_inverse=True)
@@ -121,7 +126,7 @@ def gather(
     if not topics:
         surroundings.terms.clear()
     firsts = [mentions[at] for at in np.unique(document, return_index=True)[1].tolist()]
-    owners, words = np.divmod(np.unique(document[:, None] << 32 | ends), 1 << 32)
+    owners, words = np.divmod(distinct(document[:, None] << 32 | ends), 1 << 32)
     named = np.split(words, np.flatnonzero(np.diff(owners)) + 1)
     documents, vocabulary = describe_documents(firsts, named, surroundings.terms)
     telling = np.array([len(surroundings.terms.get(each.doc_id, [()])[0]) for each in firsts])
@@ -129,9 +134,9 @@ def gather(
     surroundings.terms.clear()
 
     # Whoever signs a document may write on any topic.
-    place = alias * len(firsts) + document
-    topical = (kind <= WITH_INITIALS) & telling[document] & np.isin(place, place[fresh])
-    topical &= ~np.isin(place, place[surroundings.signs]) & np.array([not each.handle for each in mentions])
+    place = np.unique(alias << 32 | document, return_inverse=True)[1]
+    topical = (kind <= WITH_INITIALS) & telling[document] & (np.bincount(place, fresh)[place] > 0)
+    topical &= (np.bincount(place, surroundings.signs)[place] == 0) & np.array([not each.handle for each in mentions])
     story = np.zeros(len(mentions), np.int64)
     story[topical] = find_stories(alias[topical], document[topical], ends[topical], documents)
     first = np.unique(alias, return_index=True)[1]
@@ -172,7 +177,7 @@ def gather(
 
 
 def _documents_of(alias: np.ndarray, document: np.ndarray, fresh: np.ndarray) -> np.ndarray:
-    return np.bincount(np.unique((alias << 32 | document)[fresh]) >> 32, minlength=alias.max() + 1)
+    return np.bincount(distinct((alias << 32 | document)[fresh]) >> 32, minlength=alias.max() + 1)
 
 
 def _groups(alias: np.ndarray, document: np.ndarray, start: np.ndarray, fresh: np.ndarray) -> tuple[Groups, np.ndarray]:

@@ -102,17 +102,17 @@ class Lexicon:
         if (min(one, two), max(one, two)) in self._nicknames:
             return 0.8, {"nickname": 1}
         edits, stem = OSA.distance(one, two), Prefix.similarity(one, two)
-        (shortest, shorter), longest = min((len(one), word.text), (len(two), other.text)), max(len(one), len(two))
-        if stem == shortest and shorter.endswith("."):
+        shortest, longest = sorted((len(one), len(two)))
+        if stem == shortest and (word if len(one) == stem else other).text.endswith("."):
             return 0.75, {"abbreviation": 1}
-        support, sounds = self.inflection.support(one, two), OSA.distance(variants.sound(one), variants.sound(two))
-        is_clipping = longest > shortest and stem >= max(SHORTEST_STEM, shortest - 1) + (
-            2 * stem <= longest > stem + 4 and stem < shortest
-        )
-        if not (
-            support or is_clipping or 2 * edits < shortest or (not sounds and shortest >= variants.SHORTEST_VARIANT)
-        ):
+        is_homophone = shortest >= variants.SHORTEST_VARIANT and variants.sound(one) == variants.sound(two)
+        if stem < SHORTEST_STEM and 2 * edits >= shortest and not is_homophone:
             return None
+        # A pet form may end in a letter of its own, if enough of the name is left: "Maddi" for "Maddalena".
+        is_clipping = longest > shortest and stem >= max(SHORTEST_STEM, shortest - (stem > 3 or 2 * stem > longest))
+        if not ((support := self.inflection.support(one, two)) or is_clipping or is_homophone or 2 * edits < shortest):
+            return None
+        sounds = OSA.distance(variants.sound(one), variants.sound(two))
         values: Values = {"variant in another script": _is_latin(word.text) != _is_latin(other.text)}
         inflected, rarer = self.inflected_share, log(max(min(self.documents[one], self.documents[two]), 1))
         if not sounds and longest > variants.SHORTEST_VARIANT and variants.spelling(one) == variants.spelling(two):

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from entitydb.features.candidates import join
-from entitydb.features.groups import BARE, FULL, LETTERS, TITLED, Corpus, numbered
+from entitydb.features.groups import BARE, FULL, LETTERS, TITLED, WITH_INITIALS, Corpus, numbered
 from entitydb.features.profiles import Profiles
 from entitydb.model.default.model import Candidates, Features, constant
 from entitydb.model.similarity import Sets, likeness
@@ -151,6 +151,8 @@ class Links(Profiles):
         yield "uses in a document", np.log(uses / own).clip(0)
         yield "beside the other word", self.beside_other_word() / (own + 0.5)
         yield "capture", capture
+        yield "capture by a name used apart", capture * np.log1p(fame - shared)
+        yield "capture by a name with initials", capture * (aliases.kind[targets] == WITH_INITIALS)
         yield "first word's capture", by_first * capture
         yield "first word's share of name's documents", by_first * shared / (fame + 0.5)
         yield "titled surname for given name", self._as_surname() & (shared == 0)

@@ -13,7 +13,7 @@ from entitydb.names.parts import Name, Word
 from entitydb.names.words import fold
 
 _SAME: tuple[float, Values] = (1.0, {})
-_LETTERS_FOR_EACH_SLIP = 6
+_LETTERS_FOR_EACH_SLIP, _FEW_PARTNERS = 6, 3
 
 
 def match(name: Name, other: Name, lexicon: Lexicon, known: Language) -> Values | None:
@@ -32,6 +32,24 @@ def match(name: Name, other: Name, lexicon: Lexicon, known: Language) -> Values 
     if values is not None and name.generation != other.generation:
         values["own generation" if name.generation else "no generation"] = 1
     return values
+
+
+def is_far_fetched(words: Sequence[Word], others: Sequence[Word], lexicon: Lexicon) -> bool:
+    """Whether two names of two words share only one, which many bear. Most pairs of a large corpus are such."""
+    if len(words) != 2 or len(others) != 2:
+        return False
+    for word, rest in (words, words[::-1]):
+        for other, other_rest in (others, others[::-1]):
+            if word.key == other.key and len(lexicon.partners.get(word.key, ())) > _FEW_PARTNERS:
+                is_alike = rest.key == other_rest.key or lexicon.relate(rest, other_rest)
+                return not (
+                    is_alike
+                    or rest.is_initial
+                    or other_rest.is_initial
+                    or lexicon.is_label(words[0])
+                    or lexicon.is_label(others[0])
+                )
+    return False
 
 
 def _match_whole(words: Sequence[Word], others: Sequence[Word]) -> Values | None:

@@ -155,7 +155,7 @@ class Profiles:
         pair, found = pair[owner], np.zeros(len(owner), bool)
         for sex in (-1, 1):
             alone = self.lone[groups.alias] & (self.titled_sex[groups.alias] != -sex)
-            present = np.isin(
+            present = _is_among(
                 other[pair] << 32 | groups.document[group], (ends[groups.alias, 0] << 32 | groups.document)[alone]
             )
             found |= present & (sex * self.sex[pairs.targets[pair]] >= 0)
@@ -180,3 +180,7 @@ def _female_share(name: Name, known: Language) -> float:
     key = name.words[0].key
     is_given = len(name.words) > 1 or (not name.titles and known.is_given_name(key))
     return known.female_share(key) if is_given and not name.spouse else 0.5
+
+
+def _is_among(wanted: np.ndarray, offered: np.ndarray) -> np.ndarray:
+    return np.bincount(join(wanted, offered, 1)[0], minlength=len(wanted)) > 0

@@ -38,7 +38,7 @@ class Describer(NamedTuple):
     lexicon: Lexicon
 
     def describe(self, names: Counter[Name], known: Language) -> Row:
-        uses: Counter[tuple[str, ...]] = Counter()
+        uses: dict[tuple[str, ...], int] = defaultdict(int)
         for name, count in names.items():
             uses[name.key] += count
         chosen, printed = self._fullest(names, uses), self._printed_words(names, known)
@@ -57,24 +57,25 @@ class Describer(NamedTuple):
         shown = " ".join([chosen.written([printed[word.key] for word in chosen.words]), *generation[:1]])
         titled = next((name for name, _ in names.most_common() if name.title.sex or name.title.kin), None)
         if titled and (len(chosen.words) == 1 or chosen.spouse):
-            polite = f"{best_spelling(Counter(titled.titles[-1:]))} {shown}"
+            polite = f"{best_spelling({titled.titles[-1]: 1})} {shown}"
             # Without its title, the name of a wife or an uncle reads as somebody else's.
             is_usual = 2 * names[titled] > names.total() and (titled.title.spouse or titled.title.kin)
             return Row(polite if chosen.spouse or is_usual else shown, polite, filled)
         return Row(shown, shown, filled)
 
-    def _fullest(self, names: Counter[Name], uses: Counter[tuple[str, ...]]) -> Name:
+    def _fullest(self, names: Counter[Name], uses: Mapping[tuple[str, ...], int]) -> Name:
         """The commonest name that spells out two words of the bearer's own, in its dictionary form."""
         if len(uses) == 1:
             return max(names, key=names.__getitem__)
-        words: Counter[str] = Counter()
+        words: dict[str, int] = defaultdict(int)
         for key, count in uses.items():
-            words.update(dict.fromkeys(key[:-1], count))
+            for word in set(key[:-1]):
+                words[word] += count
         inflected = self.lexicon.inflection.inflected_among(words)
 
         def merit(name: Name) -> tuple[int, bool, int, int]:
             kind = kind_of(name)
-            if kind == WITH_INITIALS and len(name.words) == 2 and uses[name.key] < _STRAY_SHARE * uses.total():
+            if kind == WITH_INITIALS and len(name.words) == 2 and uses[name.key] < _STRAY_SHARE * names.total():
                 kind = LETTERS
             return (
                 -(BARE if kind == TITLED else kind),
@@ -151,8 +152,8 @@ def _opens_with_surname(name: Name, names: Counter[Name], known: Language) -> bo
 
 def _titles(names: Counter[Name]) -> list[str]:
     texts = _tally((name.title.word, " ".join(name.titles[-2:]), count) for name, count in names.items() if name.titles)
-    ranked = sorted(texts.values(), key=lambda found: -found.total())[:_MOST_TITLES]
-    return [best_spelling(found) for found in ranked if found.total() >= _STRAY_SHARE * ranked[0].total()]
+    ranked = sorted(texts.values(), key=lambda found: -sum(found.values()))[:_MOST_TITLES]
+    return [best_spelling(found) for found in ranked if sum(found.values()) >= _STRAY_SHARE * sum(ranked[0].values())]
 
 
 def _suffixes(names: Counter[Name], uses: int, known: Language) -> list[str]:
@@ -160,20 +161,24 @@ def _suffixes(names: Counter[Name], uses: int, known: Language) -> list[str]:
     return [
         best_spelling(found, capitals_allowed=key not in known.generations)
         for key, found in texts.items()
-        if found.total() >= _STRAY_SHARE * uses
+        if sum(found.values()) >= _STRAY_SHARE * uses
     ]
 
 
-def _tally(uses: Iterable[tuple[str, str, int]]) -> dict[str, Counter[str]]:
+def _tally(uses: Iterable[tuple[str, str, int]]) -> dict[str, dict[str, int]]:
     """For each key, the counts of its spellings."""
-    texts: dict[str, Counter[str]] = defaultdict(Counter)
+    texts: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
     for key, text, count in uses:
         texts[key][text] += count
     return texts
 
 
 def best_spelling(
-    spellings: Counter[str], *, particles: Container[str] = (), capitals_allowed: bool = False, inflects: bool = False
+    spellings: Mapping[str, int],
+    *,
+    particles: Container[str] = (),
+    capitals_allowed: bool = False,
+    inflects: bool = False,
 ) -> str:
     """Prefers normal case, then accents, then frequency. A word seen only in one case is put in normal case."""
     most = max(spellings.values())

@@ -53,13 +53,15 @@ class Inflection:
         for stem in range(max(SHORTEST_STEM, len(word) - _LONGEST_ENDING), len(word) + 1):
             yield from (word[:stem] + ending for ending in self._alternatives.get(word[stem:], ()))
 
-    def inflected_among(self, uses: Counter[str]) -> set[str]:
+    def inflected_among(self, uses: Mapping[str, int]) -> set[str]:
         """Those of one person's words that are forms of another. A rare word leads only by a well-known ending."""
         return {
             word
             for word in uses
-            for other in self.forms(word)
-            if other in uses and uses[other] * self.support(other, word) >= uses[word] and self._precedes(other, word)
+            for other in uses
+            if word[:SHORTEST_STEM] == other[:SHORTEST_STEM]
+            and uses[other] * self.support(other, word) >= uses[word]
+            and self._precedes(other, word)
         }
 
     def _precedes(self, one: str, other: str) -> bool:

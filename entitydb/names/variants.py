@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import combinations, pairwise
 
@@ -22,7 +22,7 @@ _OPPOSITE_SEX = 0.8
 # Spellings of one sound, and then the sounds that transliteration confuses, each with the letters that stand for it.
 _SPELLINGS = {"ph": "f", "th": "t", "c[ck]?(?![eihz])|q": "k", "w": "v", "y": "i", "x": "ks", "(?<=[aeiou])h$": ""}
 _SOUNDS = {"[dt]zh?|t?s[cz]h?|t?ch|cz|ts|z": "s", "[cg]": "k", "f": "v", "d": "t", "b": "p", "[eiouj]": "a", "h": ""}
-_REPEATS = re.compile(r"(.)\1+")
+_REPEATS = re.compile(r"(.)(?=\1)")
 
 
 def nicknames(words: Mapping[str, int], language: Language) -> Iterator[Pair]:
@@ -50,18 +50,21 @@ def misspellings(words: Iterable[str]) -> Iterator[Pair]:
 @lru_cache(maxsize=1 << 17)
 def spelling(word: str) -> str:
     """What all ways to write a folded word's sounds share: "Philipp" and "Filip" have the same."""
-    return _replaced(word, _SPELLINGS)
+    return _respelt(word)
 
 
 @lru_cache(maxsize=1 << 17)
 def sound(word: str) -> str:
     """A folded word's classes of consonant, and where its vowels stand: "Yusuf" and "Youssef" have the same."""
-    return _replaced(spelling(word), _SOUNDS)
+    return _in_classes(spelling(word))
 
 
-def _replaced(word: str, letters: Mapping[str, str]) -> str:
-    values = ["", *letters.values()]
-    return _REPEATS.sub(r"\1", re.sub(f"({')|('.join(letters)})", lambda found: values[found.lastindex or 0], word))
+def _replacing(letters: Mapping[str, str]) -> Callable[[str], str]:
+    pattern, values = re.compile(f"({')|('.join(letters)})"), ["", *letters.values()]
+    return lambda word: _REPEATS.sub("", pattern.sub(lambda found: values[found.lastindex or 0], word))
+
+
+_respelt, _in_classes = _replacing(_SPELLINGS), _replacing(_SOUNDS)
 
 
 def homophones(words: Iterable[str]) -> Iterator[Pair]:

@@ -7,11 +7,12 @@ import re
 import sys
 import tempfile
 from datetime import date, timedelta
-from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
 
+from entitydb.names.census import commonness, listed_words
+from entitydb.names.language import language
 from pipeline.evaluate.b_cubed import Answer, b_cubed
 from tests.benchmarks.harness import entitydb, print_table, shared, timed
 
@@ -22,16 +23,16 @@ SYLLABLES = [
 
 def invented_people(rng, count):
     """Given names and most surnames at their census rates, so that common names have namesakes. The rest are rare."""
-    with (files("entitydb.names") / "census.csv").open(encoding="utf-8") as file:
-        census = list(csv.DictReader(file))
+    census = listed_words()
+    given, surnames = np.array([commonness(word) for word in census]).T
+    female = np.array([language("en").female_share(word) for word in census])
 
-    def drawn(column):
-        weights = np.array([float(word[column]) for word in census])
-        return [census[at]["word"].title() for at in rng.choice(len(census), count, p=weights / weights.sum())]
+    def drawn(weights):
+        return [census[at].title() for at in rng.choice(len(census), count, p=weights / weights.sum())]
 
     rare = ["".join(SYLLABLES[at] for at in picks).title() for picks in rng.integers(len(SYLLABLES), size=(count, 3))]
     women, listed = rng.random(count) < 0.4, rng.random(count) < 0.6
-    options = zip(women, drawn("women"), drawn("men"), listed, drawn("surnames"), rare, strict=True)
+    options = zip(women, drawn(given * female), drawn(given * (1 - female)), listed, drawn(surnames), rare, strict=True)
     return [("Ms.", her, common if known else own) if woman else ("Mr.", his, common if known else own)
             for woman, her, his, known, common, own in options]  # fmt: skip
 
