@@ -12,7 +12,8 @@ import numpy as np
 
 from entitydb.features.calibration import calibrated
 from entitydb.features.groups import gather
-from entitydb.features.links import Links, known_handle
+from entitydb.features.links import Links
+from entitydb.features.profiles import known_handle
 from entitydb.features.rows import Describer
 from entitydb.mention import Mention
 from entitydb.model.default.model import fitted_weights, weigh

@@ -55,7 +55,8 @@ class Describer(NamedTuple):
             text for text in suffixes if chosen.generation and generation_of(text, known) == chosen.generation
         ]
         shown = " ".join([chosen.written([printed[word.key] for word in chosen.words]), *generation[:1]])
-        titled = next((name for name, _ in names.most_common() if name.title.sex or name.title.kin), None)
+        alike = (name for name, _ in names.most_common() if name.key == chosen.key)
+        titled = next((name for name in alike if name.title.sex or name.title.kin), None)
         if titled and (len(chosen.words) == 1 or chosen.spouse):
             polite = f"{best_spelling({titled.titles[-1]: 1})} {shown}"
             # Without its title, the name of a wife or an uncle reads as somebody else's.
