@@ -1,7 +1,10 @@
 """A stage: a cached task with which a run may end. The last stage claims the output folder, and fills it."""
 
+import ctypes
+import gc
 import math
 import shutil
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from functools import cached_property
@@ -89,6 +92,8 @@ class Stage(CachedTask):
         yield from super().make()
         if self.is_last:
             self.print_summary(self._finish())
+        else:
+            self._release_memory()
 
     def print_summary(self, remarks: Sequence[str] = ()) -> None:
         stages = self.output().manifest["stages"]
@@ -116,6 +121,14 @@ class Stage(CachedTask):
         except EXPECTED as error:
             return error
         return None
+
+    def _release_memory(self) -> None:
+        """Luigi keeps every task to the end, and glibc keeps the pages that are freed unless it is asked for them."""
+        own = [name for name, member in vars(type(self)).items() if isinstance(member, cached_property)]
+        if [vars(self).pop(name) for name in own if name.startswith("_") and name in vars(self)]:
+            gc.collect()
+        if sys.platform == "linux" and (trim_heap := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+            trim_heap(0)
 
     def _inputs(self) -> list[dict[str, str]]:
         files = [(path, role, digest) for stage in self.stages for path, (role, digest, _) in stage.read.items()]
