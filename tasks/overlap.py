@@ -10,8 +10,11 @@ from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 
 from pipeline.parallel import Workers, prepare_worker
+from tasks.ingest import Ingest
 from tasks.sample import Sample
 from tasks.stage import Stage
+
+_MOST_BYTES = 2**26  # some ten million words, beyond which two stages at once would raise the peak of memory
 
 
 @contextmanager
@@ -20,12 +23,12 @@ def overlapping(last: Stage) -> Iterator[None]:
     if not sample or last.settings.workers == 1:
         yield
         return
-    spawn = multiprocessing.get_context("spawn")
+    ingest, spawn = sample.task(Ingest), multiprocessing.get_context("spawn")
     receiver, sender = spawn.Pipe(duplex=False)
     process = spawn.Process(target=_make, args=(sample.to_str_params(), receiver))
 
     def before(stage: Stage) -> None:
-        if stage is not sample and not process.pid and not sample.is_cached():
+        if stage not in (ingest, sample) and not process.pid and not sample.is_cached() and _is_small(ingest):
             process.start()
         if process.pid and stage not in sample.stages[:-1]:
             sender.send("go")
@@ -43,6 +46,10 @@ def overlapping(last: Stage) -> Iterator[None]:
     finally:
         if process.pid:
             process.kill()
+
+
+def _is_small(ingest: Ingest) -> bool:
+    return sum(path.stat().st_size for path in ingest.folder.glob("*.jsonl")) < _MOST_BYTES
 
 
 def _make(parameters: dict[str, str], receiver: Connection) -> None:
