@@ -1,5 +1,6 @@
 """Luigi's settings for this pipeline, and a failed task's way to the user."""
 
+import gc
 import json
 import logging
 import sys
@@ -37,6 +38,7 @@ def build(last: type[Stage], *, scheduler: str | None = None, **options: Any) ->
     for event in (luigi.Event.FAILURE, luigi.Event.BROKEN_TASK):
         CachedTask.event_handler(event)(lambda _, error: failures.append(error))
     stage = last.from_str_params({"options": json.dumps(options)})
+    gc.freeze()  # no search for garbage need pass through the modules
     with nullcontext() if scheduler else overlapping(stage):
         luigi.build([stage], workers=1)
     if failures:

@@ -55,6 +55,7 @@ def test_a_moved_input_is_recorded_but_not_read_again(corpus, finished, tmp_path
 def test_changed_code(corpus, finished):
     edited = """
 from entitydb import digests
+digests.code_digest.cache_clear()
 original = digests.file_digest
 digests.file_digest = lambda path: "edited" if path.match("pipeline/epochs.py") else original(path)
 """
@@ -73,9 +74,9 @@ def test_changed_corrections_rerun_no_sampling(corpus, finished, tmp_path):
 
 def test_an_upgraded_library(corpus, finished):
     upgraded = """
-from importlib import metadata
-original = metadata.version
-metadata.version = lambda name: "99" if name == "numba" else original(name)
+from entitydb import digests
+original = digests._version
+digests._version = lambda name: "99" if name == "numba" else original(name)
 """
     assert run(corpus, finished, before=upgraded).ran == starting_at("Sample")
 
