@@ -19,7 +19,7 @@ from entitydb.database.people import MEASURES, roster_columns
 from entitydb.database.schema import quoted
 from entitydb.errors import EntityDBError
 
-STATISTICS = ("measure", "count", "total", "share", "low", "high", "documents", "versus_rest")
+STATISTICS = ("measure", "count", "total", "share", "low", "high", "documents", "versus_rest", "unknown")
 _MOST_CELLS = 2_000_000
 _Z = 1.96
 _CAUTION = 2  # documents' worth of belief that all the names of a document fall in one group
@@ -97,18 +97,24 @@ def shares(
     names = read_names(database) if names is None else names
     is_listed = bool(of_people.keys() - {"name", "gender", "role"})
     unsure = dict(database.execute("SELECT entity_id, 1 - probability FROM roster WHERE ? AND entity_id", [is_listed]))
+    lacking = " OR ".join(["0", *(f"{column} IS NULL" for column in of_people.values())])
+    unknown = dict(database.execute(f"SELECT entity_id, 1 FROM entities WHERE {lacking}"))
     for measure in measures if cells else ():
-        sums = _sums(_units(names, measure), strata, people, unsure)
+        units = _units(names, measure)
+        stratum = _look_up(strata.place, units["document"], -1)
+        units, stratum = units[stratum >= 0], stratum[stratum >= 0]
+        sums = _sums(units, stratum, len(strata.values), people, unsure)
         with np.errstate(all="ignore"):
             own, rest = _interval(sums), _interval(Sums(*(each.sum(axis=0) - each for each in sums)))
-        columns = [
-            each.ravel().tolist() for each in (sums.y, sums.n, *own.round(4), sums.documents, _compare(own, rest))
-        ]
+        missing = np.bincount(stratum, _look_up(unknown, units["row"], 0), len(strata.values)).repeat(
+            len(people.values)
+        )
+        columns = (sums.y, sums.n, *own.round(4), sums.documents, _compare(own, rest), missing)
         labels = ((*stratum, *group) for stratum in strata.values for group in people.values)
-        rows = zip(labels, *columns, strict=True)
-        for label, count, total, share, low, high, documents, verdict in compress(rows, shown):
+        rows = zip(labels, *(each.ravel().tolist() for each in columns), strict=True)
+        for label, count, total, share, low, high, documents, verdict, without in compress(rows, shown):
             interval = (share, low, high) if total else (None, None, None)
-            figures = (measure, int(count), int(total), *interval, int(documents), verdict)
+            figures = (measure, int(count), int(total), *interval, int(documents), verdict, int(without))
             yield dict(zip((*headings, *STATISTICS), (*label, *figures), strict=True))
 
 
@@ -141,8 +147,11 @@ def _shown(groups: Groups, wanted: dict[str, str]) -> list[bool]:
 
 
 def _documents(database: sqlite3.Connection, columns: dict[str, str], numbers: Collection[int] | None) -> Groups:
+    """Sources, if they lead, come in order of size, so that a few stray ones do not bury the rest."""
     rows = database.execute(f"SELECT {', '.join(['rowid', *columns.values()])} FROM documents WHERE counted")
-    return _groups(list(columns), [row for row in rows if numbers is None or row[0] in numbers])
+    chosen = [row for row in rows if numbers is None or row[0] in numbers]
+    sizes = Counter(row[1:2] for row in chosen if next(iter(columns), "") == "source")
+    return _groups(list(columns), chosen, sizes)
 
 
 def _people(database: sqlite3.Connection, columns: dict[str, str], *, known: bool) -> Groups:
@@ -154,14 +163,14 @@ def _people(database: sqlite3.Connection, columns: dict[str, str], *, known: boo
         f"SELECT {selected} FROM entities WHERE {needed} UNION ALL"
         f" SELECT {selected} FROM (SELECT *, NULL AS role FROM roster WHERE entity_id IS NULL) WHERE {needed}"
     )
-    return _groups(list(columns), rows.fetchall())
+    return _groups(list(columns), rows.fetchall(), Counter())
 
 
-def _groups(headings: list[str], rows: list[tuple[Any, ...]]) -> Groups:
-    values = sorted(
-        {row[1:] for row in rows},
-        key=lambda cells: [(cell is None, cell or 0) if cell != "" else (False, "") for cell in cells],
-    )
+def _groups(headings: list[str], rows: list[tuple[Any, ...]], sizes: Counter[tuple[Any, ...]]) -> Groups:
+    def order(cells: tuple[Any, ...]) -> list[tuple[Any, ...]]:
+        return [(-sizes[cells[:1]],), *((cell is None, cell or 0) if cell != "" else (False, "") for cell in cells)]
+
+    values = sorted({row[1:] for row in rows}, key=order)
     places = {value: at for at, value in enumerate(values)}
     return Groups(headings, values, {row[0]: places[row[1:]] for row in rows if row[0] is not None})
 
@@ -203,12 +212,10 @@ def _look_up(values: dict[int, Any], keys: np.ndarray, missing: float) -> np.nda
     return table[keys]
 
 
-def _sums(units: np.ndarray, strata: Groups, people: Groups, unsure: dict[int, float]) -> Sums:
+def _sums(units: np.ndarray, stratum: np.ndarray, strata: int, people: Groups, unsure: dict[int, float]) -> Sums:
     """`unsure` is the doubt in each row's own columns. With none of those, the strata are the groups of one stratum."""
-    units = units[_look_up(strata.place, units["document"], -1) >= 0]
-    stratum = _look_up(strata.place, units["document"], -1)
     own, rival = (_look_up(people.place, units[key], -1) for key in ("row", "rival"))
-    shape = len(strata.values), len(people.values)
+    shape = strata, len(people.values)
     if not people.headings:
         shape, stratum, own, rival = (1, shape[0]), 0 * stratum, stratum, np.where(rival < 0, -1, stratum)
 

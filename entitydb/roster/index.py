@@ -62,7 +62,7 @@ class Index:
             return
         last, letter = name.words[-1], name.words[0].key[0] * (len(name.words) > 1)
         keys = {last.key, *last.pieces}
-        if (last.key, letter) not in self._people:
+        if (last.key, "") not in self._people:
             keys.update(key for form in self._shortened(last.key) for key in self._alike.get(form, ()))
         for person in sorted({person for key in keys for person in self._people.get((key, letter), ())}):
             names = self.names[person]
@@ -130,7 +130,7 @@ class Index:
             if related:
                 _, place, relation = min(related)
                 values[f"given name: {relation}"] += 1
-                values["given name: not the first"] += place > 0
+                values["middle name out of place" if at else "given name: not the first"] += place > 0
                 values["given name's rarity"] -= log(max(_share(word), _share(spare.pop(place))))
             elif at == 0 or any(other in listed.words for other in spare):
                 return None

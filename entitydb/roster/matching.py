@@ -26,7 +26,7 @@ WEIGHTS = Path(__file__).with_name("weights.csv")
 _OFTEN = 3  # documents, from which a name is of the prominent kind
 _KNOWN_FROM = 0.7  # the probability of a name alone
 _KNOWN_ODDS = -1.0  # any higher, and the listed draw in strangers whose names are only like theirs
-_MOST_ODDS, _MOST_RIVALS = 12, 12
+_MOST_ODDS, _AS_GOOD, _MOST_RIVALS = 12, 3, 12
 _ADULT, _LONGEST_LIFE = 20, 90
 
 
@@ -75,9 +75,16 @@ class Matcher:
         self._known = sorted(self._names)
 
     def known(self) -> list[Known]:
-        """Those whom some name probably means. The rest could only draw strangers' names."""
-        people = (self._roster[at] for at in self._known)
-        return [Known((person.name, *person.aliases), log_odds=_KNOWN_ODDS) for person in people]
+        """Those whom some name probably means. The rest could only draw strangers' names.
+
+        Each goes by a full name from the texts if they have one, since a listed middle name could draw strangers too.
+        """
+        found = []
+        for at in self._known:
+            places, person = self._usual_name(at), self._roster[at]
+            name = self._mentions[places[0]].text if places else person.name
+            found.append(Known((name, *person.aliases), log_odds=_KNOWN_ODDS))
+        return found
 
     def apply(self, table: Table) -> Table:
         """The table with one row for each listed person who is named. `parameters["roster"]` says which is whose."""
@@ -108,17 +115,24 @@ class Matcher:
                 for person, values in options.items():
                     home = holders.get(person, row)
                     is_common = len(name.words) > 1 and self.odds[name].get(person, 0) < _MOST_ODDS
-                    values["parted namesake"] = is_common and home != row and name in rows.get(home, ())
+                    values["parted namesake"] = (
+                        is_common and home != row and _ends(name) in map(_ends, rows.get(home, ()))
+                    )
                     values |= self._in_corpus(name, places, person) | {"share of names that are listed": coverage}
                 yield Choice(places, self._with_ages(options, places))
 
     def _known_rows(self, table: Table) -> dict[int, int]:
-        """The person with whom the fit began each row. In a fit that took none, it is the row of their full names."""
-        full = ([name for name in self._names[person] if len(name.words) > 1] for person in self._known)
+        """The person with whom the fit began each row. In a fit that took none, it is the row of their usual name."""
         rows = table.parameters.get("known") or (
-            mode(table.links[at].entity_id for name in own for at in self.places[name]) if own else None for own in full
+            mode([table.links[at].entity_id for at in self._usual_name(person)] or [None]) for person in self._known
         )
         return {row: person for row, person in zip(rows, self._known, strict=True) if row}
+
+    def _usual_name(self, person: int) -> list[int]:
+        """The places of the most used of the full names that fit the person about as well as any."""
+        odds = {name: self.odds[name][person] for name in self._names[person] if len(name.words) > 1}
+        close = (self.places[name] for name, value in odds.items() if value > max(odds.values()) - _AS_GOOD)
+        return max(close, key=len, default=[])
 
     def _best(self, name: Name) -> dict[int, tuple[float, Values]]:
         found: dict[int, tuple[float, Values]] = {}
@@ -207,6 +221,10 @@ def with_roster(table: Table, roster: Sequence[Listed]) -> Table:
 def _without_office(name: Name) -> Name:
     """A full name is one name under any title that tells no sex."""
     return name._replace(titles=(), title=Title()) if len(name.words) > 1 and name.titles else name
+
+
+def _ends(name: Name) -> tuple[str, str]:
+    return name.words[0].key, name.words[-1].key
 
 
 def _shares(log_odds: dict[int, float]) -> dict[int, float]:

@@ -97,13 +97,13 @@ def _followed(link: Link, became: Mapping[int, int]) -> Link:
 
 
 def _stored(roster: Sequence[Listed], found: dict[int, dict[int, float]]) -> dict[str, Any]:
-    """For each person who is named: their place, their mean probability, how many names they have, and some of them."""
+    """For each person who is named: their place, their surest name's probability, their number of names, and some."""
     columns = list(roster[0].columns)
     return {
         "columns": columns,
         "people": [[each.id, each.name, each.gender, *map(each.columns.get, columns)] for each in roster],
         "named": [
-            [person, sum(places.values()) / len(places), len(places), sorted(places)[:: 1 + len(places) // _KEPT_NAMES]]
+            [person, max(places.values()), len(places), sorted(places)[:: 1 + len(places) // _KEPT_NAMES]]
             for person, places in found.items()
         ],
     }

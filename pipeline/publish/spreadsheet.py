@@ -33,12 +33,12 @@ def write_csv(path: Path, rows: Iterable[Sequence[object]]) -> None:
 
 
 def check_destination(out: Path | None, headings: Sequence[str], *, command: str) -> None:
-    """A command may replace only its own earlier result, whose header ends with `headings`."""
+    """A command may replace only its own earlier result, whose header has `headings`."""
     if out and (not out.parent.is_dir() or out.is_dir()):
         raise EntityDBError(f"Cannot write {out}. Give --out the name of a CSV file in a folder that exists.")
     if out and out.exists():
         with out.open("rb") as file:
-            if not file.readline(2000).strip().endswith(",".join(headings).encode()):
+            if ",".join(headings).encode() not in file.readline(2000):
                 raise EntityDBError(f"{out} exists, and `entitydb {command}` did not write it. Give --out a new name.")
 
 

@@ -50,7 +50,7 @@ def counts(folder: Path, by: list[str], measure: list[str], known: bool, out: Pa
     from pipeline.publish.spreadsheet import check_destination, write_output
 
     OutputFolder(folder).check_database()
-    check_destination(out, shares.STATISTICS, command="counts")
+    check_destination(out, shares.STATISTICS[:-1], command="counts")
     by = [name for names in by for name in names.split(",") if name]
     rows = shares.counts(folder, by, measures=measure, known=known)
     write_output([list(rows[0]) if rows else [*by, *shares.STATISTICS], *(list(row.values()) for row in rows)], out)

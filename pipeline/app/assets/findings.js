@@ -15,7 +15,7 @@ async function findingCards(person) {
   const rows = byRole.map((uses) => ({
     name: uses[0][0],
     size: new Set(uses.map(([, doc]) => doc)).size,
-    href: linkTo("document", { id: uses[0][2], at: uses[0][3] }),
+    href: passagesOf(person, { as: uses[0][0] }),
   }));
   rows.sort((one, other) => other.size - one.size);
   const quotation = (row) =>
@@ -32,7 +32,7 @@ async function findingCards(person) {
       "div",
       { class: "grid halves" },
       barCard(
-        { title: "Roles", subtitle: "Documents. Each leads to the first.", columns: ["role", "documents"] },
+        { title: "Roles", subtitle: "Documents", columns: ["role", "documents"] },
         rows,
       ),
       quotations.length > 0 &&
@@ -82,7 +82,6 @@ async function sharesView(choices) {
   const only = pick("only", values, "");
   const wanted = new Set(only ? [only] : values);
   const rows = all.filter((row) => row.total && wanted.has(label(row, request.of)));
-  if (request.within === "source") rows.sort((one, other) => other.total - one.total);
   if (values.length > MOST_VALUES) rows.sort((one, other) => other.count - one.count);
   const controls = [
     shareMenu("measure", "Count", request.measure, Object.entries(MEASURES)),
@@ -112,13 +111,12 @@ async function sharesView(choices) {
       ]),
   ];
   const { shown, pager } = paged(rows, ROWS, "rows");
+  const group = (row) => (peopleById.has(row.entity_id) ? fullLabel(peopleById.get(row.entity_id)) : label(row, request.of));
   const cells = (row) => [
     el(
       "bdi",
       {},
-      [request.within && label(row, request.within), label(row, request.of), row.name && row.role]
-        .filter(Boolean)
-        .join(" · "),
+      [request.within && label(row, request.within), group(row)].filter(Boolean).join(" · "),
     ),
     `${number(row.count)} of ${number(row.total)}`,
     percent(row.share),
@@ -128,6 +126,7 @@ async function sharesView(choices) {
       style: `--low:${100 * row.low}%;--high:${100 * row.high}%;--at:${100 * row.share}%`,
     }),
     number(row.documents),
+    number(row.unknown),
     row.versus_rest === "unclear" ? row.versus_rest : el("b", {}, row.versus_rest),
   ];
   const subtitle = joined(
@@ -139,7 +138,7 @@ async function sharesView(choices) {
     " ",
   );
   const tools = all.length > 0 && csvButton("shares", () => [Object.keys(all[0]), ...all.map(Object.values)]);
-  const headings = ["Group", "Count", "Share", "95% interval", "", "Documents", request.within && "Against the rest"];
+  const headings = ["Group", "Count", "Share", "95% interval", "", "Documents", "Not known", request.within && "Against the rest"];
   return stack(
     heading("Shares"),
     el("div", { class: "toolbar" }, controls),

@@ -33,12 +33,12 @@ def cells(rows, *columns):
 def test_the_table_has_its_zeros_and_its_denominators(path):
     rows = counts(path, ["source", "party"], measures=["mentions"], known=True)
     assert cells(rows, "source", "party", "count", "total", "share", "documents") == [
-        ("Herald", "Blue", 0, 5, 0, 2),
-        ("Herald", "Green", 3, 5, 0.6, 2),
-        ("Herald", "Red", 2, 5, 0.4, 2),
         ("Post", "Blue", 0, 4, 0, 2),
         ("Post", "Green", 2, 4, 0.5, 2),
         ("Post", "Red", 2, 4, 0.5, 2),
+        ("Herald", "Blue", 0, 5, 0, 2),
+        ("Herald", "Green", 3, 5, 0.6, 2),
+        ("Herald", "Red", 2, 5, 0.4, 2),
         *((None, party, 0, 0, None, 0) for party in ("Blue", "Green", "Red")),
     ]
 
@@ -48,6 +48,13 @@ def test_one_value_can_be_asked_for_and_keeps_its_denominator(path):
     assert cells(rows, "source", "party", "count", "total") == [("Post", "Green", 2, 4)]
     with pytest.raises(EntityDBError, match=r"No party is 'Grey'.*Green"):
         counts(path, ["party=Grey"])
+
+
+def test_each_row_says_how_many_lack_a_value_whether_or_not_they_are_left_out(path):
+    for known, total in ((True, 9), (False, 12)):
+        assert cells(counts(path, ["party=Green"], measures=["mentions"], known=known), "total", "unknown") == [
+            (total, 3)
+        ]
 
 
 def test_each_measure_counts_its_own_thing(path):

@@ -83,6 +83,11 @@ def test_namesakes_stay_apart_unless_their_name_is_too_rare():
         assert (len(table.entities), len(table.parameters["roster"]["named"])) == (rows, 1)
 
 
+def test_a_son_with_fewer_initials_is_not_his_listed_father():
+    table = table_of(["George W. Hill"] * 9, ["George H. W. Hill"] * 2)
+    assert list(ids(table, [Listed("f", "George Henry Ward Hill")]).values()) == [None, "f"]
+
+
 def test_one_odd_full_name_does_not_hide_a_person_who_is_named_everywhere():
     names, roster = ["Tam Ostwick", *["Ostwick"] * 30], [Listed("c", "Horace Ostwick")]
     assert ids(table_of(names), roster) == {"Tam Ostwick": None, "Ostwick": "c"}
@@ -92,7 +97,7 @@ def test_one_odd_full_name_does_not_hide_a_person_who_is_named_everywhere():
 def test_the_listed_are_rows_of_the_fit_and_the_absent_stay_out_of_it():
     mentions, texts = marked("[Aunt Olly] came.", "[O.M.V.] wrote to [Tam Brannock].", "[Orla Vennick] left.")
     matcher = Matcher(mentions, [HORACE, ORLA])
-    assert [each.names[0] for each in matcher.known()] == [ORLA.name]
+    assert [each.names[0] for each in matcher.known()] == ["Orla Vennick"]
     assert len(set(ids_of(fit(mentions, texts=texts)))) > 2
     table = fit(mentions, texts=texts, known=matcher.known())
     assert ids_of(table) == ids_of(matcher.apply(table)) == [1, 1, 2, 1]
