@@ -24,6 +24,7 @@ from pipeline.publish.files import write_exports
 from tasks.output_folder import OutputFolder
 from tests.benchmarks.harness import entitydb, print_table, shared, timed
 
+SYLLABLES = ("ba", "del", "fi", "gor", "hu", "kan", "lo", "mer", "ni", "tav")
 FILLER = " said that the bill would come to a vote, and then thanked "
 # Each step is an action in the page, and a selector that shows its result.
 STEPS = [
@@ -38,7 +39,7 @@ STEPS = [
     ("A document", "click('blockquote a')", ".text"),
     ("Ways to correct a name", "click('mark.target')", "dialog .choices button"),
     ("Back to the people", "location.hash = 'people'", "td.name"),
-    ("Search, misspelt", "type('Famly99999')", "main:not(:has(.plot)) td.name"),
+    ("Search, misspelt", "type('Fihulogr')", "main:not(:has(.plot)) td.name"),
     ("Search the texts", "location.hash = 'texts?q=vote'", "blockquote"),
     ("Review", "click('#section-review')", ".question"),
     ("About this run", "click('#section-run')", ".sentences"),
@@ -62,12 +63,17 @@ STOPWATCH = """async (selector) => {
 }"""
 
 
+def invented_word(number):
+    return "".join(SYLLABLES[int(digit)] for digit in f"{number:03}").capitalize()
+
+
 def invented_table(mentions, people):
     """Zipf's law over people, everyone named at least once, and 20 mentions of 8 people to a document."""
     rng = random.Random(0)
+    names = [(invented_word(n % 900), invented_word(n + 1000)) for n in range(people)]
     entities = [
-        Entity(n, f"Given{n % 900} Family{n}", {"given": f"Given{n % 900}", "surname": f"Family{n}"})
-        for n in range(people)
+        Entity(row, f"{given} {surname}", {"given": given, "surname": surname})
+        for row, (given, surname) in enumerate(names, 1)
     ]
     weights, count = list(accumulate(1 / rank for rank in range(1, people + 1))), mentions // 20
     links, documents = [], []
@@ -78,10 +84,11 @@ def invented_table(mentions, people):
         for place, entity in enumerate(cast + rng.choices(cast, k=12)):
             name = entity.name if place < 8 else entity.fields["surname"]
             mention = Mention(doc_id, len(text), len(text) + len(name), name, date, number % 5)
-            links.append(Link(mention, entity.entity_id, rng.random() ** 0.05, cast[0].entity_id))
+            doubt, rival = 1 - rng.random() ** 0.05, cast[0].entity_id if entity is not cast[0] else None
+            links.append(Link(mention, entity.entity_id, round(1 - doubt, 3), rival, round(doubt / 2, 3) * bool(rival)))
             text += name + FILLER
         documents.append(Document(doc_id, text, date, f"Source {number % 20}"))
-    return Table(("given", "surname"), entities, links, people), documents
+    return Table(("given", "surname"), entities, links, people + 1), documents
 
 
 def write_folder(folder, mentions):
