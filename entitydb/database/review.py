@@ -18,6 +18,7 @@ from entitydb.names.parts import split_name
 _LEAST_DOUBT = 0.005
 _MOST_USES = 50_000
 _MOST_OTHERS = 4
+_BARE_FOR_EACH_FULL = 8  # uses of a word, from which its row may have the wrong name
 _LEAST_GAIN, _LEAST_CHANCE = 0.1, 0.02  # below that chance, a large stake would put idle questions first
 _MOST_LISTED, _ALONE_FROM = 8, 0.5
 _PERSON_FROM = 0.9  # a row above this has a few doubtful mentions, and is not itself in doubt
@@ -143,7 +144,7 @@ class _Doubts:
             yield Question(gain, min(listed + unlisted + nobody.get(row, 0), 1), row, others, size)
 
     def about_bare_names(self) -> Iterator[Question]:
-        """Where a row is mostly one word, a possible match that also bears the word may be its true owner."""
+        """Where a row is nearly all one word, a possible match that also bears the word may be its true owner."""
         rows = self._database.execute(
             """SELECT own.entity_id, alias, aliases.mentions, other.entity_id, max(probability) FROM (
                 SELECT first_id AS one, second_id AS two, probability FROM possible_matches
@@ -156,7 +157,8 @@ class _Doubts:
         )
         for row, alias, count, other, chance in rows:
             is_open = all((row, alias) not in asked for asked in (self._confirmed, self._mixed, self._settled))
-            if is_open and self._own.get(row, ("", False))[1]:
+            own, is_full = self._own.get(row, ("", False))
+            if is_open and is_full and count >= _BARE_FOR_EACH_FULL * self._bearers[own][row]:
                 gain = chance * (_cost(count, self._sizes[row] - count) + _cost(count, self._sizes[other]))
                 yield Question(gain, chance, row, [other], count, alias)
 

@@ -115,7 +115,7 @@ class Decision:
                 return [line._replace(note=note) for line in self._kept(row, others)]
             case {"action": "confirm", "questions": [_, *_] as questions}:
                 found = [self._confirmed(each["row"], each["alias"], each["documents"]) for each in questions]
-                note = f"These are right: {'; '.join(what.rstrip(',') for _, what in found)}"
+                note = f"Right as it stands: {'; '.join(what.rstrip(',') for _, what in found)}"
                 return [line._replace(note=note) for lines, _ in found for line in lines]
             case {"action": "mixed", "row": int(row), "alias": str(alias)}:
                 note = f"“{alias}” of {self._name(row)} means several people"

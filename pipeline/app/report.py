@@ -18,8 +18,8 @@ from entitydb.database.text import folded
 from entitydb.errors import EntityDBError
 from pipeline.app.page import describe_run, encodable, encode, page
 
-LEADING = 100  # people, whose passages cover each of their periods and aliases
-_MOST_ALIASES = 12
+LEADING = 100  # people, whose passages cover each of their periods, and their main sources and aliases
+_MOST_ALIASES, _MOST_SOURCES = 12, 10
 _QUOTAS = {LEADING: 20, 500: 10, 10_000: 3, 30_000: 1}  # passages of each person, up to these ranks
 # The controls stand for the edges of a passage's mention, which may lie inside an address.
 _LOCAL = r"[\w.+'%=\x02\x03-]"
@@ -90,21 +90,25 @@ class Report:
 
     def _sample(self, database: sqlite3.Connection) -> np.ndarray:
         """Some of each person's names, from first to last. The long tail gets fewer, to keep the file small."""
-        order = "SELECT rowid, dense_rank() OVER (ORDER BY period) FROM documents ORDER BY date, sequence, rowid"
-        numbers, periods = np.array(database.execute(order).fetchall(), np.int64).reshape(-1, 2).T
+        order = f"""SELECT documents.rowid, dense_rank() OVER (ORDER BY period), coalesce(place, 0) FROM documents
+            LEFT JOIN (
+                SELECT source, row_number() OVER (ORDER BY count(*) DESC, source) AS place FROM documents
+                GROUP BY source ORDER BY place LIMIT {_MOST_SOURCES}
+            ) USING (source) ORDER BY date, sequence, documents.rowid"""
+        numbers, *strata = np.array(database.execute(order).fetchall(), np.int64).reshape(-1, 3).T
         places = np.zeros(numbers.max(initial=0) + 1, np.int64)
         places[numbers] = np.arange(len(numbers))
         names = self._names[np.lexsort((self._names["id"], places[self._names["document"]], self._names["row"]))]
         rows, sizes = np.unique(names["row"], return_counts=True)
         ranks = np.argsort(np.argsort(-sizes, kind="stable"))
-        chosen = names["id"][_spread(sizes, np.select([ranks < end for end in _QUOTAS], [*_QUOTAS.values()]))]
+        chosen = [names["id"][_spread(sizes, np.select([ranks < end for end in _QUOTAS], [*_QUOTAS.values()]))]]
         leading = names[np.repeat(ranks < LEADING, sizes)]
-        groups = leading["row"] * (len(periods) + 1) + periods[places[leading["document"]]]
-        by_period = leading["id"][np.argsort(groups, kind="stable")][
-            _spread(np.unique(groups, return_counts=True)[1], 1)
-        ]
-        by_alias = [each for row in rows[ranks < LEADING].tolist() for each in self._aliases_of(database, row)]
-        return names[np.isin(names["id"], np.concatenate([chosen, by_period, np.array(by_alias, np.int64)]))]
+        for stratum in strata:
+            groups = leading["row"] * (len(numbers) + 1) + stratum[places[leading["document"]]]
+            in_groups = leading["id"][np.argsort(groups, kind="stable")]
+            chosen.append(in_groups[_spread(np.unique(groups, return_counts=True)[1], 1)])
+        chosen += [np.array(self._aliases_of(database, row)) for row in rows[ranks < LEADING].tolist()]
+        return names[np.isin(names["id"], np.concatenate(chosen))]
 
     def _aliases_of(self, database: sqlite3.Connection, row: int) -> list[int]:
         if row not in self._aliases:

@@ -1,13 +1,14 @@
 """How much of the B-cubed error Review's first questions remove, when they are answered from the labels.
 
-Every key counts as a question, so a wrong entry of a list may take two. The simulated reviewer sees only the passages
-that the page shows. An entry whose passages have no label is passed over, and is not counted.
+It is given by keys pressed, of which one may accept a whole list, and by entries read. The simulated reviewer sees only
+the passages that the page shows. An entry whose passages have no label is passed over, and is not counted.
 """
 
 import gzip
 import json
 import sys
 import tempfile
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from itertools import chain, islice, pairwise
 from pathlib import Path
@@ -107,15 +108,16 @@ class Reviewer:
         selection = {"row": row, "alias": question.alias} | ({"documents": question.documents} if documents else {})
         return {"action": "move", "selection": selection, "to": to}, to == row
 
-    def next_answer(self, asked, answered):
-        """The questions that the next answer settles, its request, and the keys that it takes."""
+    def next_answer(self, asked, answered, read):
+        """The questions that the next answer settles, its request, and the keys that it takes. `read` grows."""
         for listed in lists(asked):
             listed = [question for question in listed if self.answer(question, SHOWN)]
             if again := answered.intersection(map(subject, listed)):
                 sys.exit(f"Review asks again about {again}.")
-            if len(listed) == 1:
-                return listed, self.answer(listed[0], SHOWN)[0], 1
             for question in listed:
+                read.add(subject(question))
+                if len(listed) == 1:
+                    return listed, self.answer(question, SHOWN)[0], 1
                 if not (self.answer(question, SHOWN_IN_A_LIST) or (None, True))[1]:
                     request = self.answer(question, SHOWN_IN_A_LIST)[0]
                     if (
@@ -134,13 +136,13 @@ def subject(question):
 
 
 def review(fitted, labels, path, *, searches):
-    """Yields the table after each key."""
-    table, lines, answered, corrector = fitted, [], set(), Corrector(fitted, {})
+    """Yields the table after each key, and how many questions have been read by then."""
+    table, lines, answered, read, corrector = fitted, [], set(), set(), Corrector(fitted, {})
     save(fitted, path)
     while True:
         with opened(path) as database:
             reviewer = Reviewer(table, labels, database, searches=searches)
-            settled, request, keys = reviewer.next_answer(questions(database), answered)
+            settled, request, keys = reviewer.next_answer(questions(database), answered, read)
             if not request:
                 return
             made = Decision(database, {}, lines).lines(request)
@@ -148,16 +150,17 @@ def review(fitted, labels, path, *, searches):
         lines += [line._replace(decision=str(len(lines))) for line in made]
         earlier, table = table, corrector.correct(lines, previous=table).table
         amend(path, table, earlier=earlier, texts={})
-        yield from (earlier, table)[-keys:]
+        yield from ((each, len(read)) for each in (earlier, table)[-keys:])
 
 
 def figures(fitted, labels, *, searches):
     with tempfile.TemporaryDirectory() as scratch:
-        tables = islice(review(fitted, labels, Path(scratch, "table"), searches=searches), MARKS[-1])
-        scores = [b_cubed(table, labels) for table in chain([fitted], tables)]
-    removed = [(scores[min(mark, len(scores) - 1)] - scores[0]) / (1 - scores[0]) for mark in MARKS]
+        steps = islice(review(fitted, labels, Path(scratch, "table"), searches=searches), MARKS[-1])
+        scores, read = zip(*((b_cubed(table, labels), n) for table, n in chain([(fitted, 0)], steps)), strict=True)
+    ends = [*(min(mark, len(scores) - 1) for mark in MARKS), bisect_right(read, MARKS[-1]) - 1]
+    removed = [(scores[end] - scores[0]) / (1 - scores[0]) for end in ends]
     worst = max(earlier - later for earlier, later in pairwise([*scores, scores[-1]]))
-    return [f"{scores[0]:.4f}", f"{scores[-1]:.4f}", *(f"{share:.0%}" for share in removed), f"{worst:.4f}"]
+    return [f"{scores[0]:.4f}", f"{scores[-1]:.4f}", *(f"{share:.0%}" for share in removed), read[-1], f"{worst:.4f}"]
 
 
 def measure(name, gold):
@@ -174,7 +177,8 @@ def measure(name, gold):
 
 
 if __name__ == "__main__":
-    header = ["Corpus", "The reviewer", "b3 before", "After", *(f"Error removed by {n}" for n in MARKS), "Worst fall"]
+    removed = [*(f"Error removed by {n} keys" for n in MARKS), f"By {MARKS[-1]} entries read"]
+    header = ["Corpus", "The reviewer", "b3 before", "After", *removed, "Entries read", "Worst fall"]
     chosen = {name: ("wide", f"{name}.jsonl.gz") for name in sys.argv[1:]} or CORPORA
     print_table(
         "Review", header, [row for name, path in chosen.items() for row in measure(name, shared("gold", *path))]

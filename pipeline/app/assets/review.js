@@ -179,11 +179,12 @@ function rowQuestion({ chance }, person, others, answer) {
   };
 }
 
-function aliasQuestion({ alias, mentions, documents: docs }, person, others, answer) {
+function aliasQuestion(question, person, others, answer) {
+  const { alias, mentions, documents: docs } = question;
   const selection = { row: person.id, alias, ...(docs.length ? { documents: docs } : {}) };
   const to = (whom) =>
     answer(
-      { action: "move", selection, to: whom },
+      whom === person.id ? { action: "confirm", questions: [question] } : { action: "move", selection, to: whom },
       ...(whom !== person.id && mentions >= sizeOf(person) ? [person] : []),
     );
   const candidates = [person, ...others];

@@ -158,7 +158,7 @@ def test_a_list_takes_a_key_for_its_wrong_entry_and_one_for_all_the_others(page,
     expect(page.locator(".entries > li")).to_have_count(2)
     page.locator("main[aria-busy]").wait_for(state="detached")
     page.keyboard.press("y")
-    done(page, "These are right: “White” of Ilse White; “Vennick” of Orla Vennick")
+    done(page, "Right as it stands: “White” of Ilse White; “Vennick” of Orla Vennick")
     assert moved(town, folder) == [(f"bare{number}", "Halvorne", "Ilse Halvorne") for number in range(3)]
     assert [row["Orla Vennick"], "Vennick"] in load(folder).history["confirmed"]
 
