@@ -12,7 +12,7 @@ import uuid
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from operator import itemgetter
 from pathlib import Path
@@ -28,15 +28,16 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _SECONDS_ALONE = 0.3  # about what another process takes to start
+_MOST_PROCESSES = 61  # Windows allows a pool no more
 _QUEUED, _IN_HAND = 3, 8  # items for each process: sent to it, and not yet passed on
 _SCHEMA = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; CREATE TABLE results (digest BLOB UNIQUE, result)"
 
 
 class Workers:
-    """This process and `count - 1` others, which start once the work proves slow, and help once they are ready."""
+    """This process and up to `count - 1` others, which start one by one while the work proves slow."""
 
     def __init__(self, count: int) -> None:
-        self._others, self._spent = count - 1, 0.0
+        self._others, self._spent = min(count - 1, _MOST_PROCESSES), 0.0
         self._pool: ProcessPoolExecutor | None = None
         self._greetings: list[Future] = []
 
@@ -46,7 +47,7 @@ class Workers:
         try:
             for item in items:
                 pending.append(self._submit(function, item, sent=sum(not future.done() for future in pending)))
-                while pending and (pending[0].done() or len(pending) > _IN_HAND * (self._others + 1)):
+                while pending and (pending[0].done() or len(pending) > _IN_HAND * (len(self._greetings) + 1)):
                     yield pending.popleft().result()
             while pending:
                 yield pending.popleft().result()
@@ -54,9 +55,11 @@ class Workers:
             raise MemoryError from error
 
     def _submit(self, function: Callable[[Item], Result], item: Item, *, sent: int) -> Future[Result]:
-        if self._others and self._spent > _SECONDS_ALONE and not self._pool:
-            self._pool = ProcessPoolExecutor(self._others, multiprocessing.get_context("spawn"), prepare_worker)
-            self._greetings = [self._pool.submit(callable, function) for _ in range(self._others)]  # imports it
+        if len(self._greetings) < min(self._others, self._spent // _SECONDS_ALONE):
+            spawn = multiprocessing.get_context("spawn")
+            self._pool = self._pool or ProcessPoolExecutor(self._others, spawn, prepare_worker)
+            with starting_worker():
+                self._greetings.append(self._pool.submit(callable, function))  # which imports it
         if self._pool and item and sent < _QUEUED * sum(greeting.done() for greeting in self._greetings):
             return self._pool.submit(function, item)
         started, future = time.perf_counter(), Future[Result]()
@@ -70,7 +73,7 @@ class Workers:
     def close(self) -> None:
         if self._pool:
             self._pool.shutdown(wait=False, cancel_futures=True)
-        self._pool, self._spent = None, 0.0
+        self._pool, self._spent, self._greetings = None, 0.0, []
 
 
 class Memo:
@@ -157,6 +160,15 @@ def _digested(item: Item, salt: bytes) -> tuple[Item, bytes, int]:
 
 def _encoded(function: Callable[[Item], Any], items: list[Item]) -> list[bytes]:
     return [msgpack.encode(function(item)) for item in items]
+
+
+@contextmanager
+def starting_worker() -> Iterator[None]:
+    """A process that starts in here inherits the ignoring of Ctrl-C, and so prints no traceback from its imports."""
+    with ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            stack.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.SIG_IGN))
+        yield
 
 
 def prepare_worker() -> None:

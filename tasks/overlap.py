@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 
-from pipeline.parallel import Workers, prepare_worker
+from pipeline.parallel import Workers, prepare_worker, starting_worker
 from tasks.ingest import Ingest
 from tasks.sample import Sample
 from tasks.stage import Stage
@@ -29,7 +29,8 @@ def overlapping(last: Stage) -> Iterator[None]:
 
     def before(stage: Stage) -> None:
         if stage not in (ingest, sample) and not process.pid and not sample.is_cached() and _is_small(ingest):
-            process.start()
+            with starting_worker():
+                process.start()
         if process.pid and stage not in sample.stages[:-1]:
             sender.send("go")
             if stage is sample:
