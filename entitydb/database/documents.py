@@ -97,11 +97,10 @@ def copy_documents(database: sqlite3.Connection) -> None:
     columns = ", ".join(map(quoted, columns_of(database, "documents")))
     database.execute(f"INSERT INTO main.documents SELECT {columns} FROM other.documents")
     for table in ("periods", "pages", "evidence", "snippets"):
-        columns = ", ".join(own_columns()[table])
-        is_ours = (
-            columns_of(database, table, schema="other") == own_columns()[table]
-        )  # then SQLite copies whole records
-        database.execute(f"INSERT INTO main.{table} SELECT {'*' if is_ours else columns} FROM other.{table}")
+        # With a star SQLite copies whole records, but the user may have added a column.
+        is_ours = columns_of(database, table, schema="other") == own_columns()[table]
+        columns = "*" if is_ours else ", ".join(own_columns()[table])
+        database.execute(f"INSERT INTO main.{table} SELECT {columns} FROM other.{table}")
     database.execute("INSERT INTO main.metadata SELECT key, value FROM other.metadata WHERE key = 'period'")
     database.execute(
         """DELETE FROM main.snippets WHERE mention_id IN (
