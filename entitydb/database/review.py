@@ -18,7 +18,7 @@ from entitydb.names.parts import split_name
 _LEAST_DOUBT = 0.005
 _MOST_USES = 50_000
 _MOST_OTHERS = 4
-_BARE_FOR_EACH_FULL = 8  # uses of a word, from which its row may have the wrong name
+_RARE = 8  # a row may be misnamed if a bare word is so many times as common as its name, and a rival not so much rarer
 _LEAST_GAIN, _LEAST_CHANCE = 0.1, 0.02  # below that chance, a large stake would put idle questions first
 _MOST_LISTED, _ALONE_FROM = 8, 0.5
 _PERSON_FROM = 0.9  # a row above this has a few doubtful mentions, and is not itself in doubt
@@ -146,7 +146,9 @@ class _Doubts:
     def about_bare_names(self) -> Iterator[Question]:
         """Where a row is nearly all one word, a possible match that also bears the word may be its true owner."""
         rows = self._database.execute(
-            """SELECT own.entity_id, alias, aliases.mentions, other.entity_id, max(probability) FROM (
+            """SELECT own.entity_id, alias, aliases.mentions, other.entity_id, max(probability), (
+                SELECT total(mentions) FROM aliases AS a WHERE a.entity_id = one AND instr(a.alias, own.name)
+            ) FROM (
                 SELECT first_id AS one, second_id AS two, probability FROM possible_matches
                 UNION ALL SELECT second_id, first_id, probability FROM possible_matches
             ) CROSS JOIN entities AS own ON own.entity_id = one CROSS JOIN entities AS other ON other.entity_id = two
@@ -155,10 +157,10 @@ class _Doubts:
                 AND own.name LIKE '% ' || alias AND other.name LIKE '% ' || alias
             GROUP BY own.entity_id"""
         )
-        for row, alias, count, other, chance in rows:
+        for row, alias, count, other, chance, named in rows:
             is_open = all((row, alias) not in asked for asked in (self._confirmed, self._mixed, self._settled))
-            own, is_full = self._own.get(row, ("", False))
-            if is_open and is_full and count >= _BARE_FOR_EACH_FULL * self._bearers[own][row]:
+            _, is_full = self._own.get(row, ("", False))
+            if is_open and is_full and named <= min(count / _RARE, _RARE * self._sizes[other]):
                 gain = chance * (_cost(count, self._sizes[row] - count) + _cost(count, self._sizes[other]))
                 yield Question(gain, chance, row, [other], count, alias)
 
