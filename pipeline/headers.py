@@ -1,13 +1,13 @@
 """The names in a document's headers: in its headline, and those of its senders, recipients, bylines and speakers."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache
 
 from corpora.document import Document, Participant
 from entitydb.mending import mend
 from entitydb.mention import Mention
+from pipeline.ingest import by_document
 
 _GAP = "\n\n"
 _NAMED_ADDRESS = re.compile(r"([^\W\d_]{2,}(?:[._]+[^\W\d_])*)[._]+([^\W\d_]{2,}(?:-[^\W\d_]+)?)@")
@@ -30,15 +30,17 @@ class Searched:
                 yield document._replace(text=f"{document.text}{_GAP}{document.title}") if has_own_title else document
 
     def in_documents(self, found: Iterable[Mention]) -> Iterator[Mention]:
-        """Every document's participants, the names in its headline, and those in its text."""
-        by_document = defaultdict(list)
-        for mention in found:
-            by_document[mention.doc_id].append(mention)
+        """Every document's participants, the names in its headline, and those in its text. `found` is in order."""
         names = {each.address: each.name for one in self._documents() for each in one.participants if each.name}
-        for document in self._documents():
-            own = by_document.get(self._originals.get(document.id, document.id), [])
-            if document.id in self._originals:
-                own = [mention._replace(doc_id=document.id, date=document.date) for mention in own]
+        copied: dict[str, list[Mention]] = {original: [] for original in self._originals.values()}
+        for document, _, own in by_document(self._documents(), found):
+            if document.id in copied:
+                copied[document.id] = own
+            elif document.id in self._originals:
+                own = [
+                    each._replace(doc_id=document.id, date=document.date)
+                    for each in copied[self._originals[document.id]]
+                ]
             if self._with_participants:
                 for each in document.participants:
                     name = each.name or names.get(each.address) or _name_in(each.address)

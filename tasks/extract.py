@@ -14,7 +14,7 @@ from pipeline.extract.choice import FALLBACK_NOTE, model_name, stanza_or_fallbac
 from pipeline.headers import Searched
 from pipeline.ingest import MENTIONS, save_mentions
 from pipeline.progress import progress
-from tasks.cache import Artifact, read_json, unfinished, write_json
+from tasks.cache import newest_file, read_json, unfinished, write_json
 from tasks.cached_task import CachedTask, Summary, is_shared
 from tasks.ingest import Ingest
 from tasks.stage import Stage
@@ -87,9 +87,11 @@ class Extract(Stage):
 
     def build(self, folder: Path) -> Summary:
         from pipeline.extract.extraction import mentions
+        from pipeline.extract.taggers import load_tagger
 
         save_mentions(self._searched.in_documents(mentions(self._search)), folder / MENTIONS)
         write_json(sorted(self._answers.items()), folder / self._answers_name, indent=None)
+        load_tagger.cache_clear()
         for line in self._search.notes:
             self.note(line)
         tagger = {"tagger": Path(self.tagger).name, "model": self.settings.without_paths(model_name(self.tagger))}
@@ -103,8 +105,13 @@ class Extract(Stage):
     def _search(self) -> "Search":
         from pipeline.extract.extraction import start_search
 
-        documents = self._searched.documents
-        return start_search(documents, self._answers, tagger=self.tagger, entity_type=self.settings.entity_type)
+        return start_search(
+            self._searched.documents,
+            self._answers,
+            tagger=self.tagger,
+            entity_type=self.settings.entity_type,
+            map_documents=self.cached_map,
+        )
 
     @cached_property
     def _rounds(self) -> Iterator[list[ExtractShard]]:
@@ -134,9 +141,8 @@ class Extract(Stage):
 
     def _earlier_answers(self) -> "dict[Question, Any]":
         """Those of the newest whole result from the same model. A rerun by request tags everything again."""
-        files = [] if self.rerun else list(self.folder.parent.glob(f"*/{self._answers_name}"))
-        whole = [file for file in files if Artifact(self.settings.cache, f"{self.name}/{file.parent.name}").exists()]
-        answers = read_json(max(whole, key=lambda file: file.stat().st_mtime_ns)) if whole else ()
+        file = None if self.rerun else newest_file(self.settings.cache, self.name, self._answers_name)
+        answers = read_json(file) if file else ()
         return {(language, text): tags for (language, text), tags in answers}
 
     def _shards(self, questions: "set[Question]") -> Iterator[ExtractShard]:

@@ -9,7 +9,7 @@ from enum import IntEnum
 from functools import cache, lru_cache
 
 from entitydb.names.language import Language
-from entitydb.names.parts import generation_of, is_title, may_be_particle, title_pattern, without_clitic
+from entitydb.names.parts import generation_of, is_title, may_be_particle, split_name, title_pattern, without_clitic
 from entitydb.names.text import normalise
 from entitydb.names.words import CAPITAL, MARK, SMALL, fold
 
@@ -27,6 +27,7 @@ _JOINT = re.compile(
 )
 _FIELD_START = re.compile(r"""(?:^|[\n\t;:("]|[\d)]\.? |\w{3}\. |  ) *\Z""")
 _LISTED_NAME = re.compile(rf"(?:^|[\n\t:]|  )\W*(?:\d+\W+)?{_WORD}\.?(?: (?:{SMALL}{{1,3}} )?{_WORD}\.?){{1,3}} *\Z")
+_WRAPPED = re.compile(rf"\n(?<=[\w, ¬-]\n)[ >]*{SMALL}")
 _LABEL = re.compile(rf"{_WORD}(?: {_WORD})?:(?: |\t|\n)")
 _SURNAME_BEFORE = re.compile(rf"(?:{SMALL}{{2,3}} ){{0,2}}(?:{_WORD} )?{_WORD}(?:,? {CAPITAL}\w{{1,2}}\.?)?\Z")
 _GIVEN_AFTER = re.compile(
@@ -40,6 +41,7 @@ _FIRST_WORD = re.compile(r"\w+")
 _PROSE = re.compile(rf"[ ']{SMALL}")
 _NEXT_CAPITAL = re.compile(rf" {CAPITAL}")
 _REACH = 30  # characters before a name that may hold its title
+_NEARBY = 400  # characters
 _LONGEST_SYLLABLE, _MOST_TITLES = 5, 6
 
 
@@ -57,6 +59,8 @@ class Joint(IntEnum):
     NICKNAME = 8
     BOUND = 9
     CONNECTOR = 10
+    COMMA = 11
+    WRAP = 12
 
 
 _SIMPLE_JOINTS = {" ": Joint.SPACE, "": Joint.GLUED, "-": Joint.HYPHEN, "'": Joint.BOUND, "·": Joint.BOUND}
@@ -74,7 +78,7 @@ def without_nicknames(text: str, language: Language) -> str:
 
 
 def joint(between: str, language: Language) -> Joint:
-    """A STOP joins only after an initial or an abbreviation, and a joint over a line end only if it `runs_on`."""
+    """A STOP joins only after an initial or an abbreviation, and `over_line_end` judges one with a line end."""
     if between in _SIMPLE_JOINTS:
         return _SIMPLE_JOINTS[between]
     if between == ".-":
@@ -100,22 +104,37 @@ def _small_words(found: re.Match[str]) -> list[str]:
     return re.findall(r"\w+", found["particles"] or "")
 
 
-def runs_on(text: str, end: int, start: int) -> bool:
-    """Whether a name may go on from `end` to `start` in the next line: not into "Sent:", nor down a list."""
-    return not _LABEL.match(text, start) and not _LISTED_NAME.search(text, max(0, end - 60), end)
+def over_line_end(text: str, end: int, start: int, kind: int) -> int:
+    """The joint from `end` to `start` in the next line. No name goes on into "Sent:", nor down a list.
+
+    A LINE is a WRAP where other lines nearby end within a sentence.
+    """
+    if _LABEL.match(text, start) or _LISTED_NAME.search(text, max(0, end - 60), end):
+        return Joint.NONE
+    return Joint.WRAP if kind == Joint.LINE and _WRAPPED.search(text, max(0, end - _NEARBY), end + _NEARBY) else kind
 
 
-def inverted_names(text: str, language: Language) -> Iterator[tuple[int, int, int]]:
-    """The start, comma and end of each "Surname, Given" that fills a field of a list, a header or a citation."""
-    for given in _GIVEN_AFTER.finditer(text):
-        comma = given.start()
-        if given[1].lower() in language.function_words and len(given[1]) > 1:
-            continue
-        before = _SURNAME_BEFORE.search(text, max(0, comma - 40), comma)
-        if not before or not all(fold(word) in language.particles for word in before[0].split() if word.islower()):
-            continue
-        if _FIELD_START.search(text, max(0, before.start() - 8), before.start()):
-            yield before.start(), comma, given.end()
+def inverts(text: str, comma: int, language: Language) -> bool:
+    """Whether a comma parts a "Surname, Given" that fills a field of a list, a header or a citation."""
+    given = _GIVEN_AFTER.match(text, comma)
+    if not given or (given[1].lower() in language.function_words and len(given[1]) > 1):
+        return False
+    if given[1][1:2] == "-" and len(given[1]) > 3:
+        return False  # a party and a state: "Vennick, R-Ohio"
+    before = _SURNAME_BEFORE.search(text, max(0, comma - 40), comma)
+    if not before or not all(fold(word) in language.particles for word in before[0].split() if word.islower()):
+        return False
+    opens_field = _FIELD_START.search(text, max(0, before.start() - 8), before.start())
+    return bool(opens_field and split_name(text[before.start() : given.end()], language=language.code).order)
+
+
+def may_end_alias_cue(token: str, language: Language) -> bool:
+    return token in _ends_of_cues(language)
+
+
+@cache
+def _ends_of_cues(language: Language) -> set[str]:
+    return {'"', *(cue[at:] for cue in language.alias_cues for at in range(len(cue)))}
 
 
 def alias_after(text: str, end: int, language: Language) -> int | None:

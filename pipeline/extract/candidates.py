@@ -1,39 +1,30 @@
-"""One pass over a corpus, which lists the words that could be part of a name. It keeps no document."""
+"""The words of a corpus that could be part of a name, with what their spelling and their neighbours say."""
 
 import re
 import zlib
-from array import array
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property, lru_cache
-from itertools import accumulate, count, pairwise
+from functools import lru_cache, partial
+from itertools import count, islice
 from math import log1p
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from entitydb.names.census import commonness
-from entitydb.names.language import Language, language
+from entitydb.names.language import Language
 from entitydb.names.parts import generation_of
-from entitydb.names.spans import Joint, joint, runs_on, without_nicknames
-from entitydb.names.words import CAPITAL, MARK, SMALL, fold
+from entitydb.names.spans import Joint, alias_after, inverts, joint, may_end_alias_cue, over_line_end
+from entitydb.names.words import fold
+from pipeline.extract.scanning import Rows, is_unspaced, scan
 
-_UNSPACED = language().unspaced
-_REST = rf"[^\W\d_{CAPITAL[1:-1]}{_UNSPACED}]"
-# Any letter but a small one opens a word, so that "VennickThe" is two and a script without case has only candidates.
-_WORD = re.compile(
-    rf"([^\x00-@\[-\xbf{SMALL[1:-1]}](?<=[^\W\d])"
-    rf"(?:(?<=[{_UNSPACED}])|(?:{SMALL}(?={CAPITAL}))?{CAPITAL}*{_REST}*(?:{MARK}+{CAPITAL}*{_REST}*)*))"
-)
-_IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
-_INNER_CAPITAL = re.compile(rf" (?<=[\w,] ){CAPITAL}{SMALL}")
-_SMALL_PARAGRAPH = re.compile(rf"\n(?<=[.?!\n]\n) *({SMALL}[^\n]*)")
-_ADDRESS = re.compile(r"[:.@#](?:(?<=:)//\S+|(?<=www\.)\S+|(?<=[@#])\w+(?P<domain>[\w-]*\.\w\S*)?)")
-_MAILBOX = re.compile(r"[\w.+-]*\Z")
 _LAST_WORD = re.compile(r"(\w+)(\.?)\Z")
 _FIRST_WORD = re.compile(r"'?\w+")
-_LONGEST_JOINT, _LONGEST_NEIGHBOUR = 14, 20  # characters
 _STEM = 5  # letters
+_BATCH = 1_000_000  # characters that are scanned at once
+
+Text = tuple[str, Language]
 
 
 class Word(NamedTuple):
@@ -54,7 +45,6 @@ class Word(NamedTuple):
     letter: bool
     abbreviation: bool
     function: bool
-    calendar: bool
     title: bool
     particle: bool
     generation: bool
@@ -64,8 +54,6 @@ class Word(NamedTuple):
     given_rate: float
     surname_rate: float
     lower_case_uses: int
-    lower_case_stem: bool
-    among_nouns: bool
 
 
 class Neighbour(NamedTuple):
@@ -89,98 +77,124 @@ class Columns:
     def __init__(self, table: np.ndarray, ids: np.ndarray) -> None:
         self._table, self._ids = table, ids
 
+    def __getitem__(self, rows: np.ndarray) -> "Columns":
+        return Columns(self._table, self._ids[rows])
+
     def __getattr__(self, field: str) -> np.ndarray:
         if field.startswith("_"):
             raise AttributeError(field)
-        setattr(self, field, column := np.ascontiguousarray(self._table[field])[self._ids])
+        setattr(self, field, column := np.ascontiguousarray(self._table[field]).take(self._ids))
         return column
 
 
 class Candidates:
-    """Each array has a row for each word that is capitalised, or stands where capitals say nothing.
+    """Each array has an entry for each of the `rows`, whose numbers index `strings`.
 
-    Offsets run on through the normalised texts, and document `n` begins at `offsets[n]` and at row `first_rows[n]`.
-    `joint` ties a row to the one before.
+    `joint` ties a row to the one before, `alias` says that a cue such as "née" stands between them, and `listed` that a
+    comma or a conjunction does.
     """
 
-    def __init__(self, texts: Iterable[tuple[str, Language]]) -> None:
-        self._tokens: Counter[str] = Counter()
-        self._lengths, self._joints = array("i"), array("b")
-        self._ids = [array("i"), array("i"), array("i")]
-        self._counters = [count(), count(), count()]
-        self._spellings: dict[Language, list[dict[str, int]]] = {}
-        self.offsets, self.first_rows = [0], [0]
-        digests = array("I")
-        for text, tongue in texts:
-            digests.append(zlib.crc32(text.encode(errors="replace")))
-            self.offsets.append(self.offsets[-1] + self._scan(text, tongue))
-            self.first_rows.append(len(self._joints))
-        self.document = np.repeat(np.arange(len(digests), dtype=np.int32), np.diff(self.first_rows))
-        self.digest = np.array(digests)[self.document]
-        self.start, self.end = np.cumsum(self._lengths, dtype=np.int64).reshape(-1, 2).T.copy()
-        self.word = self._table(0, Word, self._word)
-        self.before, self.after = self._table(1, Neighbour, self._before), self._table(2, Neighbour, self._after)
-        self.joint = np.array(self._joints)
+    def __init__(self, texts: Iterable[Text]) -> None:
+        self._numbers: dict[str, int] = defaultdict(count().__next__)
+        self._tongues: dict[Language, int] = defaultdict(count().__next__)
+        self._uses = np.zeros(0, np.int64)
+        self.strings: list[str] = []
+        self.digests: list[int] = []
+        *rows, tongues, self.joint, self.alias, self.listed = map(
+            np.concatenate, zip(*map(self._scan, _batches(texts)), strict=True)
+        )
+        self.rows = Rows(*rows)
+        self._lower_case = {self.strings[at]: int(self._uses[at]) for at in np.flatnonzero(self._uses).tolist()}
+        self.word = self._table(self.rows.word, tongues, Word, self._word)
+        self.before = self._table(self.rows.before, tongues, Neighbour, self._before)
+        self.after = self._table(self.rows.after, tongues, Neighbour, self._after)
         after_abbreviation = np.roll(self.word.letter | self.word.abbreviation, 1)
         self.joint[(self.joint == Joint.STOP) & ~after_abbreviation] = Joint.NONE
-        del self._tokens, self._lengths, self._joints, self._ids, self._spellings
+        # A line end between two words that elsewhere stand side by side is only a wrap.
+        pairs, lines = np.roll(self.word.key, 1).astype(np.int64) << 32 | self.word.key, self.joint == Joint.LINE
+        self.joint[lines] = np.where(np.isin(pairs[lines], pairs[self.joint == Joint.SPACE]), Joint.WRAP, Joint.LINE)
+        # Whether a capital may be there only to open a sentence.
+        self.opens = self.before.boundary & (self.joint != Joint.STOP)
+        # The log odds that the corpus writes a row's word in lower case, rather than with a capital of its own.
+        capitals = np.bincount(self.word.key, ~(self.opens | self.word.small | self.word.shouted)).astype(np.float32)
+        self.ordinary = np.log(
+            (self.word.lower_case_uses + np.float32(0.5)) / (capitals[self.word.key] + 0.5), dtype="f"
+        )
+        # A number for each word in each document.
+        self.in_document = np.unique(self.rows.document.astype(np.int64) << 32 | self.word.key, return_inverse=True)[1]
+        del self._numbers, self._uses, self._lower_case
 
     def __len__(self) -> int:
         return len(self.joint)
 
-    @cached_property
-    def opens(self) -> np.ndarray:
-        """Whether a capital may be there only to open a sentence."""
-        return self.before.boundary & (self.joint != Joint.STOP)
+    def keep(self, chosen: np.ndarray) -> None:
+        """Forgets the rows that a mask leaves out."""
+        follows = np.roll(chosen, 1)
+        self.joint, self.alias, self.listed = self.joint * follows, self.alias & follows, self.listed & follows
+        rows = np.flatnonzero(chosen)
+        self.rows = Rows(*(column[rows] for column in self.rows))
+        for name in ("joint", "alias", "listed", "word", "before", "after", "opens", "ordinary", "in_document"):
+            setattr(self, name, getattr(self, name)[rows])
 
-    @cached_property
-    def ordinary(self) -> np.ndarray:
-        """The log odds that the corpus writes a row's word in lower case, rather than with a capital of its own."""
-        key = self.word.key
-        capitals = np.bincount(key, ~(self.opens | self.word.small | self.word.shouted))
-        return np.log((self.word.lower_case_uses + 0.5) / (capitals[key] + 0.5)).astype(np.float32)
+    def bounds(self, rows: np.ndarray) -> list[int]:
+        """Where each document's share of some ordered rows begins, and where the last one ends."""
+        return np.searchsorted(self.rows.document[rows], np.arange(len(self.digests) + 1)).tolist()
 
-    def _scan(self, text: str, tongue: Language) -> int:
-        """Adds a text's rows, and returns its length up to the end of the last one."""
-        cased = _INNER_CAPITAL.search(text)
-        if cased or not (text.islower() or text.isupper()):
-            self._tokens.update(text.split())
-        plain = without_nicknames(_without_addresses(text), tongue)
-        raised = _raised(plain, [line.span(1) for line in _SMALL_PARAGRAPH.finditer("\n\n" + plain)] if cased else None)
-        pieces = _WORD.split(raised)
-        lengths = list(map(len, pieces))
-        if raised is not plain:
-            pieces = [plain[start:end] for start, end in pairwise(accumulate(lengths, initial=0))]
-        gaps, words = pieces[::2], pieces[1::2]
-        joints = [_joint(gap, tongue) if len(gap) < _LONGEST_JOINT or "__" in gap[:4] else 0 for gap in gaps[:-1]]
-        joints[:1] = [0] * bool(words)
-        if broken := [row for row, kind in enumerate(joints) if kind and "\n" in gaps[row]]:
-            ends = list(accumulate(lengths))
-            for row in broken:
-                joints[row] *= runs_on(plain, ends[2 * row - 1], ends[2 * row])
-        before = zip(gaps, ["\n", *words[:-1]][: len(words)], strict=False)
-        after = zip(gaps[1:], [*words[1:], "\n"], strict=False)
-        strings = (
-            words,
-            [gap[-_LONGEST_NEIGHBOUR:].rstrip(" ").rpartition(" ")[2] or word for gap, word in before],
-            [gap[:_LONGEST_NEIGHBOUR].lstrip(" ").partition(" ")[0] or word for gap, word in after],
-        )
-        if tongue not in self._spellings:
-            self._spellings[tongue] = [defaultdict(counter.__next__) for counter in self._counters]
-        for ids, numbers, found in zip(self._ids, self._spellings[tongue], strings, strict=True):
-            ids.extend(map(numbers.__getitem__, found))
-        self._joints.extend(joints)
-        self._lengths.extend(lengths[:-1])
-        return len(text) - lengths[-1]
+    def digest(self, rows: np.ndarray) -> np.ndarray:
+        """That of each row's document."""
+        return np.array(self.digests, np.uint32)[self.rows.document[rows]]
 
-    def _table(self, side: int, kind: type[Word] | type[Neighbour], describe: Callable[..., tuple]) -> Columns:
-        """Describes each distinct string once, and gives each row its string's description."""
+    def _scan(self, texts: list[Text]) -> tuple[np.ndarray, ...]:
+        rows, small_words = scan(texts, self._numbers)
+        self.strings += islice(self._numbers, len(self.strings), None)
+        uses = np.bincount(small_words, minlength=len(self.strings))
+        uses[: len(self._uses)] += self._uses
+        self._uses = uses
+        tongues = np.array([self._tongues[tongue] for _, tongue in texts], np.int16)[rows.document]
+        document = rows.document + len(self.digests)
+        self.digests += [zlib.crc32(text.encode(errors="replace")) for text, _ in texts]
+        return document, *rows[1:], tongues, *self._ties(texts, rows, tongues)
+
+    def _ties(self, texts: list[Text], rows: Rows, tongues: np.ndarray) -> tuple[np.ndarray, ...]:
+        """The `joint`, `alias` and `listed` of each row. Few depend on more than the gap before it."""
+
+        def places(chosen: np.ndarray) -> Iterator[tuple[int, int, int, int]]:
+            at = np.flatnonzero(chosen)
+            return zip(*(x.tolist() for x in (at, rows.document[at], rows.end[at - 1], rows.start[at])), strict=True)
+
+        follows = np.diff(rows.document, prepend=-1) == 0
+        gaps, ids = self._described(rows.gap, tongues, _gap, np.int8)
+        joints, broken, comma, listed = gaps.reshape(-1, 4)[ids].T * follows
+        for row, number, end, start in places(joints * broken):
+            joints[row] = over_line_end(texts[number][0], end, start, joints[row])
+        for row, number, end, _ in places(comma):
+            joints[row] = Joint.COMMA * inverts(texts[number][0], end, texts[number][1])
+        cues, ids = self._described(rows.before, tongues, may_end_alias_cue, np.bool_)
+        alias = cues[ids] & follows
+        for row, number, end, start in places(alias):
+            alias[row] = alias_after(texts[number][0], end, texts[number][1]) == start
+        return joints, alias, listed > 0
+
+    def _described(
+        self, strings: np.ndarray, tongues: np.ndarray, describe: Callable[[str, Language], object], kind: DTypeLike
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """A description of each distinct string in each language, and each row's place among them."""
+        ids = np.empty(len(strings), np.int32)
+        descriptions: list[object] = []
+        for tongue, number in self._tongues.items():
+            rows = tongues == number
+            used = np.bincount(strings[rows], minlength=1) > 0
+            ids[rows] = (len(descriptions) - 1 + used.cumsum())[strings[rows]]
+            descriptions += [describe(self.strings[at], tongue) for at in np.flatnonzero(used).tolist()]
+        return np.array(descriptions, kind), ids
+
+    def _table(
+        self, strings: np.ndarray, tongues: np.ndarray, kind: type[tuple], describe: Callable[..., tuple]
+    ) -> Columns:
         keys: dict[str, int] = defaultdict(count().__next__)
         types = {int: np.int32, float: np.float32, bool: np.bool_}
-        table = np.zeros(next(self._counters[side]), [(name, types[t]) for name, t in kind.__annotations__.items()])
-        for tongue, spellings in self._spellings.items():
-            table[list(spellings[side].values())] = [describe(text, tongue, keys) for text in spellings[side]]
-        return Columns(table, np.array(self._ids[side], dtype=np.int32))
+        fields = [(name, types[each]) for name, each in kind.__annotations__.items()]
+        return Columns(*self._described(strings, tongues, partial(describe, keys=keys), fields))
 
     def _word(self, text: str, tongue: Language, keys: dict[str, int]) -> Word:
         key, lower = fold(text), text.lower()
@@ -193,11 +207,10 @@ class Candidates:
             len(text),
             text.islower(),
             len(text) > 1 and text.isupper(),
-            not cased and bool(_IS_UNSPACED.match(text)),
+            not cased and is_unspaced(text),
             cased and len(text) == 1,
             key in tongue.abbreviations,
             lower in tongue.function_words,
-            lower in tongue.words("calendar"),
             key in tongue.titles or key in tongue.modifiers,
             key in tongue.particles,
             len(text) > 1 and bool(generation_of(text, tongue)),
@@ -206,9 +219,7 @@ class Candidates:
             tongue.may_be_given_name(key),
             log1p(1e5 * census.given),
             log1p(1e5 * census.surname),
-            self._tokens.get(lower, 0),
-            len(lower) > 4 and any(lower[:length] in self._tokens for length in (-1, -2)),
-            tongue.capitals == "nouns",
+            self._lower_case.get(lower, 0),
         )
 
     @staticmethod
@@ -233,38 +244,18 @@ class Candidates:
         return Neighbour(keys[word], False, found[0].isupper(), cue, word in tongue.clitics, thing)
 
 
-_joint = lru_cache(maxsize=1 << 16)(joint)
+@lru_cache(maxsize=1 << 16)
+def _gap(gap: str, tongue: Language) -> tuple[int, bool, bool, bool]:
+    """Its joint, and whether it holds a line end, is a comma, and parts the items of a list."""
+    listed = gap.strip() in (",", ";", "/", "、") or gap.strip(", \n") in tongue.conjunctions
+    return int(joint(gap, tongue)), "\n" in gap, gap == ", ", listed
 
 
-def _without_addresses(text: str) -> str:
-    """Web and mail addresses, hashtags and handles are blanked out."""
-    if not any(mark in text for mark in ("://", "www.", "@", "#")):
-        return text
-    return _replaced(text, ((start, "=" * (end - start)) for start, end in _addresses(text)))
-
-
-def _addresses(text: str) -> Iterator[tuple[int, int]]:
-    end = 0
-    for found in _ADDRESS.finditer(text):
-        mailbox = found["domain"] and _MAILBOX.search(text, max(end, found.start() - 64), found.start())
-        yield mailbox.start() if mailbox else found.start(), (end := found.end())
-
-
-def _raised(text: str, paragraphs: list[tuple[int, int]] | None) -> str:
-    """Puts in capitals the paragraphs whose writer uses none, or the whole text. Offsets hold."""
-    spans = [(0, len(text))] if paragraphs is None else [(start - 2, end - 2) for start, end in paragraphs]
-    return _replaced(text, ((start, _upper(text[start:end])) for start, end in spans)) if spans else text
-
-
-def _upper(text: str) -> str:
-    upper = text.upper()
-    return upper if len(upper) == len(text) else "".join(letter.upper()[0] for letter in text)
-
-
-def _replaced(text: str, replacements: Iterable[tuple[int, str]]) -> str:
-    pieces: list[str] = []
-    position = 0
-    for start, new in replacements:
-        pieces += text[position:start], new
-        position = start + len(new)
-    return "".join([*pieces, text[position:]])
+def _batches(texts: Iterable[Text]) -> Iterator[list[Text]]:
+    batch, size = [], 0
+    for text in texts:
+        batch.append(text)
+        if (size := size + len(text[0])) > _BATCH:
+            yield batch
+            batch, size = [], 0
+    yield batch

@@ -31,7 +31,12 @@ class Text:
 
 
 class Corpus:
-    def __init__(self, documents: Documents, *, tagger: str, people: bool = True) -> None:
+    """`map` serves the work that depends on one document alone, and may share it out or keep its results."""
+
+    def __init__(
+        self, documents: Documents, *, tagger: str, people: bool = True, map_documents: Callable = map
+    ) -> None:
+        self.map = map_documents
         self.documents, self._tagger, self._people = documents, tagger, people
         self._reads = cache(lambda code: not code or reads(tagger, code))
         self.notes: list[str] = []

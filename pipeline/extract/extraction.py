@@ -1,7 +1,7 @@
 """The Extract stage: from documents to mentions."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from corpora.document import Document
 from entitydb.errors import EntityDBError
@@ -14,6 +14,8 @@ from pipeline.extract.corpus import Corpus, Documents, Found, Search, Text
 from pipeline.extract.people import PeopleSearch
 from pipeline.extract.questions import Answers, Question, one_line, sentences
 from pipeline.extract.taggers import SAME_TYPE, Tag, answer, load_tagger
+
+SCREENED = (DEFAULT_TAGGER,)  # the screen reads this tagger's embeddings
 
 
 def extract(
@@ -37,24 +39,28 @@ def ask(tagger: str, questions: Iterable[Question], answers: dict[Question, list
 
 
 def start_search(
-    documents: Documents, answers: Answers, *, tagger: str, entity_type: str, known: Iterable[str] = ()
+    documents: Documents,
+    answers: Answers,
+    *,
+    tagger: str,
+    entity_type: str,
+    known: Iterable[str] = (),
+    map_documents: Callable = map,
 ) -> Search:
-    corpus = Corpus(documents, tagger=tagger, people=entity_type == "PER")
+    corpus = Corpus(documents, tagger=tagger, people=entity_type == "PER", map_documents=map_documents)
     if tagger == "given":
         return GivenSearch(corpus, entity_type)
     if entity_type == "PER":
-        return PeopleSearch(corpus, answers, known=known)
+        return PeopleSearch(corpus, answers, screened=tagger in SCREENED, known=known)
     return SentenceSearch(corpus, answers, entity_type)
 
 
 def mentions(search: Search) -> Iterator[Mention]:
     for document, names in search.names():
         search.counts["names"] += len(names)
-        code = document.language or ""
+        doc_id, text, date, code = document.id, document.text, document.date, document.language or ""
         for start, end, chance in names:
-            yield Mention(
-                document.id, start, end, document.text[start:end], document.date, language=code, confidence=chance
-            )
+            yield Mention(doc_id, start, end, text[start:end], date, language=code, confidence=chance)
 
 
 class GivenSearch(Search):

@@ -1,279 +1,220 @@
-"""What the tagger's answers and the corpus's counts say about each joint between words, and about each name.
-
-No feature names a word, so the classifier holds none. Most pool the answers over all that share a word or a context,
-which is how a few questions settle many occurrences.
-"""
-
-from collections.abc import Iterator
+"""What speaks for and against each joint between words, and each name. No feature names a word."""
 
 import numpy as np
 
 from entitydb.names.spans import Joint
 from pipeline.extract.candidates import Candidates
-from pipeline.extract.questions import BODY, PERSON, PLACE, WIDE, Tagged
+from pipeline.extract.classifier import Features
+from pipeline.extract.counts import Counts, Names, log_odds, mean, numbered, pooled, total
+from pipeline.extract.questions import BODY, PERSON, PLACE, UNKNOWN, WIDE
 
-Features = Iterator[tuple[str, np.ndarray]]
-
-_UNKNOWN = 0.3  # the chance of a person where nothing is known
 # Beyond these, more says nothing new, and would lead the classifier outside what it was fitted to.
-MANY_USES, _ENOUGH_ANSWERS = 40, 6
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
-_OF_EACH_WORD = (
-    "letter",
-    "function",
-    "title",
-    "particle",
-    "given",
-    "given_anywhere",
-    "given_rate",
-    "surname_rate",
-    "lower_case_stem",
-    "shouted",
-    "small",
-)
+_MANY_USES, _ENOUGH_ANSWERS, _ENOUGH_SUPPORT = 40, 6, 3
+_SPACED = Joint.SPACE, Joint.WRAP, Joint.LINE, Joint.SMALL_WORD
 
 
-def numbered(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """A number from 0 for each distinct pair."""
-    return np.unique(first.astype(np.int64) << 32 | second, return_inverse=True)[1]
-
-
-def total(group: np.ndarray, values: np.ndarray | None = None) -> np.ndarray:
-    """For each member, the sum of its group's values, or its group's size."""
-    return np.bincount(group, values).astype(np.float32)[group]
-
-
-def pooled(
-    group: np.ndarray, values: np.ndarray, known: np.ndarray, *, prior: np.ndarray | float, strength: float = 0.05
-) -> np.ndarray:
-    """For each member, the mean of its group's known values, drawn toward a prior."""
-    return (total(group, values * known) + strength * prior) / (total(group, known) + strength)
-
-
-def log_odds(chance: np.ndarray) -> np.ndarray:
-    return np.log((chance + 0.005) / (1.005 - chance))
-
-
-class Counts:
-    """The answers so far, pooled by word."""
-
-    def __init__(self, candidates: Candidates, tagged: Tagged) -> None:
-        self.candidates, self.tagged = candidates, tagged
-        self.seen = tagged.reach > 0
-        word = candidates.word
-        self.by_stem = pooled(word.stem, tagged.personal, self.seen, prior=_UNKNOWN, strength=0.5)
-        self.by_word = pooled(word.key, tagged.personal, self.seen, prior=self.by_stem)
-        self.word_answers = total(word.key, self.seen)
-
-    def of_words(self, side: str, rows: np.ndarray) -> Features:
-        yield f"{side}: personal as a word", log_odds(self.by_word[rows])
-        yield f"{side}: answers as a word", np.log1p(np.minimum(self.word_answers[rows], _ENOUGH_ANSWERS))
-        yield f"{side}: ordinary", self.candidates.ordinary[rows]
-        for field in _OF_EACH_WORD:
-            yield f"{side}: {field}", getattr(self.candidates.word, field)[rows]
+def _support(uses: np.ndarray) -> np.ndarray:
+    return np.log1p(np.abs(uses), dtype=np.float32).clip(0, _ENOUGH_SUPPORT)
 
 
 def joint_features(counts: Counts, right: np.ndarray) -> Features:
-    """For the joints before the rows `right`."""
-    candidates, tagged, left = counts.candidates, counts.tagged, right - 1
-    key, kind = candidates.word.key, candidates.joint[right]
-    pair = numbered(key[left], key[right])
-    seen = counts.seen[left] & counts.seen[right]
-    one_tag = (tagged.tag[left] == tagged.tag[right]) & (tagged.tag[left] > 0)
-    answers = {
-        "one person": one_tag & (tagged.label[left] == PERSON),
-        "one name": one_tag,
-        "left personal": tagged.personal[left],
-        "right personal": tagged.personal[right],
-    }
-    priors = {"left personal": counts.by_word[left], "right personal": counts.by_word[right]}
-    shares = {}
-    for name, own in answers.items():
-        shares[name] = pooled(pair, own, seen, prior=priors.get(name, _UNKNOWN))
-        yield f"{name} as a pair", log_odds(shares[name])
-        yield f"{name} here", log_odds(np.where(seen, own, shares[name]))
-    lower, higher = np.sort([np.where(counts.seen, tagged.personal, counts.by_word)[rows] for rows in (left, right)], 0)
-    spaced = (kind == Joint.SPACE) | (kind == Joint.LINE)
-    yield "surely one person", spaced * shares["one person"] * (lower > 0.9)
-    yield "only one side personal", (lower < 0.05) & (higher > 0.5) & ~candidates.word.letter[left]
-    yield "capitals on one side", candidates.word.shouted[left] != candidates.word.shouted[right]
-    yield "smallness of the corpus", np.full(len(right), np.log1p(1000 / len(key)) / 4)
-    yield "answers as a pair", np.log1p(total(pair, seen))
-    for member in Joint:
-        yield f"joint {member.name.lower()}", kind == member
-    yield from counts.of_words("left", left)
-    yield from counts.of_words("right", right)
-    yield "unspaced", candidates.word.unspaced[right]
-    yield "left opens a sentence", candidates.opens[left]
-    yield "right before a boundary", candidates.after.boundary[right]
-    yield "right is an institution", candidates.word.institution[right]
+    """For the joints before the rows `right`. A comma has features of its own, since taggers stop at every one."""
+    others = counts.candidates.joint[right] != Joint.COMMA
+    yield from ((name, values * others) for name, values in _common_joints(counts, right))
+    yield from _commas(counts, right)
 
-    uses, together = total(pair), shares["one person"]
-    yield "uses as a pair", np.log(uses)
-    own = total(pair, together)
-    leading, following = (np.bincount(key[rows], together, key.max(initial=0) + 1) for rows in (left, right))
+
+def _common_joints(counts: Counts, right: np.ndarray) -> Features:
+    candidates, tagged, word, left = counts.candidates, counts.tagged, counts.candidates.word, right - 1
+    kind, pair = candidates.joint[right], numbered(word.key[left], word.key[right])
+    seen, uses = counts.seen[left] & counts.seen[right], total(pair)
+    one_name = (tagged.tag[left] == tagged.tag[right]) & (tagged.tag[left] > 0)
+    one_person, guessed = one_name & (tagged.label[left] == PERSON), mean(pair, tagged.continues[right])
+    together = pooled(pair, one_person, seen, prior=guessed)
+    belief = np.where(counts.seen, tagged.personal, counts.by_word)
+    lower, higher = np.minimum(belief[left], belief[right]), np.maximum(belief[left], belief[right])
+    yield "constant", np.ones(len(right), np.float32)
+    yield "one name", log_odds(pooled(pair, one_name, seen, prior=guessed))
+    yield "guessed", log_odds(tagged.continues[right]) - log_odds(UNKNOWN)
+    yield "only one side personal", (lower < 0.05) & (higher > 0.5) & ~word.letter[left]
+    likely = (counts.by_word > 0.5) & (candidates.ordinary < 0) & ~word.title
+    yield "two likely words", np.isin(kind, _SPACED) & likely[left] & likely[right]
+    for member in (Joint.LINE, Joint.WRAP, Joint.HYPHEN, Joint.GLUED, Joint.PARTICLE, Joint.SMALL_WORD):
+        yield f"joint: {member.name.lower()}", kind == member
+    yield "unspaced", word.unspaced[right]
+    yield "a capital follows", counts.next_joint[right] > 0
+    yield "right: personal", log_odds(belief[right])
+    yield "left: ordinary", candidates.ordinary[left].clip(-4, 4)
+    yield "left: given", word.given[left]
+    yield "left: given anywhere", word.given_anywhere[left]
+    yield "right: surname", word.surname_rate[right]
     for side, rows in (("left", left), ("right", right)):
-        yield f"{side}: used apart", np.log(total(key)[rows] / uses)
-        yield f"{side}: leads other names", np.log1p(np.abs(leading[key[rows]] - own * (side == "left")))
-        yield f"{side}: follows in other names", np.log1p(np.abs(following[key[rows]] - own * (side == "right")))
-    apart = np.minimum(following[key[left]], following[key[right]] - own).clip(0)
-    yield "a hyphen between two surnames", (kind == Joint.HYPHEN) * np.log1p(apart / uses)
-    run = np.cumsum((candidates.joint == Joint.NONE) | np.roll(candidates.word.title, 1))
-    yield "words before in the run", np.minimum(right - np.searchsorted(run, run[right]), 4)
-    yield "words after in the run", np.minimum(np.searchsorted(run, run[right], side="right") - right, 4)
-    by_row = np.zeros(len(key) + 1)
-    by_row[right] = np.where(seen, answers["one person"], together)
-    yield "left has a word before it", by_row[left]
-    yield "right has a word after it", by_row[right + 1]
-    yield "right may be a title", candidates.word.title[right] & (np.append(candidates.joint, 0)[right + 1] > 0)
-    yield "left follows a title", candidates.word.title[left - 1] & (candidates.joint[left] > 0)
-    yield "right is a function word and glued", candidates.word.function[right] & (kind == Joint.GLUED)
-    yield "a capital follows", np.append(candidates.joint, 0)[right + 1] > 0
+        yield f"{side}: used apart", _support(total(word.key)[rows] / uses - 1)
+        for field in ("letter", "title", "particle", "function"):
+            yield f"{side}: {field}", getattr(word, field)[rows]
+    own = total(pair, together)
+    leading, following = (np.bincount(word.key[rows], together, word.key.max() + 1) for rows in (left, right))
+    yield "left: leads other names", _support(leading[word.key[left]] - own)
+    yield "right: follows in other names", _support(following[word.key[right]] - own)
+    apart = np.minimum(following[word.key[left]], following[word.key[right]] - own).clip(0)
+    yield "a hyphen between two surnames", (kind == Joint.HYPHEN) * _support(apart / uses)
+    yield from _rare_joints(counts, right, uses)
 
 
-class Names:
-    """The rows, cut into possible names: each runs from `first` to `last`. Those with the same words share a `form`."""
+def _rare_joints(counts: Counts, right: np.ndarray, uses: np.ndarray) -> Features:
+    """Joints that taggers often misjudge, and of which the labelled corpora hold few."""
+    candidates, word, left = counts.candidates, counts.candidates.word, right - 1
+    kind, everyday, personal = candidates.joint[right], candidates.ordinary > 0, (counts.by_word > 0.5) | word.given
+    inner = (kind == Joint.NICKNAME) | (kind == Joint.CONNECTOR) | ((kind == Joint.STOP) & word.particle[left])
+    yield "a nickname or a connector in a name", inner & personal[left] & (personal | ~everyday)[right]
+    yield "an apostrophe after a letter", (kind == Joint.BOUND) & word.letter[left] & ~word.letter[right]
+    yield "a glued function word", (kind == Joint.GLUED) & word.function[right] & (word.length[right] > 1)
+    first_word = (candidates.joint[left] == 0) | word.title[left - 1]
+    line = (kind == Joint.LINE) & first_word & (counts.next_joint[right] == 0)
+    yield "a line end within a sentence", line & ~candidates.opens[left]
+    yield "a line end after a given name", line & word.given_anywhere[left] & ~candidates.after.boundary[right]
+    common = everyday & (word.surname_rate == 0) & (word.length > 3)
+    better_known = _support(total(word.key)[right] / uses - 1)
+    yield "an everyday word before a better known one", (common & ~word.given_anywhere)[left] * better_known
+    after_name = ~first_word & (candidates.joint[left] == Joint.SPACE)
+    yield "an everyday word after a whole name", (everyday & (word.surname_rate == 0))[right] & after_name
+    banner = common & word.shouted
+    yield "a banner", (banner[left] & ~word.shouted[right]) | (banner[right] & ~word.shouted[left])
 
-    def __init__(self, candidates: Candidates, joined: np.ndarray) -> None:
-        self.first = np.flatnonzero(~joined)
-        self.size = np.diff(self.first, append=len(joined))
-        self.last = self.first + self.size - 1
-        self.document = candidates.document[self.first]
-        place = (np.arange(len(joined)) - np.repeat(self.first, self.size)).astype(np.uint64)
-        mixed = (candidates.word.key.astype(np.uint64) << np.uint64(8) | place) * _MULTIPLIER
-        self.form = np.unique(self.sum((mixed ^ mixed >> np.uint64(29)) * _MULTIPLIER), return_inverse=True)[1]
-        self.form_in_document = numbered(self.document, self.form)
 
-    def sum(self, values: np.ndarray) -> np.ndarray:
-        return np.add.reduceat(values, self.first)
-
-    def mean(self, values: np.ndarray) -> np.ndarray:
-        return self.sum(values.astype(np.float32)) / self.size
+def _commas(counts: Counts, right: np.ndarray) -> Features:
+    """Whether "Vennick, Orla" is one name."""
+    candidates, word, left = counts.candidates, counts.candidates.word, right - 1
+    comma, document = candidates.joint[right] == Joint.COMMA, candidates.rows.document[right]
+    given = word.letter | word.given_anywhere | (word.given_rate > 0)
+    surname = (counts.by_word > 0.15) & ~((candidates.ordinary > 0) & (word.surname_rate == 0))
+    whole = np.isin(candidates.joint[left], (Joint.SPACE, Joint.STOP)) & ~word.particle[left - 1]
+    inverted = comma & surname[left] & given[right] & ~whole
+    yield "joint: comma", comma
+    yield "a comma between a surname and a given name", inverted
+    yield "a comma after no surname", comma & ~surname[left]
+    yield "a comma after a whole name", comma & whole
+    ends_names = np.bincount(word.key, (candidates.joint == Joint.SPACE) * np.roll(counts.by_word, 1) * ~word.letter)
+    opens_names = np.bincount(word.key, (counts.next_joint == Joint.SPACE) * np.roll(counts.by_word, -1))
+    yield "a comma before a surname", comma & (ends_names > opens_names + 0.5)[word.key[right]]
+    yield "a comma in a list of people", comma & (total(document, inverted) - inverted > 1 + total(document, comma) / 3)
 
 
 def name_features(counts: Counts, names: Names) -> Features:
-    tagged = counts.tagged
-    seen, own = names.mean(counts.seen) == 1, names.mean(tagged.personal)
-    by_form = pooled(names.form, own, seen, prior=names.mean(counts.by_word))
+    candidates, tagged, word = counts.candidates, counts.tagged, counts.candidates.word
+    first, last, form = names.first, names.last, names.form
+    seen, own, by_word = names.sum(counts.seen) == names.size, names.mean(tagged.personal), names.mean(counts.by_word)
+    by_form = pooled(form, own, seen, prior=by_word)
     by_document = pooled(names.form_in_document, own, seen, prior=by_form)
-    belief = np.where(seen, own, by_document)
-    yield "seen", seen
-    yield "seen widely", tagged.reach[names.first] == WIDE
-    yield "personal here", log_odds(belief)
+    belief, answers = np.where(seen, own, by_document), np.minimum(total(form, seen), _ENOUGH_ANSWERS)
+    yield "constant", np.ones(len(first), np.float32)
+    yield "personal", log_odds(belief)
     yield "personal in the document", log_odds(by_document)
-    yield "personal as a form", log_odds(by_form)
-    yield "personal as a stem", log_odds(counts.by_stem[names.last])
-    yield "answers as a form", np.log1p(np.minimum(total(names.form, seen), _ENOUGH_ANSWERS))
-    yield "uses", np.log(np.minimum(total(names.form), MANY_USES))
-    yield "smallness of the corpus", np.full(len(seen), np.log1p(1000 / len(seen)) / 4)
-    yield "uses in the document", np.log(total(names.form_in_document))
-    tag = np.append(tagged.tag, 0)
-    part = (tag[names.first] > 0) & (
-        (tag[names.first - 1] == tag[names.first]) | (tag[names.last + 1] == tag[names.last])
-    )
-    for name, said in {
-        "a body": tagged.label[names.last] == BODY,
-        "a place": tagged.label[names.last] == PLACE,
-        "part of a longer name": part & (tagged.label[names.last] != PERSON),
-    }.items():
-        yield f"{name} here", said
-        yield f"{name} as a form", pooled(names.form, said, seen, prior=0.0)
-    yield from _shape(counts, names)
-    titled = _titled(counts.candidates, names)
-    yield from _context(counts.candidates, names, belief, titled)
-    yield from _support(counts.candidates, names, belief, titled)
+    yield "personal as a form, by its answers", log_odds(by_form) * np.log1p(answers)
+    yield "personal as a stem", log_odds(counts.by_stem[last])
+    yield "first word personal", log_odds(counts.by_word[first])
+    yield "guessed", log_odds(names.mean(tagged.guess)) - log_odds(UNKNOWN)
+    yield "unseen", answers == 0
+    yield "a place", pooled(form, tagged.label[last] == PLACE, seen, prior=0.0)
+    yield "answers that say a body", np.log1p(total(form, tagged.label[last] == BODY))
+    never_shortened = (names.size > 1) & (total(word.key)[last] < 2 * total(form))
+    doubted = np.minimum(1 - by_form, 0.2) * np.log(np.minimum(total(form), _MANY_USES))
+    yield "doubted, and never shortened", never_shortened * doubted
+    yield "surely not personal", np.minimum(log_odds(by_document) + 2.5, 0)
+    yield "seen widely", tagged.reach[first] == WIDE
+    yield "opens with a given name", word.given_anywhere[first] & (names.size > 1)
+    yield "never in lower case", word.lower_case_uses[last] == 0
+    yield "an acronym", word.shouted[last] & (word.length[last] < 5) & ~candidates.after.shouted[last]
+    yield "uses", np.log(np.minimum(total(form), _MANY_USES))
+    yield "smallness of the corpus", np.full(len(first), np.log1p(1000 / len(first)) / 4, np.float32)
+    yield "words", np.log(np.minimum(names.size, 3), dtype=np.float32)
+    yield "ordinary", candidates.ordinary[last].clip(-4, 4)
+    yield "surname", word.surname_rate[last]
+    yield "opens with a function word", (word.function & ~word.letter)[first]
+    yield "a function word alone", belief * ((word.function & ~word.letter)[first] & (names.size == 1))
+    yield "no word ever taken for a person", (names.size > 1) & (names.sum(counts.by_word > 0.05) == 0)
+    for field in ("unspaced", "letter"):
+        yield field, getattr(word, field)[last]
+    yield from _context(counts, names, belief)
+    yield from _other_names(counts, names, belief)
 
 
-def _shape(counts: Counts, names: Names) -> Features:
-    word = counts.candidates.word
-    yield from counts.of_words("first", names.first)
-    yield from counts.of_words("last", names.last)
-    yield "one word", names.size == 1
-    yield "words", np.log(names.size)
-    yield "letters", np.log(names.sum(word.length))
-    yield "opens a sentence", counts.candidates.opens[names.first]
-    for field in ("unspaced", "among_nouns", "calendar", "institution"):
-        yield field, getattr(word, field)[names.last]
-
-
-def _titled(candidates: Candidates, names: Names) -> np.ndarray:
-    after_title = candidates.word.title[names.first - 1] & (candidates.joint[names.first] > 0)
-    return after_title | candidates.before.cue[names.first]
-
-
-def _context(candidates: Candidates, names: Names, belief: np.ndarray, titled: np.ndarray) -> Features:
+def _context(counts: Counts, names: Names, belief: np.ndarray) -> Features:
     """Whether people stand in such a place, and in the places where this form stands elsewhere."""
-    everywhere, uses = np.ones(len(belief), bool), total(names.form)
-    usual = (belief.sum() + _UNKNOWN * 100) / (len(belief) + 100)
-    places = {"titled": titled}
-    for side, neighbour, rows in (("before", candidates.before, names.first), ("after", candidates.after, names.last)):
-        # The form's own uses are left out, and a frequent form counts for less than its uses.
-        key, weight = neighbour.key[rows], 1 / np.sqrt(uses)
-        own = numbered(key, names.form)
+    candidates, first, last, form = counts.candidates, names.first, names.last, names.form
+    usual, weight = float(belief.sum() + UNKNOWN * 100) / (len(belief) + 100), 1 / np.sqrt(total(form))
+
+    def people_stand(key: np.ndarray) -> np.ndarray:
+        """The form's own uses are left out, and a frequent form counts for less than its uses."""
+        own = numbered(key, form)
         people, all_ = (total(key, values) - total(own, values) for values in (weight * belief, weight))
-        chance = (np.abs(people) + 2 * usual) / (np.abs(all_) + 2)
-        places[f"people stand {side} it"] = log_odds(chance) - log_odds(usual)
-        places |= {f"{field} {side}": getattr(neighbour, field)[rows] for field in ("grammar", "thing")}
-        yield f"capitals {side}", neighbour.shouted[rows]
-    places["speaks"] = candidates.after.cue[names.last]
-    for name, values in places.items():
-        yield name, values
-        yield f"{name}, as a form", pooled(names.form, values, everywhere, prior=0.0, strength=1.0)
-    yield "before a generation", np.roll(candidates.word.generation & (candidates.joint > 0), -1)[names.last]
-    yield "before a boundary", candidates.after.boundary[names.last]
-    joints = np.append(candidates.joint, 0)
-    for side, kind, shift in (("before", joints[names.first], 1), ("after", joints[names.last + 1], -1)):
-        yield f"a capital {side}", (kind > 0) & (kind < Joint.PARTICLE)
-        yield f"a hyphen {side}", kind == Joint.HYPHEN
-        yield f"a person {side}", (kind > 0) * np.roll(belief, shift)
+        return log_odds((np.abs(people) + 2 * usual) / (np.abs(all_) + 2)) - log_odds(usual)
+
+    yield "people follow the token before its form", mean(form, people_stand(candidates.before.key[first]), doubt=1)
+    yield "people precede the token after it", people_stand(candidates.after.key[last])
+    document = candidates.rows.document[first]
+    place = numbered(document, candidates.before.key[first])
+    yield "people follow that token in the document", (total(place, belief) - belief + UNKNOWN) / total(place)
+    yield "people in the document", log_odds((total(document, belief) - belief + 1) / (total(document) + 3))
+    listed = candidates.listed[first]
+    yield "listed beside people", listed * (np.roll(belief, 1) - 0.5) + np.roll(listed * (belief - 0.5), -1)
+    yield "opens its sentences", mean(form, candidates.opens[first], doubt=1)
+    yield "opens a headline", names.before_capital & candidates.opens[first]
+    yield "before a capital, unseen", names.before_capital & (total(form, counts.seen[first]) == 0)
+    yield "beside a hyphen", (counts.next_joint[last] == Joint.HYPHEN) | (candidates.joint[first] == Joint.HYPHEN)
+    yield (
+        "titled",
+        (titled := (candidates.word.title[first - 1] & (candidates.joint[first] > 0)) | candidates.before.cue[first]),
+    )
+    yield "speaks or owns", mean(form, (candidates.after.cue | candidates.after.grammar)[last], doubt=1)
+    yield "named after", candidates.before.thing[first] | candidates.after.thing[last]
+    yield "before a generation", np.roll(candidates.word.generation & (candidates.joint > 0), -1)[last]
+    yield "a title before a name", candidates.word.title[last] & (counts.next_joint[last] == Joint.SPACE)
+    cut_off = (counts.next_joint[last] == Joint.SPACE) | (candidates.joint[first] == Joint.SPACE) & ~titled
+    everyday = (names.size == 1) & (candidates.ordinary[last] > 0) & (candidates.word.surname_rate[last] == 0)
+    yield "an everyday word beside a capital", cut_off * everyday * belief
+    yield "inverted", names.sum(candidates.joint == Joint.COMMA) > (candidates.joint[first] == Joint.COMMA)
+    yield "a stated alias", total(names.form_in_document, candidates.alias[first] * np.roll(belief, 1)).clip(0, 1)
+    yield (
+        "ends in a word for a place",
+        (names.size > 1) & candidates.word.institution[last] & ~candidates.word.given[first],
+    )
 
 
-def _support(candidates: Candidates, names: Names, belief: np.ndarray, titled: np.ndarray) -> Features:
-    """How often a name's last word ends or opens the other full names of people, and of things."""
-    key, full = candidates.word.key, names.size > 1
-    in_document = numbered(np.tile(names.document, 2), key[np.r_[names.first, names.last]]).reshape(2, -1)
-    scopes = {
-        "the corpus": (key[names.first], key[names.last], names.form),
-        "the document": (*in_document, names.form_in_document),
-    }
-    for scope, (first, last, form) in scopes.items():
-        size = max(first.max(), last.max()) + 1
-        for name, values, word in (
-            ("a surname", belief * full, last),
-            ("a titled name", belief * titled, last),
-            ("a given name", belief * full, first),
-            ("the end of a thing", (1 - belief) * full, last),
-            ("the start of a thing", (1 - belief) * full, first),
-            ("a lone person", belief * ~full, last),
-        ):
-            others = np.bincount(word, values, size)[last] - total(form, values) * (word == last) * (
-                name != "a titled name"
-            )
-            yield f"{name} in {scope}", (support := np.log1p(np.abs(others)))
-            if (name, scope) == ("a surname", "the document"):
-                bare = (
-                    ~full
-                    & ~candidates.before.grammar[names.first]
-                    & (np.append(candidates.joint, 0)[names.last + 1] == 0)
-                )
-                yield "introduced", bare * np.minimum(support, 0.5)
-                yield "introduced, though a title", bare * np.minimum(support, 0.5) * candidates.word.title[names.last]
-            if scope == "the document" and "thing" not in name:
-                yield f"{name} in its documents", total(names.form, support) / (total(names.form) + 1)
-    shorter = candidates.word.shorter[names.last]
-    inflected = np.log1p(np.bincount(key[names.last], belief * full, shorter.max() + 1)[shorter])
-    yield "a surname with an ending", inflected
-    yield "a surname with an ending and an article", np.minimum(inflected, 0.5) * candidates.before.grammar[names.first]
-    yield "somebody's initials", np.log1p(_bearers_of_initials(candidates, names, belief))
+def _other_names(counts: Counts, names: Names, belief: np.ndarray) -> Features:
+    """How often a name's last word ends the other names of people."""
+    candidates, word, first, last = counts.candidates, counts.candidates.word, names.first, names.last
+    titles, full = names.sum(word.title) == names.size, names.size > 1
+
+    def others(uses: np.ndarray, *, in_document: bool = False) -> np.ndarray:
+        key, form = (candidates.in_document, names.form_in_document) if in_document else (word.key, names.form)
+        return _support(total(key[last], uses) - total(form, uses))
+
+    people = belief * (full & ~titles)
+    yield "a surname", others(people)
+    yield "a surname in its documents", mean(names.form, surname := others(people, in_document=True), doubt=1)
+    opens = np.bincount(word.key[first], people, word.key.max() + 1)[word.key[last]]
+    yield "a given name", ~full * belief * _support(opens)
+    yield "used alone in its documents", mean(names.form, others(belief * ~full, in_document=True), doubt=1)
+    alone = ~full & (counts.next_joint[last] == 0) & ~candidates.before.grammar[first] & ~candidates.before.thing[first]
+    yield "introduced", alone * np.minimum(surname, 0.5)
+    after_given_name = others(np.maximum(people, full & ~titles & word.given_anywhere[first]), in_document=True)
+    yield "introduced, though a title", alone * titles * np.minimum(after_given_name, 0.5)
+    yield "a title that is no surname", belief * (titles & (surname < 0.3) & (word.surname_rate[last] == 0))
+    shorter = word.shorter[last]
+    inflected = np.bincount(word.key[last], people, shorter.max() + 1)[shorter]
+    yield "a surname with an ending and an article", np.minimum(inflected, 1) * candidates.before.grammar[first]
+    yield "somebody's initials", _bearers_of_initials(candidates, names, belief)
 
 
 def _bearers_of_initials(candidates: Candidates, names: Names, belief: np.ndarray) -> np.ndarray:
-    """For three capitals, the uses of people's names of three words that they fit."""
+    """For three capitals that take no article, the uses of people's names of three words that they fit."""
     word, long = candidates.word, np.flatnonzero(names.size == 3)
     letters = word.opening[names.first]
     letters[long] = sum(word.opening[names.first[long] + at] >> 16 << 8 * (2 - at) for at in range(3))
     short = (names.sum(word.length) == 3) & (word.shouted | word.letter)[names.first]
     chosen = np.flatnonzero(short | (names.size == 3))
-    bearers = np.zeros(len(belief))
-    bearers[chosen] = total(np.unique(letters[chosen], return_inverse=True)[1], (belief * ~short)[chosen])
-    return bearers * short
+    bearers = np.zeros(len(belief), np.float32)
+    bearers[chosen] = total(np.unique(letters[chosen], return_inverse=True)[1], ((belief > 0.5) & ~short)[chosen])
+    short &= mean(names.form, candidates.before.grammar[names.first]) < 0.2
+    return np.sqrt(3 * bearers / total(names.form)).clip(0, 1) * short

@@ -14,10 +14,11 @@ Answers = Mapping[Question, Sequence[Sequence]]
 
 NARROW, WIDE = 20, 50  # characters on each side, and fewer beside a long name, which is its own context
 OUTSIDE, PERSON, BODY, PLACE, OTHER = range(5)
+UNKNOWN = 0.3  # the chance of a person where nothing is known
 _LABELS = {"O": OUTSIDE, "PER": PERSON, "ORG": BODY, "LOC": PLACE}
 _LONGEST = 400  # characters of neighbouring windows that are asked as one
-_MOST_NEIGHBOURS = 3
 _UNSTATED = 0.93, 0.05  # the chance of a person where a tagger gives only a label: PER, and any other
+_EARLIER = 0.3  # the weight of an earlier answer about the same row
 _SPACES = str.maketrans("\n\t", "  ")
 _BREAK = re.compile(r"""[.?!。](?:(?<=[^\W\d]{4}.)"?\s|(?<=。))|\n\s*\n""")
 _SENTENCE = re.compile(r"\S(?:.{0,600}(?<=\S)(?!\S)|\S{0,600})", re.DOTALL)
@@ -36,9 +37,11 @@ class Tagged:
     """The tagger's latest answer for each row.
 
     `reach` is that of the window, or 0 for a row that it has not seen. Rows of one entity share a `tag` above 0.
+    `guess` and `continues` are the screen's, or UNKNOWN.
     """
 
-    def __init__(self, rows: int) -> None:
+    def __init__(self, guess: np.ndarray, continues: np.ndarray) -> None:
+        self.guess, self.continues, rows = guess, continues, len(guess)
         self.reach, self.label = np.zeros(rows, np.int8), np.zeros(rows, np.int8)
         self.personal, self.tag = np.zeros(rows, np.float32), np.zeros(rows, np.int32)
 
@@ -54,9 +57,11 @@ class Tagged:
         stated = np.array(chances, dtype=float)
         personal = np.where(np.isnan(stated), np.where(label == PERSON, *_UNSTATED), stated)
         offset, apart = np.array([window.offset for window in windows])[owner], np.array(numbers) << 32
-        at = np.searchsorted(apart + ends, (owner << 32) + candidates.start[rows] - offset, side="right")
-        inside = (apart + starts)[at] < (owner << 32) + candidates.end[rows] - offset
-        self.reach[rows], self.label[rows], self.personal[rows] = reach, label[at] * inside, personal[at] * inside
+        at = np.searchsorted(apart + ends, (owner << 32) + candidates.rows.start[rows] - offset, side="right")
+        inside = (apart + starts)[at] < (owner << 32) + candidates.rows.end[rows] - offset
+        earlier = _EARLIER * (self.reach[rows] > 0)
+        self.personal[rows] = earlier * self.personal[rows] + (1 - earlier) * personal[at] * inside
+        self.reach[rows], self.label[rows] = reach, label[at] * inside
         self.tag[rows] = (self.tag.max() + 1 + at) * (self.label[rows] != OUTSIDE)
 
 
@@ -71,28 +76,25 @@ def first_of_each(group: np.ndarray, digest: np.ndarray, quota: np.ndarray | int
     return np.flatnonzero(turn < quota)
 
 
-def with_neighbours(candidates: Candidates, chosen: np.ndarray) -> np.ndarray:
+def with_neighbours(candidates: Candidates, chosen: np.ndarray, *, most: int) -> np.ndarray:
     """A mask of rows, with the nearest of those that could be in the same names."""
     chosen, joined = chosen.copy(), candidates.joint[1:] > 0
-    for _ in range(_MOST_NEIGHBOURS):
+    for _ in range(most):
         onward, backward = chosen[:-1] & joined, chosen[1:] & joined
         chosen[1:] |= onward
         chosen[:-1] |= backward
     return chosen
 
 
-def windows_in(
-    text: str, number: int, candidates: Candidates, rows: np.ndarray, *, reach: int, model: str
-) -> Iterator[Window]:
+def windows_in(text: str, candidates: Candidates, rows: np.ndarray, *, reach: int, model: str) -> Iterator[Window]:
     """Questions about some rows of a document. Those that stand close together share one."""
-    offset = candidates.offsets[number]
-    starts, ends = (candidates.start[rows] - offset).tolist(), (candidates.end[rows] - offset).tolist()
+    starts, ends = candidates.rows.start[rows].tolist(), candidates.rows.end[rows].tolist()
     first = 0
     for at, end in enumerate(ends):
         if at + 1 == len(ends) or starts[at + 1] - end > reach or ends[at + 1] - starts[first] > _LONGEST:
             start, end = starts[first], min(end, starts[first] + _LONGEST)
             left, right = _widened(text, start, end, max(reach - (end - start) // 2, reach // 2))
-            yield Window((model, one_line(text[left:right])), offset + left, rows[first], rows[at] + 1)
+            yield Window((model, one_line(text[left:right])), left, rows[first], rows[at] + 1)
             first = at + 1
 
 

@@ -3,7 +3,6 @@
 import random
 import re
 from collections.abc import Callable, Iterator
-from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +13,6 @@ from corpora.readers import read_documents
 from entitydb.mending import View
 from entitydb.names.census import commonness, listed_words
 from entitydb.names.language import language
-from pipeline.extract.choice import DEFAULT_TAGGER
 
 # Every name is labelled in these, and the default tagger has seen none of them.
 CORPORA = (
@@ -24,21 +22,27 @@ CORPORA = (
     *(f"wide/conll2002.{code}" for code in ("es", "nl")),
     *(f"wide/slavicner.{code}" for code in ("cs", "pl", "ru")),
 )
+COPY = "copy"  # the id of a document that only adds to the counts
+MISTAKE = "mistaken for PER"  # the type of a span that the tagger is made to take for one person
 _DAMAGED = ("blogs2008", "wide/conll2002.nl", "wide/nerel.ru")
 _MOST_CHARACTERS, _MOST_DAMAGED = 300_000, 70_000  # of one corpus
 _LONGEST_ALONE, _ALONE = 2500, 0.08  # characters and weight of a document that is a corpus by itself
-_FILLINGS, _REPEATS = 6, (4, 10, 25)
+_FILLINGS, _REPEATS = 6, (4, 12, 40)
 _SLOT = re.compile(r"(\b(?:Ss|[GHSTWXZgtx]|(?<!')s)\b|\|)")
 _EVERYDAY = ("price", "bank", "young", "house", "cook", "rice", "long", "church", "day", "power", "love", "case")
 
 
 class Sample(NamedTuple):
-    """Without `graded`, the tagger's probabilities are withheld, as some taggers give none."""
+    """`source` names the corpus that it was made from.
+
+    Other taggers than the default have no screen, and without `graded` their probabilities are withheld too.
+    """
 
     documents: list[Document]
+    source: str = ""
     weight: float = 1.0
+    screened: bool = True
     graded: bool = True
-    tagger: str = DEFAULT_TAGGER
 
 
 def labelled_corpus(shared: Path, name: str) -> list[Document]:
@@ -72,29 +76,32 @@ DAMAGE: dict[str, Callable[[Document], Document]] = {
 
 def samples(corpora: dict[str, list[Document]]) -> Iterator[Sample]:
     for name, documents in corpora.items():
-        yield Sample(documents, 4.0) if name == "blogs2008" else Sample(_first(documents, _MOST_CHARACTERS))
+        yield Sample(documents, name, 6.0) if name == "blogs2008" else Sample(_first(documents, _MOST_CHARACTERS), name)
     for name in _DAMAGED:
         documents = [document for document in corpora[name] if document.mentions is not None]
-        yield Sample(_first(documents, _MOST_CHARACTERS), 0.7, graded=False)
+        for graded in (True, False):
+            yield Sample(_first(documents, _MOST_CHARACTERS // 2), name, 0.4, screened=False, graded=graded)
         for kind, damage in DAMAGE.items():
             chosen = _first(random.Random(kind).sample(documents, len(documents)), _MOST_DAMAGED)
             # Headlines stand among ordinary text.
             mixed = [damage(d) if kind != "headlines" or at % 4 == 0 else d for at, d in enumerate(chosen)]
-            yield Sample(mixed, 0.5)
+            yield Sample(mixed, name, 0.5)
     # In a small corpus the counts say little, and a few lines may be all that there is.
     rng = random.Random(0)
-    for documents in corpora.values():
+    for name, documents in corpora.items():
         short = [d for d in documents if d.mentions is not None and len(d.text) < _LONGEST_ALONE]
-        yield from (Sample([document], _ALONE) for document in rng.sample(short, min(len(short), 6)))
+        yield from (Sample([document], name, _ALONE) for document in rng.sample(short, min(len(short), 6)))
     background = [d._replace(mentions=None) for d in _first(corpora["blogs2008"], _MOST_DAMAGED)]
-    for graded in (True, False):
-        yield Sample(background + [document for _ in range(_FILLINGS) for document in _invented(rng)], 1.0, graded)
+    for default in (True, True, False):
+        invented = [document for _ in range(_FILLINGS) for copies in _invented(rng) for document in copies]
+        yield Sample(background + invented, screened=default, graded=default)
     for kind in ("", "", "", "capitals", "lower case"):
-        for _, copies in groupby(_invented(rng)):
-            yield Sample([DAMAGE[kind](copy) if kind else copy for copy in copies], _ALONE, rng.random() < 0.7)
+        for copies in _invented(rng):
+            documents, default = [DAMAGE[kind](copy) if kind else copy for copy in copies], rng.random() < 0.75
+            yield Sample(documents, weight=_ALONE, screened=default, graded=default)
 
 
-def _invented(rng: random.Random) -> Iterator[Document]:
+def _invented(rng: random.Random) -> Iterator[list[Document]]:
     """Each line of `examples.txt`, with names drawn from the census or spliced from two of its surnames."""
     english = language("en")
     given = [word for word in listed_words() if english.is_given_name(word) and commonness(word).given > 5e-5]
@@ -112,13 +119,18 @@ def _invented(rng: random.Random) -> Iterator[Document]:
         words |= {slot.lower(): word.upper() for slot, word in words.items()}
         words |= {"Z": "".join(words[slot][0] for slot in "GHS"), "Ss": words["S"] + "s", "|": "\n"}
         filled = "".join(words.get(piece, piece) if at % 2 else piece for at, piece in enumerate(_SLOT.split(line)))
-        yield from [_unmarked(filled.lstrip("* "))] * (rng.choice(_REPEATS) if line.startswith("*") else 1)
+        document, copies = _unmarked(filled.lstrip("* ")), rng.choice(_REPEATS) * line.startswith("*")
+        mistakes = tuple(span for span in document.mentions or () if span.type == MISTAKE)
+        yield [document, *[document._replace(id=COPY, mentions=mistakes)] * copies]
 
 
 def _unmarked(marked: str) -> Document:
-    view = View(marked).sub(re.compile(r"[\[\]]"), "")
-    names = re.finditer(r"\[[^\]]*\]", marked)
-    spans = (Span(view.position(name.start()), view.position(name.end()), "PER", "NAM") for name in names)
+    view = View(marked).sub(re.compile(r"[][{}]"), "")
+    spans = (
+        Span(view.position(found.start()), view.position(found.end()), kind, "NAM")
+        for kind, pattern in (("PER", r"\[.*?\]"), (MISTAKE, r"\{.*?\}"))
+        for found in re.finditer(pattern, marked, re.DOTALL)
+    )
     return Document(marked, view.text, mentions=tuple(spans), language="en")
 
 

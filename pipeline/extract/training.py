@@ -1,31 +1,33 @@
 """Fits the classifier across labelled corpora: `python -m pipeline.extract.training ../shared`.
 
-Which questions get asked depends on the classifier, so it is fitted several times over, each time to what the one
-before it met. The first trusts the tagger and nothing else.
+Which questions get asked depends on the classifier, so the new one is fitted to what the present one meets. After a
+large change, run it twice.
 """
 
 import argparse
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
+from scipy.special import expit
 
 from entitydb.names.parts import split_name
+from entitydb.names.spans import Joint
 from entitydb.names.words import fold
-from pipeline.extract.classifier import WEIGHTS, Classifier, Network
+from pipeline.extract.choice import DEFAULT_TAGGER
+from pipeline.extract.classifier import WEIGHTS, Classifier, Features, Weights, load_classifier
 from pipeline.extract.corpus import Corpus
 from pipeline.extract.extraction import ask
-from pipeline.extract.features import Features, joint_features, name_features
+from pipeline.extract.features import joint_features, name_features
 from pipeline.extract.judgement import Judgement
 from pipeline.extract.people import PeopleSearch
-from pipeline.extract.questions import Question
-from pipeline.extract.samples import CORPORA, Sample, labelled_corpus, samples
+from pipeline.extract.questions import PERSON, Question
+from pipeline.extract.samples import COPY, CORPORA, MISTAKE, Sample, labelled_corpus, samples
 from pipeline.extract.taggers import Tag
 
-_PASSES, _UNITS, _PENALTY = 2, 8, 4e-4
-_TRUSTED = "one person here", "personal here"  # the tagger's own answer, toward which each network is drawn
+_PENALTY, _LEAST_VARIANCE = 2e-4, 0.001
 _EARLY_ROUND = 0.15  # the weight of a judgement that only chooses questions
 _FEW_ROWS = 500  # below which nearly everything is asked about
 _EASY, _EASY_SHARE = 0.005, 0.1  # of what is this surely right, only a share is fitted to
@@ -41,66 +43,75 @@ class Examples(NamedTuple):
     weights: np.ndarray
 
 
-def train(chosen: list[Sample], answers: dict[str, Answers]) -> Classifier:
-    def trusting(feature: str) -> Network:
-        return Network([feature], np.ones((1, 1)), np.zeros(1), np.ones(1))
-
-    classifier = Classifier(*map(trusting, _TRUSTED))
-    for _ in range(_PASSES):
-        met = [pair for sample in chosen for pair in _met(sample, classifier, answers.setdefault(sample.tagger, {}))]
-        classifier = Classifier(*map(_fitted, zip(*met, strict=True), _TRUSTED))
-    return classifier
+def train(chosen: Iterable[Sample], answers: Answers) -> Classifier:
+    return fitted([pair for sample in chosen for pair in met(sample, load_classifier(), answers)])
 
 
-def _met(sample: Sample, classifier: Classifier, answers: Answers) -> Iterator[tuple[Examples, Examples]]:
+def fitted(pairs: Sequence[tuple[Examples, Examples]]) -> Classifier:
+    return Classifier(*map(_regression, zip(*pairs, strict=True)))
+
+
+def met(sample: Sample, classifier: Classifier, answers: Answers) -> Iterator[tuple[Examples, Examples]]:
     """The joints and the names of each judgement that a search makes."""
     heard: Answers = {}
-    search = PeopleSearch(Corpus(lambda: sample.documents, tagger=sample.tagger), heard, classifier=classifier)
+    corpus = Corpus(lambda: sample.documents, tagger=DEFAULT_TAGGER)
+    search = PeopleSearch(corpus, heard, screened=sample.screened, classifier=classifier)
     for number, questions in enumerate(search.rounds()):
         if not number:
-            labels = _row_labels(search)
+            labels, mistakes = _row_labels(search)
         elif len(search.candidates) > _FEW_ROWS:
-            yield _examples(search.judge(), labels, sample.weight * _EARLY_ROUND)
-        ask(sample.tagger, questions, answers)
+            yield _examples(_misled(search, mistakes), labels, sample.weight * _EARLY_ROUND)
+        ask(DEFAULT_TAGGER, questions, answers)
         heard |= {
             question: answers[question] if sample.graded else _ungraded(answers[question]) for question in questions
         }
     if len(search.candidates):
-        yield _examples(search.judge(), labels, sample.weight)
+        yield _examples(_misled(search, mistakes), labels, sample.weight)
 
 
 def _ungraded(tags: list[Tag]) -> list[Tag]:
     return [tag._replace(personal=None) for tag in tags if tag.label != "O"]
 
 
-def _row_labels(search: PeopleSearch) -> np.ndarray:
+def _misled(search: PeopleSearch, mistakes: np.ndarray) -> Judgement:
+    rows = np.flatnonzero(mistakes * search.tagged.reach)
+    search.tagged.label[rows], search.tagged.personal[rows], search.tagged.tag[rows] = PERSON, 0.95, mistakes[rows]
+    return search.judge()
+
+
+def _row_labels(search: PeopleSearch) -> tuple[np.ndarray, np.ndarray]:
     """Corpora differ on whether titles and descriptions lie inside a span, so the grammar picks out its words."""
     candidates, number = search.candidates, 0
-    labels = np.full(len(candidates), _UNLABELLED)
+    labels, mistakes = np.full(len(candidates), _UNLABELLED), np.zeros(len(candidates), int)
+    bounds = candidates.bounds(np.arange(len(candidates)))
     for at, text in enumerate(search.corpus.texts()):
         if text.document.mentions is None:
             continue
-        low, high = candidates.first_rows[at : at + 2]
-        starts, ends = (places[low:high] - candidates.offsets[at] for places in (candidates.start, candidates.end))
-        labels[low:high] = _NO_NAME
+        low, high = bounds[at : at + 2]
+        starts, ends = candidates.rows.start[low:high], candidates.rows.end[low:high]
+        labels[low:high] = _UNLABELLED if text.document.id == COPY else _NO_NAME
         for span in text.document.mentions:
-            if (span.type, span.level) == ("PER", "NAM"):
-                start, end, number = text.view.position(span.start), text.view.position(span.end), number + 1
+            start, end = text.view.position(span.start), text.view.position(span.end)
+            if span.type == MISTAKE:
+                mistakes[low:high][(starts < end) & (ends > start)] = 1 + start
+            elif (span.type, span.level) == ("PER", "NAM"):
+                number += 1
                 keys = " ".join(split_name(text.view.text[start:end], language=text.language.code).key)
                 for row in np.flatnonzero((starts < end) & (ends > start)):
                     in_name = fold(text.view.text[starts[row] : ends[row]]) in keys
                     labels[low + row] = number if in_name else _NO_NAME if candidates.word.title[low + row] else _ASIDE
-    return labels
+    return labels, mistakes
 
 
 def _examples(judgement: Judgement, labels: np.ndarray, weight: float) -> tuple[Examples, Examples]:
     """A joint is labelled only beside a person's name. A corpus counts by the root of its number of names."""
     counts, names = judgement.counts, judgement.names
     weight /= np.sqrt(max(labels.max(), 4))
-    right = np.flatnonzero(counts.candidates.joint)
+    right = judgement.joints
     sides = np.array([labels[right - 1], labels[right]])
     labelled = (sides.max(axis=0) > _NO_NAME) & (sides.min(axis=0) >= _NO_NAME)
     truth = sides[0] == sides[1]
+    labelled &= truth | (counts.candidates.joint[right] != Joint.NICKNAME)  # some corpora cut a name there
     joints = _chosen(joint_features(counts, right), truth, labelled * weight, judgement.joined[right])
     truth = np.maximum.reduceat(labels, names.first) > _NO_NAME
     labelled = truth | (np.minimum.reduceat(labels, names.first) == _NO_NAME)
@@ -115,37 +126,27 @@ def _chosen(features: Features, truth: np.ndarray, weights: np.ndarray, chances:
     return Examples(list(columns), np.array(list(columns.values()), np.float32).T, truth[kept], weights[kept])
 
 
-def _fitted(examples: Sequence[Examples], trusted: str) -> Network:
-    """The weights with the least penalised cross-entropy, fitted to standardised features."""
-    features = examples[0].features
+def _regression(examples: Sequence[Examples]) -> Weights:
+    """The weights with the least penalised cross-entropy. A feature's penalty grows with its variance."""
     inputs, truth, weights = (np.concatenate(arrays) for arrays in list(zip(*examples, strict=True))[1:])
-    mean, scale = inputs.mean(axis=0), np.maximum(inputs.std(axis=0), 0.25)
-    inputs, weights = (inputs - mean) / scale, (weights / weights.sum()).astype(np.float32)
+    inputs, weights = inputs.astype(float), weights / weights.sum()
+    penalties = _PENALTY * inputs.var(axis=0).clip(_LEAST_VARIANCE)
 
-    prior = np.zeros((2 + len(features), 1 + _UNITS))
-    prior[1, 0], prior[2 + features.index(trusted), 0] = 1, scale[features.index(trusted)]
+    def loss(point: np.ndarray) -> tuple[float, np.ndarray]:
+        odds = inputs @ point
+        entropy = weights @ (np.logaddexp(0, odds) - truth * odds)
+        return entropy + penalties @ point**2 / 2, (weights * (expit(odds) - truth)) @ inputs + penalties * point
 
-    def network(flat: np.ndarray) -> Network:
-        rows = flat.astype(np.float32).reshape(-1, 1 + _UNITS)
-        return Network(features, rows[2:], rows[0], rows[1])
+    def curvature(point: np.ndarray) -> np.ndarray:
+        chances = expit(inputs @ point)
+        return (inputs.T * (weights * chances * (1 - chances))) @ inputs + np.diag(penalties)
 
-    def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
-        units, chances = (current := network(flat)).forward(inputs)
-        odds, errors = units @ current.outputs, (chances - truth) * weights
-        slopes = np.outer(errors, current.outputs)
-        slopes[:, 1:] *= units[:, 1:] > 0
-        gradient = np.vstack([slopes.sum(axis=0), errors @ units, inputs.T @ slopes]).ravel()
-        entropy = np.sum((np.logaddexp(0, odds) - truth * odds) * weights, dtype=float)
-        away = flat - prior.ravel()
-        return entropy + _PENALTY * away @ away / 2, gradient + _PENALTY * away
-
-    start = prior.ravel() + np.random.default_rng(0).normal(0, 0.1, prior.size)
-    best = network(minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 200}).x)
-    return best._replace(weights=best.weights / scale[:, None], biases=best.biases - mean / scale @ best.weights)
+    best = minimize(loss, np.zeros(len(penalties)), jac=True, hess=curvature, method="trust-exact", tol=1e-6).x
+    return dict(zip(examples[0].features, best.round(3).tolist(), strict=True))
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path, help="the folder that holds gold/ and corpora/")
     folder = parser.parse_args().shared
-    train(list(samples({name: labelled_corpus(folder, name) for name in CORPORA})), {}).save(WEIGHTS)
+    train(samples({name: labelled_corpus(folder, name) for name in CORPORA}), {}).save(WEIGHTS)

@@ -7,9 +7,11 @@ tokenizers 1.0 does not.
 import json
 import re
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Protocol
+
+import numpy as np
 
 # In these scripts a name is not set off by spaces, so each character counts as a word: kana, Han and Hangul.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003134f"
@@ -131,6 +133,19 @@ def _word_piece_settings(folder: Path) -> dict:
     }
 
 
+class Embeddings:
+    """The vector of each piece. Only the rows that are asked for are read from the disk."""
+
+    def __init__(self, folder: Path) -> None:
+        self._levels = np.asarray(np.load(folder / "embeddings.npy", mmap_mode="r"))
+        self._scales = np.load(folder / "scales.npy")
+        self.width: int = self._levels.shape[1]
+
+    def __getitem__(self, pieces: np.ndarray) -> np.ndarray:
+        return self._levels[pieces] * self._scales[pieces]
+
+
+@cache
 def open_vocabulary(folder: Path, *, recase: bool) -> Vocabulary:
     file = folder / "sentencepiece.bpe.model"
     if file.exists() and not (folder / "tokenizer.json").exists():

@@ -1,7 +1,7 @@
 """How well names are found, in each language and in damaged text, beside spaCy, and how well they are then linked.
 
-Arguments name the parts to run (finding, damage, linking), and `--tagger` another tagger. The spaCy column needs the
-language's model to be installed.
+Arguments name the parts to run (finding, damage, linking, types, unseen), and `--tagger` another tagger.
+The spaCy column needs the language's model to be installed.
 """
 
 import argparse
@@ -16,13 +16,17 @@ from entitydb.mention import Mention
 from pipeline.epochs import bucket
 from pipeline.evaluate.b_cubed import score_links
 from pipeline.extract.choice import DEFAULT_TAGGER, reads
+from pipeline.extract.classifier import load_classifier
 from pipeline.extract.extraction import ask, mentions, start_search
-from pipeline.extract.samples import CORPORA, DAMAGE, labelled_corpus
+from pipeline.extract.people import PeopleSearch
+from pipeline.extract.samples import CORPORA, DAMAGE, labelled_corpus, samples
+from pipeline.extract.training import fitted, met
 from pipeline.models.spacy_model import best_model, load_spacy
 from pipeline.prune import prune
 from tests.benchmarks.harness import print_table, shared
 
 LINKED = ("blogs2008", "wide/hipe2020.de", "wide/hipe2020.fr", "wide/nerel.ru", *(c for c in CORPORA if "slavic" in c))
+HEADER = ["Corpus", "Precision", "Recall", "F1", "ECE"]
 ANSWERS = defaultdict(dict)
 corpus = cache(lambda name: labelled_corpus(shared(), name))
 
@@ -31,8 +35,10 @@ def labelled(documents):
     return [document for document in documents if document.mentions is not None]
 
 
-def find(documents, tagger):
-    search = start_search(lambda: documents, ANSWERS[tagger], tagger=tagger, entity_type="PER")
+def find(documents, tagger, entity_type="PER", classifier=None):
+    search = start_search(lambda: documents, ANSWERS[tagger], tagger=tagger, entity_type=entity_type)
+    if classifier:
+        search = PeopleSearch(search.corpus, ANSWERS[tagger], screened=True, classifier=classifier)
     for questions in search.rounds():
         ask(tagger, questions, ANSWERS[tagger])
     return list(mentions(search))
@@ -51,24 +57,29 @@ def found_by_spacy(documents):
 
 
 def overlapped(names, others):
-    """The share of `names` that overlap one of `others`."""
+    """Whether each of `names` overlaps one of `others`."""
     by_document = defaultdict(list)
     for other in others:
         by_document[other.doc_id].append(other)
-    return np.mean([any(o.start < name.end and name.start < o.end for o in by_document[name.doc_id]) for name in names])
+    return np.array(
+        [any(o.start < name.end and name.start < o.end for o in by_document[name.doc_id]) for name in names]
+    )
 
 
-def finding(found, documents):
-    """Precision, recall and F1."""
+def finding(found, documents, entity_type="PER"):
+    """Precision, recall, F1, and the calibration error of the names' confidence over five bins."""
     ids = {document.id for document in labelled(documents)}
     gold = [
         Mention(document.id, span.start, span.end, "")
         for document in labelled(documents)
         for span in document.mentions
-        if (span.type, span.level) == ("PER", "NAM")
+        if (span.type, span.level) == (entity_type, "NAM")
     ]
-    precision, recall = overlapped([name for name in found if name.doc_id in ids], gold), overlapped(gold, found)
-    return [precision, recall, 2 * precision * recall / (precision + recall)]
+    found = [name for name in found if name.doc_id in ids]
+    genuine, chances = overlapped(found, gold), np.array([name.confidence for name in found])
+    precision, recall = genuine.mean(), overlapped(gold, found).mean()
+    error = np.abs(np.bincount((10 * chances).astype(int).clip(max=9), chances - genuine)).sum() / len(found)
+    return [precision, recall, 2 * precision * recall / (precision + recall), error]
 
 
 def b_cubed(documents, tagger):
@@ -88,7 +99,24 @@ def print_finding(tagger):
         return [model, finding(found_by_spacy(labelled(documents)), documents)[2]] if find_spec(model) else ["", ""]
 
     rows = [[name, *finding(find(each, tagger), each), *baseline(each)] for name, each in readable(CORPORA, tagger)]
-    print_table(f"Names found with {tagger}, by overlap", ["Corpus", "Precision", "Recall", "F1", "spaCy", "F1"], rows)
+    print_table(f"Names found with {tagger}, by overlap", [*HEADER, "spaCy", "F1"], rows)
+
+
+def print_unseen(tagger):
+    """Only the default tagger is scored."""
+    chosen, shipped = list(samples({name: corpus(name) for name in CORPORA})), load_classifier()
+    examples = [(each.source, pair) for each in chosen for pair in met(each, shipped, ANSWERS[DEFAULT_TAGGER])]
+    rows = []
+    for name in CORPORA:
+        classifier = fitted([pair for source, pair in examples if source != name])
+        rows.append([name, *finding(find(corpus(name), DEFAULT_TAGGER, classifier=classifier), corpus(name))])
+    print_table("Each corpus left out of the classifier's fit", HEADER, rows)
+
+
+def print_types(tagger):
+    documents = corpus("uner_ewt.dev")
+    rows = [[kind, *finding(find(documents, tagger, kind), documents, kind)[:3]] for kind in ("ORG", "LOC")]
+    print_table("Organisations and places in uner_ewt.dev", ["Type", *HEADER[1:4]], rows)
 
 
 def print_damage(tagger):
@@ -107,6 +135,7 @@ def print_linking(tagger):
 
 if __name__ == "__main__":
     parts = {"finding": print_finding, "damage": print_damage, "linking": print_linking}
+    parts |= {"types": print_types, "unseen": print_unseen}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--tagger", default=DEFAULT_TAGGER)

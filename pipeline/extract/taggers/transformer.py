@@ -15,7 +15,7 @@ from pipeline.extract.taggers import OUTSIDE, SAME_TYPE, Tag
 from pipeline.extract.taggers.recasing import is_caseless, merged, recased
 from pipeline.models.bert_model import model_folder
 from pipeline.models.runtime import has_gpu, open_session
-from pipeline.models.vocabulary import WORD, TokenizerPieces, open_vocabulary, shapes
+from pipeline.models.vocabulary import WORD, Embeddings, TokenizerPieces, open_vocabulary, shapes
 
 TYPES = ("PER", "ORG", "LOC")
 _LEAST_DOUBT = 0.01
@@ -50,8 +50,7 @@ class TransformerTagger:
         self._longest = min(_LONGEST, config["max_position_embeddings"] - config["first_position"] - 2)
         self._session = open_session(folder)
         self._vocabulary = open_vocabulary(folder, recase=self._shaped)
-        self._embeddings = np.asarray(np.load(folder / "embeddings.npy", mmap_mode="r"))
-        self._scales = np.load(folder / "scales.npy")
+        self._embeddings = Embeddings(folder)
         names = config.get("id2label", {})
         self.labels: list[str] = [names[str(number)] for number in range(len(names))]
         self._parsed = [_prefix_and_type(label) for label in self.labels]
@@ -73,7 +72,7 @@ class TransformerTagger:
 
     def encode(self, texts: Sequence[str]) -> list[Encoded]:
         splits = list(map(self._split, texts))
-        logits, hidden = self._run(splits, {"logits": len(self.labels), "hidden": self._embeddings.shape[1]})
+        logits, hidden = self._run(splits, {"logits": len(self.labels), "hidden": self._embeddings.width})
         return list(map(Encoded, map(self._piece_offsets, splits), logits, hidden))
 
     @property
@@ -111,7 +110,7 @@ class TransformerTagger:
             types = np.zeros(pieces.shape, np.int64)
             types[:, inner] = [splits[text].types[part] for text, part in batch]
             inputs = {
-                "vectors": self._embeddings[pieces] * self._scales[pieces],
+                "vectors": self._embeddings[pieces],
                 "types": types,
                 "positions": np.tile(np.arange(pieces.shape[1], dtype=np.int64), (len(batch), 1)),
             }

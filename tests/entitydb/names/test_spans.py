@@ -1,7 +1,7 @@
 import pytest
 
 from entitydb.names.language import language
-from entitydb.names.spans import Joint, inverted_names, joint, runs_on, whole_names
+from entitydb.names.spans import Joint, inverts, joint, over_line_end, whole_names
 
 ENGLISH = language("en")
 
@@ -62,10 +62,11 @@ def test_what_may_stand_inside_a_name():
     ],
 )
 def test_a_name_runs_over_a_line_end_only_in_prose(before, after, expected):
-    assert runs_on(f"{before}\n{after}", len(before), len(before) + 1) == expected
+    assert bool(over_line_end(f"{before}\n{after}", len(before), len(before) + 1, Joint.LINE)) == expected
 
 
 def test_a_surname_comes_first_only_in_a_field():
     text = "To: Vennick, Orla K.; de Varnelle, Ilse\nOstwick, E. (2004) says that in Brixham, Corin left."
-    names = [text[start:end] for start, _, end in inverted_names(text, ENGLISH)]
-    assert names == ["Vennick, Orla K.", "de Varnelle, Ilse", "Ostwick, E."]
+    text += "\nPellory, R-Ohio\n"
+    commas = [at for at, sign in enumerate(text) if sign == "," and inverts(text, at, ENGLISH)]
+    assert [text[at - 4 : at + 4] for at in commas] == ["nick, Or", "elle, Il", "wick, E."]

@@ -26,6 +26,7 @@ def script(monkeypatch):
     def install(**patterns):
         tagger = ScriptedTagger(patterns)
         monkeypatch.setattr(extraction, "load_tagger", lambda name, language: tagger)
+        monkeypatch.setattr(extraction, "SCREENED", ())
         return tagger
 
     return install

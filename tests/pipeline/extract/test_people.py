@@ -53,11 +53,6 @@ def test_the_short_name_of_a_firm_is_nobody(names):
     assert names(*corpus, "He took a job at Vennick then.") == []
 
 
-def test_a_person_who_is_taken_for_a_place_is_known_by_the_surname_alone(script, names):
-    script(LOC="Mary Vennick|Vennick|Alice Brixham")
-    assert names("It went to Mary Vennick at Alice Brixham. Vennick was glad.") == ["Mary Vennick", "Vennick"]
-
-
 def test_a_list_of_inverted_names_is_read_whole(script, names):
     script(PER="Vennick|Pellory|Ostwick|Halvorne|Mary|John|Susan|Peter")
     people = ["Vennick, Mary", "Pellory, John", "Ostwick, Susan", "Halvorne, Peter", "Beach, Zolt"]

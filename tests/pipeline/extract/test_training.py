@@ -1,5 +1,3 @@
-import numpy as np
-
 from corpora.document import Document, Span
 from pipeline.extract.classifier import load_classifier
 from pipeline.extract.corpus import Corpus
@@ -19,11 +17,12 @@ def test_the_classifier_learns_to_overrule_the_tagger_and_is_saved_whole(script,
     script(PER="(?:Orla|Ilse|Corin) Vennick|Brixham")
     documents = [story(number, person) for number, person in enumerate(["Orla", "Ilse", "Corin"] * 4)]
     answers = {}
-    trained = train([Sample(documents, tagger="multilingual")], {"multilingual": answers})
+    trained = train([Sample(documents, screened=False)], answers)
     trained.save(tmp_path / "weights.json")
     loaded = load_classifier(tmp_path / "weights.json")
-    assert np.allclose(loaded.people.weights, trained.people.weights, atol=1e-4)
-    search = PeopleSearch(Corpus(lambda: documents, tagger="multilingual"), answers, classifier=loaded)
+    assert loaded == trained
+    assert list(map(list, trained)) == list(map(list, load_classifier())), "The features changed: fit them again."
+    search = PeopleSearch(Corpus(lambda: documents, tagger="multilingual"), answers, screened=False, classifier=loaded)
     for questions in search.rounds():
         ask("multilingual", questions, answers)
     assert [mention.text for mention in mentions(search)] == [

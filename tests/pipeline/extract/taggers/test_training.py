@@ -5,6 +5,9 @@ from itertools import islice
 import pytest
 import sentencepiece
 
+from entitydb.names.language import language
+from pipeline.extract.candidates import Candidates
+from pipeline.extract.screen import Screen
 from pipeline.extract.taggers.training.__main__ import main
 from pipeline.extract.taggers.training.examples import IMPERSONAL, UNKNOWN, Examples, read_corpus
 from pipeline.extract.taggers.transformer import TransformerTagger
@@ -77,3 +80,10 @@ def test_the_command_makes_weights_that_tag_on_the_int8_graph(news, tmp_path, mo
         (PEOPLE[0], "PER"),
         (PLACES[0], "LOC"),
     ]
+
+
+def test_the_screen_learns_who_is_a_person(news, tmp_path):
+    screening = pytest.importorskip("pipeline.extract.taggers.training.screening")
+    screening.train_screen([news], out=tmp_path / "screen", examples=4000)
+    found = Candidates([("Today Orla Vennick went by train to Quandel.", language("en"))])
+    assert (Screen(tmp_path / "screen").guess(found).personal > 0.5).tolist() == [False, True, True, False]
