@@ -22,7 +22,7 @@ class Commonness(NamedTuple):
 UNLISTED = Commonness()
 CENSUS = Path(__file__).with_name("census.csv")
 # Of `sex_features`, fitted by `pipeline.describe.training`.
-SEX_WEIGHTS = {"us": 0.88, "world": 0.59, "agreement abroad": 0.71, "world abroad": 0.68, "mostly a surname": -0.75}
+SEX_WEIGHTS = {"us": 0.88, "world": 0.59, "agreement abroad": 0.71, "world abroad": 0.59, "mostly a surname": -0.75}
 
 
 @lru_cache(maxsize=1 << 17)

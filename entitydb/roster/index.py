@@ -91,8 +91,10 @@ class Index:
         elif name.key not in (alias.key for alias in names[1:]):
             share += _RELATIVES * len(self._people.get((last.key, ""), [person])) / len(self.names)
         is_bare = is_lone and not name.titles
+        is_regnal = name.title.given and name.title.sex != "" and not (name.title.kin or name.title.unmarried)
         return {
             "lone": is_lone,
+            "ruler's title before a surname": is_surname and is_regnal,
             "surname's rarity": -log(share),
             "named in others' cells": log(1 + self._citations[person]),
             "other sex": {name.sex, sex} == {"f", "m"},

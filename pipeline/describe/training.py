@@ -119,7 +119,9 @@ def fit_names(rows: Iterable[tuple[Name, Language, list[Heard], list[int]]]) -> 
         )
 
     found = minimize(loss, [*SEX_WEIGHTS.values(), 0, -5]).x[:-2]
-    return dict(zip(SEX_WEIGHTS, found.round(2).tolist(), strict=True))
+    weights = dict(zip(SEX_WEIGHTS, found.round(2).tolist(), strict=True))
+    # The labels hold few people from the countries that the world's counts know least.
+    return weights | {"world abroad": min(weights["world abroad"], weights["world"])}
 
 
 def fit_cues(rows: Iterable[tuple[Name, Language, list[Heard], list[int]]]) -> dict[str, float]:

@@ -11,22 +11,25 @@ import shutil
 import sys
 import tempfile
 from collections import Counter, defaultdict
-from itertools import chain
+from itertools import chain, cycle
 from pathlib import Path
 
 from harness import entitydb, print_table, shared, timed
 from scipy.special import expit
 
 from corpora.readers import read_documents
+from entitydb import fit
 from entitydb.database import opened, save
 from entitydb.database.people import SURE
 from entitydb.database.shares import read_names, shares
 from entitydb.mention import Mention
 from entitydb.names.language import language
 from entitydb.names.parts import split_name
+from entitydb.roster.matching import fitted_weights
 from entitydb.table import Entity, Link, Table
 from pipeline.describe.evidence import describe
 from pipeline.describe.gender import name_cues
+from pipeline.roster_training import fit_names, fit_rows, labelled_corpora, priors
 
 YEARS = {"news2012": 2012, "congress2008": 2008}
 LABELLED = ("vangogh.en", "livingstone.en", "frus_neasia.en", "dwie.en", "nerel.ru", "schnitzler_diary.de")
@@ -92,9 +95,10 @@ def given_names_alone(region):
     answers = []
     for locale in REGIONS[region].split():
         lists = vars(importlib.import_module(f"faker.providers.person.{locale}").Provider)
+        surnames = cycle(lists.get("last_romanized_names") or lists.get("last_names") or ["Vennick"])
         for sex, gender in (("female", "woman"), ("male", "man")):
             for name in lists.get(f"first_romanized_names_{sex}") or lists[f"first_names_{sex}"]:
-                cues = name_cues(split_name(f"{name} Vennick"), language("en"))
+                cues = name_cues(split_name(f"{name} {next(surnames)}"), language("en"))
                 answers.append((gender, next((cue.gender for cue in cues if expit(cue.weight) >= SURE), None)))
     return scored(f"Given names alone: {region}", answers)
 
@@ -121,13 +125,37 @@ def labels(source):
     return {(each.id, span.end): span.entity for each in read_documents(source) for span in each.mentions or ()}
 
 
-def vangogh(folder):
-    source = shared("gold", "wide", "vangogh.en.jsonl.gz")
-    run(folder, source, "--tagger", "given", "--roster", shared("gold", "wide", "vangogh.roster.csv"))
-    truth = labels(source)
-    rows = query(folder, 'SELECT doc_id, "end", roster_id FROM mentions JOIN entities USING (entity_id)')
-    given = [roster_id == truth.get((doc_id, end)) for doc_id, end, roster_id in rows if roster_id]
-    return len(truth), sum(given) / len(truth), sum(given) / len(given)
+def b_cubed(ids, table):
+    pairs = [(own, link.entity_id) for own, link in zip(ids, table.links, strict=True) if own]
+    both, sizes = Counter(pairs), [Counter(side) for side in zip(*pairs, strict=True)]
+    recall, precision = (sum(n * n / own[pair[at]] for pair, n in both.items()) for at, own in enumerate(sizes))
+    return 2 * precision * recall / (precision + recall) / len(pairs)
+
+
+def roster_ids(corpus, weights):
+    matcher, table = corpus.fitted(weights)
+    table = matcher.apply(table)
+    rows = {
+        table.links[own[0]].entity_id: corpus.roster[at].id for at, _, _, own in table.parameters["roster"]["named"]
+    }
+    return [rows.get(link.entity_id) for link in table.links], table
+
+
+def vangogh():
+    """With the shipped weights, and with weights that saw the labels of only the other half of the surnames."""
+    corpus, *drawn = labelled_corpora(shared())
+    fits, held_out = [each.fitted(fitted_weights()) for each in drawn], {}
+    halves = [sum(mention.name.key[-2].encode()) % 2 if mention.name.words else 0 for mention in corpus.mentions]
+    for half in (0, 1):
+        seen = corpus._replace(ids=[own if its != half else None for own, its in zip(corpus.ids, halves, strict=True)])
+        weights = priors() | fit_names([seen, *drawn], fitted_weights())
+        found, _ = roster_ids(corpus, weights | fit_rows([seen, *drawn], [seen.fitted(weights), *fits]))
+        held_out |= {at: own for at, own in enumerate(found) if halves[at] == half}
+    shipped, table = roster_ids(corpus, fitted_weights())
+    scores = b_cubed(corpus.ids, fit(corpus.mentions, texts=corpus.texts)), b_cubed(corpus.ids, table)
+    for label, found, rest in (("Shipped", dict(enumerate(shipped)), scores), ("Half held out", held_out, ("", ""))):
+        given = [own == corpus.ids[at] for at, own in found.items() if own]
+        yield label, sum(given) / len(found), sum(given) / len(given), *rest
 
 
 def congress_roster(corpus, folder):
@@ -193,7 +221,8 @@ def main(root):
         *map(given_names_alone, REGIONS),
     ]
     print_table("Gender, with no roster", ["People", "Gender", "Number", "Answered", "Right"], chain(*genders))
-    print_table("Van Gogh's roster", ["Names", "With the right id", "Of those with an id"], [vangogh(root / "roster")])
+    header = ["Weights", "Names with the right id", "Of those with an id", "B-cubed without the roster", "With it"]
+    print_table("Van Gogh's roster", header, vangogh())
     roster = ("--roster", shared("gold", "congress.roster.csv"))
     print_table(
         "The roster of Congress",

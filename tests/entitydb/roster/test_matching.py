@@ -88,6 +88,10 @@ def test_a_son_with_fewer_initials_is_not_his_listed_father():
     assert list(ids(table, [Listed("f", "George Henry Ward Hill")]).values()) == [None, "f"]
 
 
+def test_a_pope_is_not_somebody_of_that_surname():
+    assert ids(table_of(["Pope Ostwick"], ["Tam Varn"]), [Listed("c", "Horace Ostwick")])["Pope Ostwick"] is None
+
+
 def test_one_odd_full_name_does_not_hide_a_person_who_is_named_everywhere():
     names, roster = ["Tam Ostwick", *["Ostwick"] * 30], [Listed("c", "Horace Ostwick")]
     assert ids(table_of(names), roster) == {"Tam Ostwick": None, "Ostwick": "c"}
