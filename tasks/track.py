@@ -16,6 +16,7 @@ from entitydb.digests import file_digest
 from entitydb.errors import EntityDBError
 from pipeline import ingest
 from pipeline.extract.choice import model_name
+from pipeline.models.bert_model import ENCODER
 from pipeline.models.spacy_model import require_model
 from pipeline.progress import progress
 from pipeline.track.options import DECODERS, PARSER, SHIPPED_WEIGHTS, weights_file
@@ -41,7 +42,7 @@ class TrackShard(CachedTask):
     place = luigi.Parameter(significant=False, description="Which part of the whole this is, for the progress bar.")
 
     code = (*ExtractShard.code, "pipeline/extract/choice.py", "pipeline/track")
-    libraries = (*ExtractShard.libraries, PARSER, "numba", "scipy", "spacy")
+    libraries = (*ExtractShard.libraries, PARSER, "numba", "scipy", "spacy", "thinc")
 
     def parameters(self) -> dict[str, Any]:
         return _parameters(self.settings) | {"documents": self.digest}
@@ -122,7 +123,7 @@ def _parameters(settings: Settings) -> dict[str, Any]:
         "given mentions": settings.given_mentions,
         "decoder": settings.decoder or DECODERS[0],
         "weights": file_digest(weights_file(settings.weights or SHIPPED_WEIGHTS)),
-        "encoder": model_name("transformer"),
+        "encoders": [model_name(name) for name in (ENCODER, "multilingual", "transformer")],
     }
 
 

@@ -33,6 +33,7 @@ class _Graph:
         self.weights, self.config, self.quantised = weights, config, quantised
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[TensorProto] = []
+        self.named: dict[str, tuple[str, Any]] = {}  # such as "key 8": a result, and the bias that it still lacks
 
     def add(self, operator: str, *inputs: Any, output: str = "", **attributes: Any) -> str:
         """Append a node and name its result. An input is an earlier result, or an array."""
@@ -82,11 +83,15 @@ class _Graph:
         roles = [f"{layer}.attention.self.{role}" for role in ("query", "key", "value")]
         biases = np.concatenate([self.weights[f"{role}.bias"] for role in roles])
         heads = self.config["num_attention_heads"]
-        attended = self.add("MultiHeadAttention", *self.project(states, *roles), biases, num_heads=heads)
+        query, key, value = self.project(states, *roles)
+        attended = self.add("MultiHeadAttention", query, key, value, biases, num_heads=heads)
         states = self._residual(attended, states, f"{layer}.attention.output")
         (wide,) = self.project(states, f"{layer}.intermediate.dense")
         wide = self.add("BiasGelu", wide, self.weights[f"{layer}.intermediate.dense.bias"])
-        return self._residual(wide, states, f"{layer}.output")
+        states = self._residual(wide, states, f"{layer}.output")
+        results = zip((query, key, states), (*np.split(biases, 3)[:2], np.float32(0)), strict=True)
+        self.named.update(zip((f"{name} {number + 1}" for name in ("query", "key", "states")), results, strict=True))
+        return states
 
     def classify(self, states: str) -> None:
         scores = self.add("MatMul", states, self.weights["classifier.weight"].T)
@@ -98,14 +103,15 @@ def build_graph(
 ) -> onnx.ModelProto:
     """From the pieces' `vectors`, `types` and `positions` to `logits`, and to `hidden`.
 
-    That is the states after `hidden_layer` layers, or after the last if there are fewer.
+    That is the states after `hidden_layer` layers, or after the last if there are fewer, or else the results that the
+    configuration lists as `hidden`, side by side.
     """
     graph = _Graph(weights, config, quantised)
     states = graph.embed()
     for number in range(config["num_hidden_layers"]):
         states = graph.encode(states, number)
-        if number + 1 == min(hidden_layer, config["num_hidden_layers"]):
-            graph.add("Identity", states, output="hidden")
+    hidden = config.get("hidden") or [f"states {min(hidden_layer, config['num_hidden_layers'])}"]
+    graph.add("Concat", *(graph.add("Add", *graph.named[name]) for name in hidden), axis=-1, output="hidden")
     graph.classify(states)
     inputs = [helper.make_tensor_value_info(n, TensorProto.INT64, ["batch", "length"]) for n in ("types", "positions")]
     inputs.append(helper.make_tensor_value_info("vectors", TensorProto.FLOAT, ["batch", "length", "width"]))

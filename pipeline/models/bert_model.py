@@ -31,10 +31,19 @@ MINILM = HubModel(
     "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
     ("sentencepiece.bpe.model",),
 )
+SMALL_BERT = HubModel(
+    "sentence-transformers/all-MiniLM-L12-v2", "a50ef00143b4d5391434df20ae11632588ac25be", ("vocab.txt",)
+)
+ENCODER = "tracker's encoder"  # the lower layers of that model, which has no labels
+_ENCODER_CONFIG = {
+    "num_hidden_layers": 8,
+    "hidden": ["states 4", "states 8", "query 5", "query 6", "query 7", "query 8", "key 5", "key 6", "key 7", "key 8"],
+    "first_position": 0,
+}
 # The multilingual tagger, but for its word embeddings and vocabulary, which are MiniLM's.
 TRAINED = Path(__file__).with_name("multilingual.safetensors")
 HIDDEN_LAYER = 8
-_PINNED = {"transformer": BERT, "multilingual": MINILM}
+_PINNED = {"transformer": BERT, "multilingual": MINILM, ENCODER: SMALL_BERT}
 _GRAPH_VERSION = 3
 _WORDS = "embeddings.word_embeddings.weight"
 _FAMILY = ("bert", "camembert", "distilbert", "roberta", "xlm-roberta")
@@ -98,9 +107,10 @@ def model_folder(tagger: str) -> Path:
         models.mkdir(parents=True, exist_ok=True)
         with FileLock(folder.with_suffix(".lock")):
             if not folder.exists():
-                print(f"Preparing the {tagger} tagger, once, in {models}", file=sys.stderr)
+                model = tagger if tagger == ENCODER else f"{tagger} tagger"
+                print(f"Preparing the {model}, once, in {models}", file=sys.stderr)
                 trained = TRAINED if tagger == "multilingual" else None
-                convert(*_checkpoint(tagger), folder, quantised=quantised, trained=trained)
+                convert(*_checkpoint(tagger), folder, quantised=quantised, trained=trained, plain=tagger == ENCODER)
     return folder
 
 
@@ -131,19 +141,30 @@ def download(model: HubModel) -> Path:
 
 
 def convert(
-    source: Path, vocabulary: tuple[str, ...], folder: Path, *, quantised: bool, trained: Path | None = None
+    source: Path,
+    vocabulary: tuple[str, ...],
+    folder: Path,
+    *,
+    quantised: bool,
+    trained: Path | None = None,
+    plain: bool = False,
 ) -> None:
     """Turn a checkpoint into a model folder, which appears whole or not at all.
 
-    With `trained`, the checkpoint gives only its word embeddings and vocabulary.
+    With `trained`, the checkpoint gives only its word embeddings and vocabulary. A `plain` one has no classifier.
     """
     import numpy as np
 
     from pipeline.models.bert_graph import build_graph, to_int8
 
     vocabulary = tuple(name for name in vocabulary if (source / name).exists())
-    config = _read_trained(trained)[0] if trained else _read_config(source, vocabulary)
+    if plain:
+        config = json.loads((source / "config.json").read_bytes()) | _ENCODER_CONFIG
+    else:
+        config = _read_trained(trained)[0] if trained else _read_config(source, vocabulary)
     weights = _read_weights(source, only=_WORDS if trained else "") | (_read_trained(trained)[1] if trained else {})
+    if plain:
+        weights |= {"classifier.weight": weights[_WORDS][:0], "classifier.bias": np.zeros(0, np.float32)}
     partial = folder.with_suffix(".partial")
     partial.mkdir(exist_ok=True)
     # The embeddings stay out of the graph, so that a run reads only the rows that it needs.

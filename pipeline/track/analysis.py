@@ -1,22 +1,21 @@
-"""Runs the parser and the two taggers, a passage at a time so that memory does not grow with a document."""
+"""Runs the parser, the two taggers and the encoder, a passage at a time so that memory stays bounded."""
 
 import re
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import chain, groupby, islice, pairwise
+from itertools import chain, groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from pipeline.extract.taggers.transformer import Encoded, TransformerTagger
 from pipeline.models.spacy_model import load_spacy
+from pipeline.track.encoders import Encoder, Sentences, SmallEncoder
 from pipeline.track.options import PARSER
 from pipeline.track.passage import Passage
 
 _PASSAGE_CHARACTERS = 16_000
 _CHUNK = re.compile(r"\S+")
-_WINDOW_WORDS = 160  # the transformer reads several sentences at once, so that a pronoun's state knows its context
 _CUTS = tuple(map(re.compile, (r"\n\s*\n", r"[.!?][\"”’']?\s*\n", r"[a-z][.!?][\"”’']?\s", r"\s")))
 # A full stop after an initial or a short title ends no sentence.
 _STOP = re.compile(r"(?<!\b[A-Z])(?<!\b[A-Z][a-z])(?<!Mrs|Sen|Rep|Gov|Gen|Rev)[.!?][\"”’')]?$")
@@ -32,21 +31,22 @@ class _Stretch(NamedTuple):
 class _Tokens(NamedTuple):
     doc: Any
     plain: str
-    plain_starts: np.ndarray
     layout: dict[str, Any]
 
 
 class _Batch(NamedTuple):
-    """Parsed stretches by their document's number, with None for a blank one, and the encoding of all their windows."""
+    """The fields of each stretch's passage, by its document's number, with none for a blank one."""
 
-    parsed: list[tuple[int, _Tokens | None]]
-    encoded: Future[list[Encoded]]
+    parsed: list[tuple[int, dict[str, Any]]]
+    encoded: Future[list[dict[str, Any]]]
 
 
 class Analyser:
-    def __init__(self, *, threads: int = 1) -> None:
-        self.parser = load_spacy(PARSER)
-        self.transformer = TransformerTagger(threads=threads)
+    def __init__(self, *, threads: int = 1, encoder: type[Encoder] = SmallEncoder) -> None:
+        with ThreadPoolExecutor(1) as background:
+            loading = background.submit(encoder, threads=threads)
+            self.parser = _load_parser()
+        self.encoder = loading.result()
         self._threads = threads
 
     def passages(self, text: str) -> Iterator[Passage]:
@@ -58,28 +58,33 @@ class Analyser:
             yield (passage for _, passage in numbered if passage is not None)
 
     def _numbered_passages(self, texts: Iterable[str]) -> Iterator[tuple[int, Passage | None]]:
-        """The transformer works one batch ahead, while the parser and the caller hold the interpreter."""
+        """The encoder works one batch ahead, while the parser and the caller hold the interpreter."""
         with ThreadPoolExecutor(1) as background:
             started = (self._start(stretches, background) for stretches in _batches(texts))
             following = next(started, None)
             while batch := following:
                 following = next(started, None)
                 encoded = iter(batch.encoded.result())
-                for number, tokens in batch.parsed:
-                    yield number, self._passage(tokens, encoded) if tokens else None
+                for number, fields in batch.parsed:
+                    yield number, Passage(**fields, **next(encoded)) if fields else None
 
     def _start(self, stretches: list[_Stretch], background: ThreadPoolExecutor) -> _Batch:
         tokenised = [(number, self._tokenise(text, start, end)) for number, text, start, end in stretches]
         docs = self.parser.pipe(tokens.doc for _, tokens in tokenised if tokens)
-        parsed = [(number, tokens._replace(doc=next(docs)) if tokens else None) for number, tokens in tokenised]
-        windows = [window for _, tokens in parsed if tokens for window in _windows(tokens).values()]
-        encoded = background.submit(self.transformer.encode, windows)
+        parsed, texts = [], []
+        for number, tokens in tokenised:
+            fields = _read_parse(next(docs)) | tokens.layout if tokens else {}
+            parsed.append((number, fields))
+            if tokens:
+                starts = tokens.doc.to_array("IDX").astype(np.int64)
+                texts.append(Sentences(tokens.plain, starts, fields["words"], fields["tags"], fields["sentences"]))
+        encoded = background.submit(self.encoder.encode, texts)
         if self._threads == 1:
             encoded.result()
         return _Batch(parsed, encoded)
 
     def _tokenise(self, text: str, start: int, end: int) -> _Tokens | None:
-        """Both models read the text with single spaces, since line breaks and runs of spaces upset the parser."""
+        """The models read the text with single spaces, since line breaks and runs of spaces upset the parser."""
         chunks = np.array([match.span() for match in _CHUNK.finditer(text, start, end)])
         if not len(chunks):
             return None
@@ -92,36 +97,28 @@ class Analyser:
         for word in np.flatnonzero(block_opens).tolist():
             doc[word].is_sent_start = True
         layout = {"starts": starts, "ends": starts + lengths}
-        return _Tokens(
-            doc, plain, plain_starts, layout | {"blocks": block_opens.cumsum(), "paragraphs": paragraph_opens.cumsum()}
-        )
+        return _Tokens(doc, plain, layout | {"blocks": block_opens.cumsum(), "paragraphs": paragraph_opens.cumsum()})
 
-    def _passage(self, tokens: _Tokens, encoded: Iterator[Encoded]) -> Passage:
-        """A word has the label of the piece in which it starts, and that piece's state averaged with its last's."""
-        starts = list(_windows(tokens))
-        windows = list(islice(encoded, len(starts)))
-        pieces = np.concatenate([window.offsets[:, 0] + start for window, start in zip(windows, starts, strict=True)])
-        first = np.maximum(pieces.searchsorted(tokens.plain_starts, "right") - 1, 0)
-        last = np.maximum(np.r_[first[1:], len(pieces)] - 1, first)
-        hidden = np.concatenate([window.hidden for window in windows])
-        best = np.concatenate([window.logits for window in windows]).argmax(axis=1)[first]
-        return Passage(
-            **_read_parse(tokens.doc),
-            **tokens.layout,
-            transformer_labels=[self.transformer.labels[label] for label in best.tolist()],
-            sentences=_sentence_opens(tokens.doc).cumsum(),
-            states=(hidden[first] + hidden[last]) / 2,
-        )
+
+def _load_parser() -> Any:
+    """NumPy multiplies matrices twice as fast as the library that spaCy brings."""
+    from thinc.api import NumpyOps
+
+    parser, operations = load_spacy(PARSER, exclude=["senter"]), NumpyOps(use_blis=False)
+    for _, component in parser.pipeline:
+        for layer in component.model.walk() if getattr(component, "model", None) else ():
+            layer.ops = operations
+    return parser
 
 
 def _batches(texts: Iterable[str]) -> Iterator[list[_Stretch]]:
-    """Short texts go together, since each call to the parser or the transformer has a price."""
+    """Short texts go together, since each call to the parser or the encoder has a price."""
     batch, size = [], 0
     for number, text in enumerate(texts):
         for start, end in _stretches(text):
             batch.append(_Stretch(number, text, start, end))
             size += end - start + 1
-            if size > _PASSAGE_CHARACTERS // 2:
+            if size > _PASSAGE_CHARACTERS:
                 yield batch
                 batch, size = [], 0
     if batch:
@@ -150,22 +147,6 @@ def _breaks(text: str, starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray
     return paragraphs, blocks
 
 
-def _sentence_opens(doc: Any) -> np.ndarray:
-    return doc.to_array("SENT_START") == 1
-
-
-def _windows(tokens: _Tokens) -> dict[int, str]:
-    """Runs of whole sentences, by where each starts in the plain text."""
-    firsts = [0]
-    for start, end in pairwise([*np.flatnonzero(_sentence_opens(tokens.doc)).tolist(), len(tokens.doc)]):
-        if end - firsts[-1] > _WINDOW_WORDS and start > firsts[-1]:
-            firsts.append(start)
-    edges = [*tokens.plain_starts[firsts].tolist(), len(tokens.plain)]
-    texts = {start: tokens.plain[start:end] for start, end in pairwise(edges)}
-    # The stop gives a piece to a window that may have none of its own.
-    return {start: text if re.search("[A-Za-z0-9]", text) else text + "." for start, text in texts.items()}
-
-
 def _read_parse(doc: Any) -> dict[str, Any]:
     noun_phrase_starts = np.full(len(doc), -1)
     for phrase in doc.noun_chunks:
@@ -181,4 +162,5 @@ def _read_parse(doc: Any) -> dict[str, Any]:
         "left_edges": np.array([token.left_edge.i for token in tokens]),
         "right_edges": np.array([token.right_edge.i for token in tokens]),
         "noun_phrase_starts": noun_phrase_starts,
+        "sentences": (doc.to_array("SENT_START") == 1).cumsum(),
     }

@@ -13,8 +13,9 @@ from pipeline.track.lexicon import ENGLISH, PRONOUNS
 from pipeline.track.mentions import kind_of, reading_order
 from pipeline.track.tracked import Antecedents, Tracked
 
-_LIKELY = 0.5
-_NEGLIGIBLE = 0.01
+# A chain's pronouns are right or wrong together. Past 0.7, five in six are right even of a narrator's, in training
+# documents held out from the fit.
+_LIKELY = {"NOM": 0.6, "PRO": 0.7}
 _RELATION = re.compile(r"\b(?:of|to|for|with|from|by|like|against|and|or)\s+$")
 
 Belief = dict[int | None, float]  # the probability of each row
@@ -41,44 +42,22 @@ def _join(tracked: Tracked, names: list[Link], entity_type: str) -> Iterator[Lin
         is_group = entity_type == "PER" and PRONOUNS.get(words.lower()) in ("we", "they")
         if span in named or is_group:
             continue
-        if row is not None and belief[row] > _LIKELY and span.level in ("NOM", "PRO"):
+        if row is not None and span.level in _LIKELY and belief[row] > _LIKELY[span.level]:
             mention = names[0].mention._replace(start=span.start, end=span.end, text=words, pruned="", level=span.level)
             yield Link(mention, row, min(belief[row], 1.0))
 
 
 def _beliefs(spans: list[Span], antecedents: list[Antecedents], named: dict[Span, Link]) -> list[Belief]:
-    """p(row | mention) = Σ p(antecedent | mention) p(row | antecedent), back to the names, whose rows are known.
-
-    So a stray name in a long chain draws only the mentions that point to it. What that sum leaves unexplained of a
-    description goes to the name that it introduces.
-    """
-    introduced = _introduced(spans, antecedents, named)
-    beliefs: list[Belief] = []
-    for number, (span, earlier) in enumerate(zip(spans, antecedents, strict=True)):
-        if span in named:
-            beliefs.append({named[span].entity_id: named[span].probability})
+    """p(row | mention) = Σ p(name | mention) p(row | name). A name that the table lacks follows the one before it."""
+    beliefs: list[Belief] = [defaultdict(float) for _ in spans]
+    for number in sorted(range(len(spans)), key=lambda at: spans[at] not in named and spans[at].level != "NAM"):
+        if link := named.get(spans[number]):
+            beliefs[number][link.entity_id] = link.probability
             continue
-        belief: Belief = defaultdict(float)
-        for antecedent, probability in earlier:
-            for row, share in beliefs[antecedent].items():
-                belief[row] += probability * share
-        if number in introduced:
-            name, probability = introduced[number]
-            belief[name.entity_id] += (1 - sum(belief.values())) * probability * name.probability
-        beliefs.append({row: share for row, share in belief.items() if share > _NEGLIGIBLE})
+        for name, probability in antecedents[number]:
+            for row, share in list(beliefs[name].items()):
+                beliefs[number][row] += probability * share
     return beliefs
-
-
-def _introduced(
-    spans: list[Span], antecedents: list[Antecedents], named: dict[Span, Link]
-) -> dict[int, tuple[Link, float]]:
-    """The first name that points back to each description, as in "her rival, Ana Ruiz", and with what probability."""
-    introduced: dict[int, tuple[Link, float]] = {}
-    for span, earlier in zip(spans, antecedents, strict=True):
-        for antecedent, probability in earlier:
-            if span in named and spans[antecedent].level == "NOM":
-                introduced.setdefault(antecedent, (named[span], probability))
-    return introduced
 
 
 def without_possessive(span: Span, text: str) -> Span:

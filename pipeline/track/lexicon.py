@@ -49,6 +49,7 @@ SPEECH_VERBS = frozenset(
         " interrupt"
     )
 )
+SELF_INTRODUCTIONS = frozenset(["i am", "i 'm", "name is", "name 's", "it 's", "this is", "call me"])
 _NO_ENTRY = Entry()
 
 

@@ -25,6 +25,18 @@ class Network:
         product = values @ self.weights[f"{name}.weight"].T
         return product + self.weights[f"{name}.bias"] if bias else product
 
+    def has(self, name: str) -> bool:
+        """Weights of format 1 lack some inputs."""
+        return name in self.weights
+
+    def added(self, name: str, values: Array, width: int) -> Array:
+        return self.linear(name, values, width, bias=False) if self.has(f"{name}.weight") else 0
+
+    def summed(self, table: Array, indices: np.ndarray, counted: np.ndarray | bool = True) -> Array:
+        """For each row of indices, the sum of those rows of the table."""
+        ones = np.broadcast_to(counted, indices.shape)[:, None].astype(np.float32)
+        return (self.xp.asarray(ones) @ self.rows(table, indices))[:, 0]
+
     def rows(self, values: Array, indices: np.ndarray) -> Array:
         return values[indices]
 

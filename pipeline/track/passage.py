@@ -1,6 +1,6 @@
 """A stretch of a document, with what the parser and the two taggers say about each word."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -13,7 +13,8 @@ class Passage:
     """Every field has one entry per word. `starts` and `ends` index the document's text.
 
     A root is its own parent. `blocks` numbers the runs of words that no mention can leave: paragraphs, and lines
-    that end a sentence. `states` holds the transformer's vector for each word.
+    that end a sentence. `states` holds the encoder's vector for each word, and `queries` and `keys` have one for each
+    of its upper attention heads. It reads the words of one of the `windows` together.
     """
 
     words: list[str]
@@ -32,6 +33,10 @@ class Passage:
     left_edges: np.ndarray
     right_edges: np.ndarray
     states: np.ndarray
+    queries: np.ndarray
+    keys: np.ndarray
+    windows: np.ndarray
+    hashes: dict[str, np.ndarray] = field(default_factory=dict)  # kept by the streams, which share them
 
     def __len__(self) -> int:
         return len(self.words)

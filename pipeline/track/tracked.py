@@ -13,7 +13,7 @@ Antecedents = list[tuple[int, float]]
 
 
 class Tracked(NamedTuple):
-    """For each mention, its likely antecedents in its chain and their probabilities. Both count in reading order."""
+    """For each mention, the names that it may stand for, and their probabilities. Both count in reading order."""
 
     document: Document
     antecedents: list[Antecedents]

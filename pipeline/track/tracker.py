@@ -13,20 +13,19 @@ from threadpoolctl import threadpool_limits
 
 from corpora.document import Document, Span
 from pipeline.track.analysis import Analyser
-from pipeline.track.detection.detector import Detector
 from pipeline.track.detection.streams import STREAMS, Stream
+from pipeline.track.encoders import Encoder
 from pipeline.track.linking.decoders import best_chain, greedy_chain
-from pipeline.track.linking.model import Links, score_links
-from pipeline.track.linking.profiles import profile_mentions
+from pipeline.track.linking.model import score_links
+from pipeline.track.linking.profiles import kind_number, profile_mentions
 from pipeline.track.mentions import LabelledPassage, reading_order, with_spans
-from pipeline.track.model_files import load_models
-from pipeline.track.network import Network
+from pipeline.track.model_files import Models, load_models
 from pipeline.track.options import DECODERS, SHIPPED_WEIGHTS
 from pipeline.track.passage import Passage
+from pipeline.track.referents.model import find_referents
 from pipeline.track.tracked import Antecedents, Tracked
 
 _DECODERS = dict(zip(DECODERS, (best_chain, greedy_chain), strict=True))
-_NEGLIGIBLE = 0.005
 
 
 class Chained(NamedTuple):
@@ -36,24 +35,22 @@ class Chained(NamedTuple):
 
 @dataclass
 class Tracker:
-    detector: Detector
-    link_model: Network
+    models: Models
     decoder: str = DECODERS[0]
 
     def find(self, passages: Iterable[Passage]) -> Chained:
         """Detect and chain the mentions of one document."""
-        spans, antecedents = self._chain((passage, self.detector.detect(passage)) for passage in passages)
-        return Chained(_with_chain_types(spans), antecedents)
+        return self._chain(((passage, self.models.detector.detect(passage)) for passage in passages), retype=True)
 
     def link(self, passages: Iterable[Passage], mentions: Sequence[Span]) -> Chained:
         """Chain the given mentions, and keep them in the order given."""
-        spans, antecedents = self._chain(with_spans(passages, mentions))
+        spans, antecedents = self._chain(with_spans(passages, mentions), retype=False)
         if not spans:  # a text of nothing but spaces has no passage for its mentions
             return Chained([span._replace(entity=None) for span in mentions], [[] for _ in mentions])
         order = sorted(range(len(mentions)), key=lambda number: reading_order(mentions[number]))
         return Chained([spans[place] for place in np.argsort(order)], antecedents)
 
-    def _chain(self, passages: Iterable[LabelledPassage]) -> Chained:
+    def _chain(self, passages: Iterable[LabelledPassage], *, retype: bool) -> Chained:
         spans: list[Span] = []
 
         def noting_spans() -> Iterator[LabelledPassage]:
@@ -63,19 +60,13 @@ class Tracker:
 
         if not (profiles := profile_mentions(noting_spans())):
             return Chained([], [])
-        links = score_links(self.link_model, profiles)
+        links = score_links(self.models.link_model, profiles)
         chains = _DECODERS[self.decoder](profiles, links)
         names = {chain: str(number) for number, chain in enumerate(dict.fromkeys(chains), start=1)}
         chained = [span._replace(entity=names[chain]) for span, chain in zip(spans, chains, strict=True)]
-        return Chained(chained, _antecedents(links, np.array(chains)))
-
-
-def _antecedents(links: Links, chains: np.ndarray) -> list[Antecedents]:
-    likely = (links.chosen > _NEGLIGIBLE) & (chains[links.candidates] == chains[:, None])
-    return [
-        list(zip(candidates[kept].tolist(), chosen[kept].astype(float).round(3).tolist(), strict=True))
-        for candidates, chosen, kept in zip(links.candidates, links.chosen, likely, strict=True)
-    ]
+        chained = _with_chain_types(chained) if retype else chained
+        kinds = np.array([kind_number(span) for span in chained])
+        return Chained(chained, find_referents(self.models.referent_model, profiles, links, np.array(chains), kinds))
 
 
 def _with_chain_types(spans: list[Span]) -> list[Span]:
@@ -87,8 +78,8 @@ def _with_chain_types(spans: list[Span]) -> list[Span]:
 
 
 @lru_cache(maxsize=1)
-def _analyser(threads: int) -> Analyser:
-    return Analyser(threads=threads)
+def _analyser(encoder: type[Encoder], threads: int) -> Analyser:
+    return Analyser(threads=threads, encoder=encoder)
 
 
 def track(
@@ -101,10 +92,10 @@ def track(
     threads: int = 1,
 ) -> Iterator[Tracked]:
     """Each document with its mentions, whose `entity` names a chain within that document."""
-    tracker = Tracker(*load_models(weights, streams), decoder)
+    tracker = Tracker(load_models(weights, streams), decoder)
     documents, copies = tee(documents)
-    analyses = _analyser(threads).analyse(document.text for document in copies)
-    with threadpool_limits(1):  # the cores are the transformer's, and sums must not depend on their number
+    analyses = _analyser(tracker.models.encoder, threads).analyse(document.text for document in copies)
+    with threadpool_limits(1):  # the cores are the encoder's, and sums must not depend on their number
         for document, passages in zip(documents, analyses, strict=True):
             chained = tracker.link(passages, document.mentions or ()) if given_mentions else tracker.find(passages)
             yield Tracked(document._replace(mentions=tuple(chained.spans)), chained.antecedents)

@@ -36,6 +36,9 @@ class Trainable(Network):
             self.weights |= dict(torch.nn.Linear(values.shape[-1], width, bias).named_parameters(name))
         return super().linear(name, values, width, bias=bias)
 
+    def has(self, name: str) -> bool:
+        return True
+
     def rows(self, values: Tensor, indices: np.ndarray) -> Tensor:
         return values.index_select(0, torch.from_numpy(indices.ravel())).view(*indices.shape, *values.shape[1:])
 

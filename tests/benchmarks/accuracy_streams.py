@@ -1,7 +1,6 @@
 """Table 1 of Ittycheriah et al. (2003): the detector retrained without some streams, with the shipped link model.
 
-The first five rows are the paper's model, with binary features alone. Taking the transformer from the full model takes
-the dense stream with it, which leaves the third row.
+The first five rows are the paper's model, with binary features alone.
 """
 
 import torch
@@ -15,9 +14,8 @@ from pipeline.track.scoring import entity_value, mention_f1
 from pipeline.track.tracker import Tracker
 from pipeline.track.training import analyse_corpus
 from tests.benchmarks.harness import print_table
-from tests.benchmarks.tracking_data import labelled, paired, percent
+from tests.benchmarks.tracking_data import CORPORA, development, labelled, paired, percent
 
-CORPORA = ("litbank", "gum")
 LEFT_OUT = {
     "All binary streams": (),
     "Without spaCy's tagger": ("SpacyTagger",),
@@ -27,32 +25,28 @@ LEFT_OUT = {
 }
 
 
-def ablations(training, development):
-    """`development` maps each corpus to its documents and their passages."""
-    shipped, link_model = load_models(SHIPPED_WEIGHTS, STREAMS)
+def ablations(training, scored):
+    """`scored` maps each corpus to its documents and their passages."""
+    shipped = load_models(SHIPPED_WEIGHTS, STREAMS)
 
     def scores(detector):
-        for corpus, (documents, passages) in development.items():
-            pairs = paired(corpus, documents, list(map(Tracker(detector, link_model).find, passages)))
+        for corpus, (documents, passages) in scored.items():
+            pairs = paired(corpus, documents, list(map(Tracker(shipped._replace(detector=detector)).find, passages)))
             yield from map(percent, (mention_f1(pairs), entity_value(pairs)))
 
     for name, left_out in LEFT_OUT.items():
         streams = [stream for stream in STREAMS if stream.name not in left_out]
         yield [name, *scores(train_detector(training, streams=streams, dense=False))]
-    yield ["All streams, the dense one too (shipped)", *scores(shipped)]
+    yield ["All streams, the dense one too (shipped)", *scores(shipped.detector)]
 
 
 def main():
     torch.set_num_threads(1)
     analyser = Analyser(threads=2)
-    training = [analyse_corpus(labelled(corpus, "train"), analyser) for corpus in CORPORA]
-    development = {
-        corpus: (documents, [list(analyser.passages(document.text)) for document in documents])
-        for corpus in CORPORA
-        for documents in [labelled(corpus, "dev")]
-    }
+    training = [analyse_corpus(labelled(corpus, "train"), analyser)[0] for corpus in CORPORA]
+    scored = {corpus: development(corpus, analyser) for corpus in CORPORA}
     header = ["Streams", "LitBank mention F1", "LitBank value", "GUM mention F1", "GUM value"]
-    print_table("Detection without some streams", header, list(ablations(training, development)))
+    print_table("Detection without some streams", header, list(ablations(training, scored)))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""`entitydb track` against its taggers and parser alone, and on one document as long as a novel."""
+"""`entitydb track` against spaCy and BERT alone, and on one document as long as a novel."""
 
 import json
 import sys
@@ -15,7 +15,7 @@ TWEETS, TWEET_WORDS = 1000, 25
 
 
 def tag_and_parse(path):
-    """The baseline: spaCy's pipeline, then the transformer on its sentences, with every core."""
+    """The baseline: spaCy's pipeline, then BERT on its sentences, with every core."""
     from pipeline.extract.taggers import load_tagger
     from pipeline.models.spacy_model import load_spacy
     from pipeline.track.options import PARSER
@@ -58,7 +58,7 @@ def main():
                 (f"{TWEETS} texts of {TWEET_WORDS} words", tweets(posts)),
             )
         ]
-        print_table("Tracking against its taggers and parser", [*header, "Those alone", "Ratio", "CPU ratio"], rows)
+        print_table("Tracking against spaCy's pipeline and BERT", [*header, "Those alone", "Ratio", "CPU ratio"], rows)
         rows = [
             measure(name, [Document(name, "\n\n".join(texts))], Path(scratch), with_baseline=False)
             for name, texts in (("a tenth of a novel", chapters[:8]), ("a novel", chapters))

@@ -4,9 +4,16 @@ from corpora.readers import read_documents
 from pipeline.track.mentions import kind_of
 from tests.benchmarks.harness import shared
 
+CORPORA = ("litbank", "gum")
+
 
 def labelled(corpus, split):
     return list(read_documents(shared("gold", f"{corpus}.{split}.jsonl.gz"), note=lambda line: None))
+
+
+def development(corpus, analyser):
+    documents = labelled(corpus, "dev")
+    return documents, [list(analyser.passages(document.text)) for document in documents]
 
 
 def paired(corpus, documents, found):

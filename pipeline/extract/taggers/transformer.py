@@ -13,7 +13,7 @@ import numpy as np
 from entitydb.errors import EntityDBError
 from pipeline.extract.taggers import OUTSIDE, SAME_TYPE, Tag
 from pipeline.extract.taggers.recasing import is_caseless, merged, recased
-from pipeline.models.bert_model import model_folder
+from pipeline.models.bert_model import ENCODER, model_folder
 from pipeline.models.runtime import has_gpu, open_session
 from pipeline.models.vocabulary import WORD, Embeddings, TokenizerPieces, open_vocabulary, shapes
 
@@ -24,7 +24,7 @@ _CPU_BATCH, _GPU_BATCH = 256, 8192  # word pieces; a processor is fastest when a
 
 
 class Encoded(NamedTuple):
-    """One row for each word piece of a text. `hidden` is the output of the encoder's eighth layer."""
+    """One row for each word piece of a text. `hidden` is the graph's output of that name."""
 
     offsets: np.ndarray
     logits: np.ndarray
@@ -51,11 +51,12 @@ class TransformerTagger:
         self._session = open_session(folder)
         self._vocabulary = open_vocabulary(folder, recase=self._shaped)
         self._embeddings = Embeddings(folder)
+        self._width = self._embeddings.width * len(config.get("hidden", ["states"]))
         names = config.get("id2label", {})
         self.labels: list[str] = [names[str(number)] for number in range(len(names))]
         self._parsed = [_prefix_and_type(label) for label in self.labels]
         self._personal = np.array([kind == "PER" for _, kind in self._parsed], np.float32)
-        if not any(kind in TYPES for _, kind in self._parsed):
+        if name != ENCODER and not any(kind in TYPES for _, kind in self._parsed):
             raise EntityDBError(
                 f"The model {name} has no label for people, organisations or places: it has "
                 f"{', '.join(self.labels[:8]) or 'no named ones'}. Choose one with labels such as B-PER."
@@ -72,7 +73,7 @@ class TransformerTagger:
 
     def encode(self, texts: Sequence[str]) -> list[Encoded]:
         splits = list(map(self._split, texts))
-        logits, hidden = self._run(splits, {"logits": len(self.labels), "hidden": self._embeddings.width})
+        logits, hidden = self._run(splits, {"logits": len(self.labels), "hidden": self._width})
         return list(map(Encoded, map(self._piece_offsets, splits), logits, hidden))
 
     @property

@@ -26,7 +26,7 @@ class Detector:
 
     def detect(self, passage: Passage) -> list[Span]:
         """Any word may head a mention, so mentions can nest. They never cross, and no span is given twice."""
-        dense = self.model.dense_stream(passage)
+        dense = self.model.dense_stream(passage, self.streams)
         labels = self._label_probabilities(passage, dense)
         heads = np.flatnonzero(labels[:, 0] < 1 - _HEAD_THRESHOLD)
         sides = candidate_edges(passage, heads, self.streams)

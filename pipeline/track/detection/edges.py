@@ -24,7 +24,7 @@ class Edges(NamedTuple):
 
 def candidate_edges(passage: Passage, heads: np.ndarray, streams: Iterable[Stream]) -> list[Edges]:
     """The left side, then the right."""
-    values = {stream.name: hashed(stream.values(passage)) for stream in streams if stream.marks_edges}
+    values = {stream.name: stream.hashes(passage) for stream in streams if stream.marks_edges}
     return [_side(passage, heads, direction, values) for direction in _REACH]
 
 

@@ -4,11 +4,13 @@ Each is a maximum-entropy model, p(y | x) ∝ exp(w_y · f(x) + v_y · g(x)). f 
 and g the dense stream, which is learned from the transformer's states.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from pipeline.track.detection.edges import EDGE_BUCKETS, Edges
+from pipeline.track.detection.streams import DENSE_INPUTS, Stream, dense_inputs
 from pipeline.track.mentions import LEVELS, TYPES, kind_of
 from pipeline.track.network import Array, Network, standardised
 from pipeline.track.passage import Passage
@@ -32,13 +34,17 @@ class DetectionModel(NamedTuple):
         rows = self.vocabulary.searchsorted(keys).clip(max=len(self.vocabulary) - 1)
         return rows.astype(np.int32), self.vocabulary[rows] == keys
 
-    def dense_stream(self, passage: Passage) -> Array | None:
-        """A word's state, mixed twice with those of its neighbours and its parent in the parse."""
+    def dense_stream(self, passage: Passage, streams: Sequence[Stream]) -> Array | None:
+        """A word's state and its values in the streams, mixed twice with those of its neighbours and its parent."""
         if not self.dense:
             return None
         net, xp = self.network, self.network.xp
         states = xp.asarray(standardised(passage.states))
         projected = net.linear("dense.project", net.dropped(states, _DROPOUT), _WIDTH)
+        if net.has("dense.inputs"):
+            projected = projected + net.summed(
+                net.table("dense.inputs", DENSE_INPUTS, _WIDTH), dense_inputs(passage, streams)
+            )
         words = net.relu(projected + net.register("dense.register", states.mean(0), _WIDTH))
         for mixer in range(2):
             words = net.dropped(words, _DROPOUT)
@@ -49,8 +55,7 @@ class DetectionModel(NamedTuple):
     def label_scores(self, features: tuple[np.ndarray, np.ndarray], dense: Array | None) -> Array:
         """Log weights of each word's labels, before the previous label's share."""
         net, (rows, known) = self.network, features
-        weights = net.rows(net.table("label_weights", len(self.vocabulary), len(LABELS)), rows)
-        scores = (net.xp.asarray(known[:, None].astype(np.float32)) @ weights)[:, 0]
+        scores = net.summed(net.table("label_weights", len(self.vocabulary), len(LABELS)), rows, known)
         return scores if dense is None else scores + net.linear("dense_labels", dense, len(LABELS))
 
     def previous_scores(self, previous: np.ndarray) -> Array:

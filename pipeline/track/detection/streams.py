@@ -3,7 +3,6 @@
 Features are hashes, so that they are computed for a whole passage at once and the weights hold no text.
 """
 
-import re
 import zlib
 from collections.abc import Iterable
 from functools import lru_cache
@@ -15,6 +14,7 @@ from pipeline.track.lexicon import ENGLISH, look_up
 from pipeline.track.passage import Passage
 
 _ODD = np.uint32(0x9E3779B1)
+DENSE_INPUTS = 2048
 
 
 @lru_cache(maxsize=1 << 16)
@@ -52,6 +52,7 @@ class Stream:
 
     ngrams: tuple[tuple[int, ...], ...] = UNIGRAMS + BIGRAMS
     marks_edges = False  # whether the stream also helps to place a mention's first and last word
+    joins_dense = True  # whether its values are few enough to be inputs of the dense stream
 
     @property
     def name(self) -> str:
@@ -60,8 +61,13 @@ class Stream:
     def values(self, passage: Passage) -> Iterable[str]:
         raise NotImplementedError
 
+    def hashes(self, passage: Passage) -> np.ndarray:
+        if self.name not in passage.hashes:
+            passage.hashes[self.name] = hashed(self.values(passage))
+        return passage.hashes[self.name]
+
     def features(self, passage: Passage) -> list[np.ndarray]:
-        values = hashed(self.values(passage))
+        values = self.hashes(passage)
         return [conjoin(f"{self.name}{gram}", *(shifted(values, at) for at in gram)) for gram in self.ngrams]
 
 
@@ -73,6 +79,8 @@ class WideStream(Stream):
 
 
 class Word(WideStream):
+    joins_dense = False
+
     def values(self, passage: Passage) -> Iterable[str]:
         return passage.lowered
 
@@ -87,7 +95,7 @@ class PartOfSpeech(Stream):
         return passage.tags
 
     def features(self, passage: Passage) -> list[np.ndarray]:
-        lemmas, tags = hashed(passage.lemmas), hashed(passage.tags)
+        lemmas, tags = hashed(passage.lemmas), self.hashes(passage)
         mixed = [conjoin(f"word+tag{gram}", lemmas, *(shifted(tags, at) for at in gram)) for gram in UNIGRAMS]
         around = conjoin("tag+word+tag", shifted(tags, -1), lemmas, shifted(tags, 1))
         return [*super().features(passage), *mixed, around]
@@ -97,6 +105,7 @@ class Suffix(Stream):
     """Endings such as -ist and -ville mark people and places."""
 
     ngrams = ((0,),)
+    joins_dense = False
 
     def values(self, passage: Passage) -> Iterable[str]:
         return (lemma[-3:] + tag[:3] for lemma, tag in zip(passage.lemmas, passage.tags, strict=True))
@@ -113,9 +122,12 @@ class Gazetteer(Stream):
     """Four lists: given names, titles, places and organisations."""
 
     def values(self, passage: Passage) -> Iterable[str]:
-        for word, key in zip(passage.words, map(fold, passage.words), strict=True):
-            listed = f"{ENGLISH.is_given_name(key):d}{key in ENGLISH.titles:d}{look_up(word).names}"
-            yield listed if word[0].isupper() else ""
+        return (self._lists(word) if word[0].isupper() else "" for word in passage.words)
+
+    @staticmethod
+    @lru_cache(maxsize=1 << 16)
+    def _lists(word: str) -> str:
+        return f"{ENGLISH.is_given_name(fold(word)):d}{fold(word) in ENGLISH.titles:d}{look_up(word).names}"
 
 
 class Chunk(Stream):
@@ -126,7 +138,7 @@ class Chunk(Stream):
         return (f"{flag:d}{relation}" for flag, relation in zip(inside, passage.relations, strict=True))
 
     def features(self, passage: Passage) -> list[np.ndarray]:
-        lemmas, chunks = hashed(passage.lemmas), hashed(self.values(passage))
+        lemmas, chunks = hashed(passage.lemmas), self.hashes(passage)
         governed = conjoin("governor", chunks, lemmas[passage.parents])
         return [*super().features(passage), governed, conjoin("word+chunk", chunks, lemmas)]
 
@@ -146,8 +158,8 @@ class WordNet(Stream):
 
     def values(self, passage: Passage) -> Iterable[str]:
         for lemma, tag in zip(passage.lemmas, passage.tags, strict=True):
-            entry = look_up(lemma)
-            yield f"{entry.first_type}/{entry.all_types}/{tag[:3]}" if re.match("NN|JJ", tag) else ""
+            entry = look_up(lemma) if tag.startswith(("NN", "JJ")) else None
+            yield f"{entry.first_type}/{entry.all_types}/{tag[:3]}" if entry else ""
 
     def features(self, passage: Passage) -> list[np.ndarray]:
         hypernyms = hashed(look_up(lemma).parent for lemma in passage.lemmas)
@@ -162,7 +174,7 @@ class SpacyTagger(WideStream):
 
 
 class TransformerTagger(WideStream):
-    """The transformer's 4 CoNLL labels."""
+    """The transformer's people, organisations and places."""
 
     def values(self, passage: Passage) -> Iterable[str]:
         return passage.transformer_labels
@@ -180,6 +192,12 @@ STREAMS: tuple[Stream, ...] = (
     SpacyTagger(),
     TransformerTagger(),
 )
+
+
+def dense_inputs(passage: Passage, streams: Iterable[Stream]) -> np.ndarray:
+    """For each word, the input that each stream's value switches on."""
+    keys = [conjoin(stream.name, stream.hashes(passage)) for stream in streams if stream.joins_dense]
+    return np.array(keys, dtype=np.int64).reshape(-1, len(passage)).T % DENSE_INPUTS
 
 
 def word_features(passage: Passage, streams: Iterable[Stream]) -> np.ndarray:

@@ -85,7 +85,7 @@ def train_detector(corpora: Sequence[Corpus], *, streams: Sequence[Stream] = STR
         examples.append(_Example(passage, model.known_features(rows), possible, *_edges(passage, mentions, streams)))
     sparse = {"lr": 0.006 if dense else 0.03, "weight_decay": 0.1 if dense else 0.02, "eps": 1e-4}
     network.minimise(
-        partial(_loss, model),
+        partial(_loss, model, streams),
         examples,
         settings=lambda name: {"lr": 0.002, "weight_decay": 0.2} if name.startswith("dense") else sparse,
         passes=_PASSES,
@@ -111,10 +111,10 @@ def _edges(passage: Passage, mentions: list[Located], streams: Sequence[Stream])
     return sides, steps
 
 
-def _loss(model: DetectionModel, example: _Example) -> Tensor:
+def _loss(model: DetectionModel, streams: Sequence[Stream], example: _Example) -> Tensor:
     """Minus the log probability of the labels that are possible, and of each mention's edges."""
     passage, features, possible, sides, steps = example
-    dense = model.dense_stream(passage)
+    dense = model.dense_stream(passage, streams)
     previous = np.r_[0, possible.numpy().argmax(axis=1)[:-1]]
     scores = model.label_scores(features, dense) + model.previous_scores(previous)
     loss = (scores.logsumexp(1) - scores.masked_fill(~possible, IMPOSSIBLE).logsumexp(1)).sum()

@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from corpora.document import Span
 from entitydb.names.parts import split_name
 from entitydb.names.words import fold
-from pipeline.track.lexicon import ENGLISH, PRONOUNS, formal_names, look_up, pronoun_for
+from pipeline.track.lexicon import ENGLISH, PRONOUNS, SELF_INTRODUCTIONS, formal_names, look_up, pronoun_for
 from pipeline.track.linking.quotes import find_quotes
 from pipeline.track.mentions import TYPES, LabelledPassage, Located, kind_of, locate_mentions
 from pipeline.track.passage import Passage
@@ -44,11 +45,15 @@ def _index(options: tuple[str, ...], value: str | None) -> int:
     return options.index(value) if value in options else len(options)
 
 
+def kind_number(span: Span) -> int:
+    return _index(KINDS, kind_of(span.type or "PER"))
+
+
 def profile_mentions(passages: Iterable[LabelledPassage]) -> Profiles:
     """One row for each span, in order. Strings become numbers, equal where the strings are, with 0 for none."""
     rows: list[dict[str, Any]] = []
-    states, mean_state = [], np.zeros(1)
-    totals = dict.fromkeys(("words", "sentences", "paragraphs", "turns"), 0)
+    vectors, mean_state = [], np.zeros(1)
+    totals = dict.fromkeys(("words", "sentences", "paragraphs", "windows", "turns"), 0)
     numbers: dict[str, int] = defaultdict(count(1).__next__, {"": 0})
     for passage, spans in passages:
         mentions = locate_mentions(passage, spans)
@@ -56,17 +61,43 @@ def profile_mentions(passages: Iterable[LabelledPassage]) -> Profiles:
         for mention, spoken in zip(mentions, speech, strict=True):
             place = _place(passage, mention, totals)
             rows.append(place | spoken | _grammar(passage, mention) | _wording(passage, mention, numbers))
-        states.append(passage.states[[mention.head for mention in mentions]].astype(np.float16))
+        vectors.append(_vectors(passage, np.array([mention.head for mention in mentions], dtype=int)))
         mean_state = mean_state + passage.states.sum(axis=0, dtype=np.float32)
         totals["words"] += len(passage)
         totals["sentences"] += passage.sentences[-1]
         totals["paragraphs"] += passage.paragraphs[-1]
+        totals["windows"] += passage.windows[-1]
         totals["turns"] = max([totals["turns"], *(spoken["turn"] for spoken in speech)])
     if not rows:
         return {}
     columns = {name: np.array([row[name] for row in rows]) for name in rows[0]}
-    whole: Profiles = {"state": np.concatenate(states), "mean_state": mean_state / totals["words"]}
-    return {**columns, **whole, "strings": np.array(list(numbers), dtype=object)}
+    columns |= {name: np.concatenate([part[name] for part in vectors]) for name in vectors[0]}
+    columns["hints"] = _hints(columns)
+    return {**columns, "mean_state": mean_state / totals["words"], "strings": np.array(list(numbers), dtype=object)}
+
+
+def _hints(columns: Profiles) -> np.ndarray:
+    """A name's sex, from -1 to 1, by its given name and by the fuller names that end as it does; and its setting."""
+    word, trait = columns["head_word"], columns["trait"]
+    stated = (trait == TRAITS.index("she")) * 1.0 - (trait == TRAITS.index("he"))
+    sexes = np.where(stated, stated, columns["given_sex"] * (columns["core_words"][:, 1] > 0)) * (
+        columns["form"] == NAME
+    )
+    shared = (np.bincount(word, sexes) / (np.bincount(word, abs(sexes)) + 0.1))[word]
+    return np.c_[columns["given_sex"], shared, columns["own_line"], columns["self_introduced"]].astype(np.float32)
+
+
+def _vectors(passage: Passage, heads: np.ndarray) -> Profiles:
+    """The encoder's view of each head word. Its log attention to a word of its window is query · key - normaliser."""
+    queries = passage.queries[heads].astype(np.float32) / np.float32(passage.queries.shape[2] ** 0.5)
+    normalisers = np.zeros(queries.shape[:2], np.float32)
+    for window in np.unique(passage.windows[heads]):
+        inside, keys = passage.windows[heads] == window, passage.keys[passage.windows == window]
+        scores = queries[inside].swapaxes(0, 1) @ keys.astype(np.float32).transpose(1, 2, 0)
+        peaks = scores.max(axis=2, keepdims=True)
+        normalisers[inside] = (peaks[..., 0] + np.log(np.exp(scores - peaks).sum(axis=2))).T
+    vectors = {"state": passage.states[heads], "query": queries, "key": passage.keys[heads], "normaliser": normalisers}
+    return {name: values.astype(np.float16) for name, values in vectors.items()}
 
 
 def _place(passage: Passage, mention: Located, totals: dict[str, int]) -> dict[str, int]:
@@ -82,6 +113,7 @@ def _place(passage: Passage, mention: Located, totals: dict[str, int]) -> dict[s
         "grand_governor": passage.parents[governor] + offset,
         "sentence": passage.sentences[head] + totals["sentences"],
         "paragraph": passage.paragraphs[head] + totals["paragraphs"],
+        "window": passage.windows[head] + totals["windows"],
     }
 
 
@@ -143,7 +175,7 @@ def _grammar(passage: Passage, mention: Located) -> dict[str, int]:
     return {
         "form": FORMS.index(form),
         "type": _index(TYPES, span.type or "PER"),
-        "kind": _index(KINDS, kind_of(span.type or "PER")),
+        "kind": kind_number(span),
         "trait": TRAITS.index(_trait(passage, mention, form)),
         "role": _index(ROLES, passage.relations[head]),
         "determiner": DETERMINERS.index(opener) if opener in DETERMINERS else _POSSESSED if is_possessed else _BARE,
@@ -151,6 +183,8 @@ def _grammar(passage: Passage, mention: Located) -> dict[str, int]:
         "possessive": passage.tags[head] == "PRP$" or "POS" in passage.tags[last : last + 2],
         "set_off": before in ([], [","], ["``"], ["UH"]) and after in ([","], ["."], [":"]),
         "refers": form != "noun" or not (_is_denied(passage, mention) or _is_office(passage, mention)),
+        "own_line": np.diff(passage.blocks.searchsorted(passage.blocks[head] + np.arange(2)))[0] <= last - first + 3,
+        "self_introduced": " ".join(passage.lowered[max(first - 2, 0) : first]) in SELF_INTRODUCTIONS,
         "in_main_clause": passage.relations[passage.parents[head]] == "ROOT",
     }
 
@@ -182,4 +216,6 @@ def _wording(passage: Passage, mention: Located, numbers: dict[str, int]) -> dic
         "verb": passage.lemmas[passage.parents[head]],
     }
     core_words = [numbers[word] for word in core] + [0] * (_CORE_WORDS - len(core))
-    return {name: numbers[value] for name, value in strings.items()} | {"core_words": core_words}
+    is_personal = is_name and core and mention.span.type in ("PER", None) and (len(core) > 1 or not titles)
+    sex = 2 * ENGLISH.female_share(core[0]) - 1 if is_personal else 0.0
+    return {name: numbers[value] for name, value in strings.items()} | {"core_words": core_words, "given_sex": sex}

@@ -12,12 +12,12 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from pipeline.track.linking.features import Binary, candidate_antecedents, mention_features
 from pipeline.track.linking.model import Block, pair_block, score_block
 from pipeline.track.linking.profiles import TRAITS, Profiles, profile_mentions
-from pipeline.track.mentions import Corpus, LabelledPassage
+from pipeline.track.mentions import LabelledPassage
 from pipeline.track.network import IMPOSSIBLE, Network
 from pipeline.track.trainable import Trainable
 
 _BLOCK = 100
-_PASSES = 12
+_PASSES = 6  # more make it surer, and no better
 _PAIR_WEIGHT = 0.03  # a mention has dozens of pairs, which would drown its one choice
 
 
@@ -30,11 +30,25 @@ class _Example(NamedTuple):
     traits: Tensor  # -1 where the chain does not tell
 
 
-def train_link_model(corpora: Sequence[Corpus]) -> Network:
+class Labelled(NamedTuple):
+    """A document's mentions, and the number of each one's entity."""
+
+    profiles: Profiles
+    entities: np.ndarray
+
+
+def labelled_mentions(document: list[LabelledPassage]) -> Labelled:
+    """A mention whose entity is unknown teaches nothing of links, and is left out."""
+    known = [(passage, [span for span in spans if span.entity is not None]) for passage, spans in document]
+    _, entities = np.unique([str(span.entity) for _, spans in known for span in spans], return_inverse=True)
+    return Labelled(profile_mentions(known), entities)
+
+
+def train_link_model(documents: Sequence[Labelled]) -> Network:
     network = Trainable()
     network.minimise(
         partial(_loss, network),
-        [example for corpus in corpora for document in corpus for example in _examples(document)],
+        [example for document in documents for example in _examples(*document)],
         settings=lambda name: {"lr": 0.002, "weight_decay": 0.2},
         passes=_PASSES,
         description="Training tracking",
@@ -42,14 +56,8 @@ def train_link_model(corpora: Sequence[Corpus]) -> Network:
     return network.trained()
 
 
-def _examples(document: list[LabelledPassage]) -> Iterator[_Example]:
-    """A mention whose entity is unknown teaches nothing here, and is left out."""
-    known = [(passage, [span for span in spans if span.entity is not None]) for passage, spans in document]
-    if not (profiles := profile_mentions(known)):
-        return
-    _, chains, sizes = np.unique(
-        [str(span.entity) for _, spans in known for span in spans], return_inverse=True, return_counts=True
-    )
+def _examples(profiles: Profiles, chains: np.ndarray) -> Iterator[_Example]:
+    sizes = np.bincount(chains)
     votes = np.zeros((len(sizes), len(TRAITS)))
     np.add.at(votes, (chains, profiles["trait"]), profiles["trait"] > 0)
     candidates = candidate_antecedents(profiles)

@@ -14,4 +14,4 @@ def analyser():
 
 @pytest.fixture(scope="session")
 def tracker():
-    return Tracker(*load_models(SHIPPED_WEIGHTS, STREAMS))
+    return Tracker(load_models(SHIPPED_WEIGHTS, STREAMS))

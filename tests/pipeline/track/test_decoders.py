@@ -20,7 +20,7 @@ def decode(decoder, words, probabilities, *, alone=(), quoted=()):
     }
     candidates = (np.arange(size)[:, None] - np.arange(1, size + 1)).clip(min=-1)
     table = np.array([[probabilities.get((row, other), 0.0) for other in candidates[row]] for row in range(size)])
-    return decoder(profiles, Links(candidates, table, table, np.isin(range(size), alone) * 1.0))
+    return decoder(profiles, Links(candidates, table, table, np.isin(range(size), alone) * 1.0, traits=None))
 
 
 def test_greedy_chain_merges_above_the_threshold_only():

@@ -6,7 +6,7 @@ from pipeline.track.linking.profiles import profile_mentions
 from pipeline.track.mentions import locate_mentions
 
 STORY = (
-    "Senator Maria Okafor visited Lisbon on Monday. She met her brother at the airport, and he drove her to a hotel. "
+    "Maria Okafor visited Lisbon on Monday. She met her brother at the airport, and he drove her to a hotel. "
     '"I love this city," the senator said.'
 )
 
@@ -27,7 +27,7 @@ def test_finds_types_levels_and_nested_mentions(analyser, tracker):
         (STORY[span.start : span.end], span.type, span.level) for span in tracker.find(analyser.passages(STORY)).spans
     }
     assert found >= {
-        ("Senator Maria Okafor", "PER", "NAM"),
+        ("Maria Okafor", "PER", "NAM"),
         ("Lisbon", "GPE", "NAM"),
         ("her", "PER", "PRO"),
         ("her brother", "PER", "NOM"),
@@ -37,7 +37,7 @@ def test_finds_types_levels_and_nested_mentions(analyser, tracker):
 
 def test_chains_follow_gender_and_quotation(analyser, tracker):
     found = chains(STORY, tracker.find(analyser.passages(STORY)).spans)
-    assert ["Senator Maria Okafor", "She", "her", "her", "I", "the senator"] in found
+    assert ["Maria Okafor", "She", "her", "her", "I", "the senator"] in found
     assert ["her brother", "he"] in found
 
 

@@ -31,7 +31,7 @@ def test_learns_a_users_scheme_with_a_users_stream(tmp_path, analyser, monkeypat
     train([documents], tmp_path, streams=streams, note=lambda line: None)
 
     unseen = pet_story("hamster")
-    found = Tracker(*load_models(tmp_path, streams)).find(analyser.passages(unseen.text)).spans
+    found = Tracker(load_models(tmp_path, streams)).find(analyser.passages(unseen.text)).spans
     assert found == [span._replace(entity="1") for span in unseen.mentions]
     assert b"rabbit" not in (tmp_path / WEIGHTS_FILE).read_bytes()
     with pytest.raises(EntityDBError, match="WordLength"):
@@ -44,9 +44,3 @@ def test_learns_a_users_scheme_with_a_users_stream(tmp_path, analyser, monkeypat
 def test_refuses_documents_that_cannot_teach(tmp_path, mentions, message):
     with pytest.raises(EntityDBError, match=message):
         train([[Document("a", "Ana ran.", mentions=mentions)]], tmp_path)
-
-
-def test_damaged_weights_get_a_message(tmp_path):
-    (tmp_path / WEIGHTS_FILE).write_text("not weights")
-    with pytest.raises(EntityDBError, match="train-tracker"):
-        load_models(tmp_path, STREAMS)

@@ -1,0 +1,1 @@
+"""Which of its document's names each description or pronoun stands for, if any."""
