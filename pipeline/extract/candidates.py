@@ -4,7 +4,7 @@ import re
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from itertools import count, islice
 from math import log1p
 from typing import NamedTuple
@@ -22,7 +22,7 @@ from pipeline.extract.scanning import Rows, is_unspaced, scan
 _LAST_WORD = re.compile(r"(\w+)(\.?)\Z")
 _FIRST_WORD = re.compile(r"'?\w+")
 _STEM = 5  # letters
-_BATCH = 1_000_000  # characters that are scanned at once
+_BATCH = 500_000  # characters that are scanned at once
 
 Text = tuple[str, Language]
 
@@ -72,7 +72,7 @@ class Neighbour(NamedTuple):
 
 
 class Columns:
-    """The fields of a Word or a Neighbour, each as an array with an entry for every row."""
+    """The fields of a Word or a Neighbour, each as an array with an entry for every row. None is kept."""
 
     def __init__(self, table: np.ndarray, ids: np.ndarray) -> None:
         self._table, self._ids = table, ids
@@ -83,8 +83,7 @@ class Columns:
     def __getattr__(self, field: str) -> np.ndarray:
         if field.startswith("_"):
             raise AttributeError(field)
-        setattr(self, field, column := np.ascontiguousarray(self._table[field]).take(self._ids))
-        return column
+        return self._table[field].copy()[self._ids]
 
 
 class Candidates:
@@ -110,9 +109,7 @@ class Candidates:
         self.after = self._table(self.rows.after, tongues, Neighbour, self._after)
         after_abbreviation = np.roll(self.word.letter | self.word.abbreviation, 1)
         self.joint[(self.joint == Joint.STOP) & ~after_abbreviation] = Joint.NONE
-        # A line end between two words that elsewhere stand side by side is only a wrap.
-        pairs, lines = np.roll(self.word.key, 1).astype(np.int64) << 32 | self.word.key, self.joint == Joint.LINE
-        self.joint[lines] = np.where(np.isin(pairs[lines], pairs[self.joint == Joint.SPACE]), Joint.WRAP, Joint.LINE)
+        self._find_wraps()
         # Whether a capital may be there only to open a sentence.
         self.opens = self.before.boundary & (self.joint != Joint.STOP)
         # The log odds that the corpus writes a row's word in lower case, rather than with a capital of its own.
@@ -120,8 +117,6 @@ class Candidates:
         self.ordinary = np.log(
             (self.word.lower_case_uses + np.float32(0.5)) / (capitals[self.word.key] + 0.5), dtype="f"
         )
-        # A number for each word in each document.
-        self.in_document = np.unique(self.rows.document.astype(np.int64) << 32 | self.word.key, return_inverse=True)[1]
         del self._numbers, self._uses, self._lower_case
 
     def __len__(self) -> int:
@@ -132,8 +127,9 @@ class Candidates:
         follows = np.roll(chosen, 1)
         self.joint, self.alias, self.listed = self.joint * follows, self.alias & follows, self.listed & follows
         rows = np.flatnonzero(chosen)
+        self.in_document = self.in_document[rows]
         self.rows = Rows(*(column[rows] for column in self.rows))
-        for name in ("joint", "alias", "listed", "word", "before", "after", "opens", "ordinary", "in_document"):
+        for name in ("joint", "alias", "listed", "word", "before", "after", "opens", "ordinary"):
             setattr(self, name, getattr(self, name)[rows])
 
     def bounds(self, rows: np.ndarray) -> list[int]:
@@ -143,6 +139,17 @@ class Candidates:
     def digest(self, rows: np.ndarray) -> np.ndarray:
         """That of each row's document."""
         return np.array(self.digests, np.uint32)[self.rows.document[rows]]
+
+    @cached_property
+    def in_document(self) -> np.ndarray:
+        """A number for each word in each document."""
+        return numbered(self.rows.document, self.word.key)
+
+    def _find_wraps(self) -> None:
+        """A line end between two words that elsewhere stand side by side is only a wrap."""
+        key, lines, spaces = self.word.key, *(np.flatnonzero(self.joint == kind) for kind in (Joint.LINE, Joint.SPACE))
+        broken, whole = (key[rows - 1].astype(np.int64) << 32 | key[rows] for rows in (lines, spaces))
+        self.joint[lines[np.isin(broken, whole)]] = Joint.WRAP
 
     def _scan(self, texts: list[Text]) -> tuple[np.ndarray, ...]:
         rows, small_words = scan(texts, self._numbers)
@@ -249,6 +256,15 @@ def _gap(gap: str, tongue: Language) -> tuple[int, bool, bool, bool]:
     """Its joint, and whether it holds a line end, is a comma, and parts the items of a list."""
     listed = gap.strip() in (",", ";", "/", "、") or gap.strip(", \n") in tongue.conjunctions
     return int(joint(gap, tongue)), "\n" in gap, gap == ", ", listed
+
+
+def numbered(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """A number from 0 for each distinct pair. `np.unique` would take twice the memory."""
+    pairs = first.astype(np.int64) << 32 | second
+    order, numbers = np.argsort(pairs), np.zeros(len(pairs), np.int32)
+    pairs.sort()
+    numbers[order[1:]] = np.cumsum(pairs[1:] != pairs[:-1], dtype=np.int32)
+    return numbers
 
 
 def _batches(texts: Iterable[Text]) -> Iterator[list[Text]]:

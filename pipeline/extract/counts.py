@@ -6,25 +6,20 @@ Pooling is how a few questions settle many occurrences.
 import numpy as np
 
 from entitydb.names.spans import Joint
-from pipeline.extract.candidates import Candidates
+from pipeline.extract.candidates import Candidates, numbered
 from pipeline.extract.questions import Tagged
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
-def numbered(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """A number from 0 for each distinct pair."""
-    return np.unique(first.astype(np.int64) << 32 | second, return_inverse=True)[1]
-
-
 def total(group: np.ndarray, values: np.ndarray | None = None) -> np.ndarray:
     """For each member, the sum of its group's values, or its group's size."""
-    return np.bincount(group, values).astype(np.float32).take(group)
+    return np.bincount(group, values).astype(np.float32)[group]
 
 
 def mean(group: np.ndarray, values: np.ndarray, *, doubt: float = 0) -> np.ndarray:
     """For each member, the mean of its group's values and of `doubt` noughts."""
-    return (np.bincount(group, values) / (np.bincount(group) + doubt).clip(1)).astype(np.float32).take(group)
+    return (np.bincount(group, values) / (np.bincount(group) + doubt).clip(1)).astype(np.float32)[group]
 
 
 def pooled(
@@ -57,8 +52,8 @@ class Names:
     """
 
     def __init__(self, candidates: Candidates, joined: np.ndarray) -> None:
-        self.first, key = np.flatnonzero(~joined), candidates.word.key
-        self.size = np.diff(self.first, append=len(joined))
+        self.first, key = np.flatnonzero(~joined).astype(np.int32), candidates.word.key
+        self.size = np.diff(self.first, append=np.int32(len(joined)))
         self.last = self.first + self.size - 1
         after = (self.last + 1) % len(key)
         capital = ~(candidates.word.small | candidates.word.shouted | candidates.word.generation)[after]

@@ -3,9 +3,9 @@
 import numpy as np
 
 from entitydb.names.spans import Joint
-from pipeline.extract.candidates import Candidates
+from pipeline.extract.candidates import Candidates, numbered
 from pipeline.extract.classifier import Features
-from pipeline.extract.counts import Counts, Names, log_odds, mean, numbered, pooled, total
+from pipeline.extract.counts import Counts, Names, log_odds, mean, pooled, total
 from pipeline.extract.questions import BODY, PERSON, PLACE, UNKNOWN, WIDE
 
 # Beyond these, more says nothing new, and would lead the classifier outside what it was fitted to.

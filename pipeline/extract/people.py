@@ -61,7 +61,7 @@ class PeopleSearch(Search):
     def rounds(self) -> Iterator[list[Question]]:
         screen = Screen() if self._screened else None
         self.candidates = Candidates(chain(self._read(), [(self._known, language())]))
-        unknown = np.full((2, len(self.candidates)), UNKNOWN, np.float32)
+        unknown = np.broadcast_to(np.float32(UNKNOWN), (2, len(self.candidates)))
         self.tagged = Tagged(*self._narrow_down(screen) if screen and len(self.candidates) else unknown)
         if not len(self.candidates):
             return

@@ -41,7 +41,8 @@ class Screen:
 
     def guess(self, candidates: Candidates) -> Guesses:
         sides, used = [getattr(candidates.rows, side) for side in SIDES], np.zeros(len(candidates.strings), bool)
-        used[np.concatenate(sides)] = True
+        for side in sides:
+            used[side] = True
         strings, place = [candidates.strings[at] for at in np.flatnonzero(used).tolist()], used.cumsum() - 1
         self._vocabulary.result()
         spellings = Spellings(strings)

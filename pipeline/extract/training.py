@@ -83,7 +83,7 @@ def _row_labels(search: PeopleSearch) -> tuple[np.ndarray, np.ndarray]:
     """Corpora differ on whether titles and descriptions lie inside a span, so the grammar picks out its words."""
     candidates, number = search.candidates, 0
     labels, mistakes = np.full(len(candidates), _UNLABELLED), np.zeros(len(candidates), int)
-    bounds = candidates.bounds(np.arange(len(candidates)))
+    titles, bounds = candidates.word.title, candidates.bounds(np.arange(len(candidates)))
     for at, text in enumerate(search.corpus.texts()):
         if text.document.mentions is None:
             continue
@@ -99,7 +99,7 @@ def _row_labels(search: PeopleSearch) -> tuple[np.ndarray, np.ndarray]:
                 keys = " ".join(split_name(text.view.text[start:end], language=text.language.code).key)
                 for row in np.flatnonzero((starts < end) & (ends > start)):
                     in_name = fold(text.view.text[starts[row] : ends[row]]) in keys
-                    labels[low + row] = number if in_name else _NO_NAME if candidates.word.title[low + row] else _ASIDE
+                    labels[low + row] = number if in_name else _NO_NAME if titles[low + row] else _ASIDE
     return labels, mistakes
 
 
