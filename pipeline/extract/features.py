@@ -162,10 +162,8 @@ def _context(counts: Counts, names: Names, belief: np.ndarray) -> Features:
     yield "opens a headline", names.before_capital & candidates.opens[first]
     yield "before a capital, unseen", names.before_capital & (total(form, counts.seen[first]) == 0)
     yield "beside a hyphen", (counts.next_joint[last] == Joint.HYPHEN) | (candidates.joint[first] == Joint.HYPHEN)
-    yield (
-        "titled",
-        (titled := (candidates.word.title[first - 1] & (candidates.joint[first] > 0)) | candidates.before.cue[first]),
-    )
+    titled = (candidates.word.title[first - 1] & (candidates.joint[first] > 0)) | candidates.before.cue[first]
+    yield "titled", titled
     yield "speaks or owns", mean(form, (candidates.after.cue | candidates.after.grammar)[last], doubt=1)
     yield "named after", candidates.before.thing[first] | candidates.after.thing[last]
     yield "before a generation", np.roll(candidates.word.generation & (candidates.joint > 0), -1)[last]
@@ -175,10 +173,8 @@ def _context(counts: Counts, names: Names, belief: np.ndarray) -> Features:
     yield "an everyday word beside a capital", cut_off * everyday * belief
     yield "inverted", names.sum(candidates.joint == Joint.COMMA) > (candidates.joint[first] == Joint.COMMA)
     yield "a stated alias", total(names.form_in_document, candidates.alias[first] * np.roll(belief, 1)).clip(0, 1)
-    yield (
-        "ends in a word for a place",
-        (names.size > 1) & candidates.word.institution[last] & ~candidates.word.given[first],
-    )
+    institution = candidates.word.institution[last] & ~candidates.word.given[first]
+    yield "ends in a word for a place", institution & (names.size > 1)
 
 
 def _other_names(counts: Counts, names: Names, belief: np.ndarray) -> Features:
