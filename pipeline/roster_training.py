@@ -131,7 +131,7 @@ def fit_rows(corpora: Sequence[Labelled], fits: Iterable[tuple[Matcher, Table]])
 def write_weights(weights: Mapping[str, float]) -> None:
     given = priors()
     with WEIGHTS.open("w", encoding="utf-8", newline="") as file:
-        rows = [(feature, weight, given.get(feature, "")) for feature, weight in sorted((given | weights).items())]
+        rows = [(feature, weight, given.get(feature, "")) for feature, weight in sorted({**given, **weights}.items())]
         csv.writer(file, lineterminator="\n").writerows([("feature", "weight", "prior"), *rows])
 
 

@@ -21,8 +21,8 @@ class Commonness(NamedTuple):
 
 UNLISTED = Commonness()
 CENSUS = Path(__file__).with_name("census.csv")
-# Of `sex_features`, fitted by `pipeline.describe.training`.
-SEX_WEIGHTS = {"us": 0.88, "world": 0.59, "agreement abroad": 0.71, "world abroad": 0.59, "mostly a surname": -0.75}
+# Of `sex_features`, from a regression on people whose titles and pronouns are plain. See `pipeline.describe.training`.
+SEX_WEIGHTS = {"us": 0.79, "world": 0.69, "agreement abroad": 0.84, "world abroad": 0.59, "mostly a surname": -0.52}
 
 
 @lru_cache(maxsize=1 << 17)

@@ -114,7 +114,7 @@ class Index:
                 return None
             title = "no" if not name.titles else "same" if name.title.word == listed.title.word else "other"
             return {f"listed alone, {title} title": 1, f"surname: {relation}": 1}
-        values: Values = Counter({"kin's title not listed": name.title.kin})
+        values: Values = defaultdict(float, {"kin's title not listed": name.title.kin})
         if relation := self._relate_surname(last, listed):
             values[f"surname: {relation}"] = 1
             values["surname is another in the census"] = (

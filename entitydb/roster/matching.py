@@ -107,7 +107,7 @@ class Matcher:
         sizes = [(len(self._documents[name]), sum(shares.values())) for name, shares in self.shares.items()]
         coverage = log((1 + sum(n * share for n, share in sizes)) / (1 + sum(n * (1 - share) for n, share in sizes)))
         holders = {person: row for row, person in self._known_rows(table).items()}
-        owners = {row: person for person, row in holders.items()}
+        owners: dict[object, int] = {row: person for person, row in holders.items()}
         for row, names in rows.items():
             months = {name: self._months(places) for name, places in names.items()}
             for name, places in names.items():
@@ -163,7 +163,8 @@ class Matcher:
         people = {*sorted(odds, key=odds.__getitem__)[-_MOST_RIVALS:], *([] if owner is None else [owner])}
         people |= {person for other in others for person, share in self.shares[other].items() if share > 0.5}
         excess = is_lone * max(log(len(documents) / (1 + sum(len(row[other]) for other in full))), 0)
-        options, best = {}, max(odds.values(), default=0)
+        options: dict[int, Values] = {}
+        best = max(odds.values(), default=0)
         for person in sorted(people):
             shares = {other: self.shares[other].get(person, 0) for other in others}
             backing = sum(size * shares[other] for other, size in others.items())
@@ -207,7 +208,7 @@ class Matcher:
             return options
         firsts = {p: min(YEAR.findall(" ".join(self._roster[p].columns.values())), default="") for p in options}
         ages = {person: median(years) - int(year) for person, year in firsts.items() if year}
-        eldest = max((age for age in ages.values() if _ADULT <= age <= _LONGEST_LIFE), default=None)
+        eldest = max((age for age in ages.values() if _ADULT <= age <= _LONGEST_LIFE), default=0)
         for person, age in ages.items() if eldest else ():
             options[person] |= {"child": age < _ADULT, "younger": _ADULT <= age < eldest - _ADULT}
         return options

@@ -109,7 +109,7 @@ def _after(passage: Passage, at: int, limit: int) -> tuple[Role | None, int]:
 
 
 def _tokens(text: str, start: int, end: int, words: Vocabulary) -> list[Token]:
-    tokens = []
+    tokens: list[Token] = []
     for found in _TOKEN.finditer(text, start, end):
         word = found[0]
         if len(word) > 1 and word[-1] == "." and not words.is_abbreviation(word):

@@ -80,8 +80,9 @@ def fit_weights(corpora: Iterable[Iterable[Document]]) -> dict[str, float]:
 
 def people(links: Iterable[Link], texts: Mapping[str, str]) -> Iterator[tuple[Name, Language, list[Heard], list[int]]]:
     """Each row's commonest full name and its language, its pronouns, and the sign of each of its titles."""
-    names: dict[int | None, Counter] = defaultdict(Counter)
-    heard, titles = defaultdict(list), defaultdict(list)
+    names: dict[int | None, Counter[tuple[Name, Language]]] = defaultdict(Counter)
+    heard: dict[int | None, list[Heard]] = defaultdict(list)
+    titles: dict[int | None, list[int]] = defaultdict(list)
     for doc_id, group in groupby(links, lambda link: link.mention.doc_id):
         own = [link for link in group if link.mention.origin == "text" and not link.mention.repeated]
         for link in own:
@@ -97,7 +98,7 @@ def people(links: Iterable[Link], texts: Mapping[str, str]) -> Iterator[tuple[Na
                 if probability >= LIKELY:
                     row = own[speech.passage.names[at].mention_id].entity_id
                     heard[row].append((pronoun, probability, speech.passage.words.language))
-    return ((*own.most_common(1)[0][0], heard[row], titles[row]) for row, own in names.items() if row is not None)
+    return ((*each.most_common(1)[0][0], heard[row], titles[row]) for row, each in names.items() if row is not None)
 
 
 def fit_names(rows: Iterable[tuple[Name, Language, list[Heard], list[int]]]) -> dict[str, float]:
@@ -118,10 +119,11 @@ def fit_names(rows: Iterable[tuple[Name, Language, list[Heard], list[int]]]) -> 
             - np.log(wrong_label + (1 - 2 * wrong_label) * expit(x @ weights[:-1])).sum()
         )
 
-    found = minimize(loss, [*SEX_WEIGHTS.values(), 0, -5]).x[:-2]
-    weights = dict(zip(SEX_WEIGHTS, found.round(2).tolist(), strict=True))
-    # The labels hold few people from the countries that the world's counts know least.
-    return weights | {"world abroad": min(weights["world abroad"], weights["world"])}
+    # The labels hold few people from the countries that the world's counts know least, so those weigh no more abroad.
+    home, abroad = (list(SEX_WEIGHTS).index(feature) for feature in ("world", "world abroad"))
+    limit = {"type": "ineq", "fun": lambda weights: weights[home] - weights[abroad]}
+    found = minimize(loss, [*SEX_WEIGHTS.values(), 0, -5], constraints=limit).x[:-2]
+    return dict(zip(SEX_WEIGHTS, found.round(2).tolist(), strict=True))
 
 
 def fit_cues(rows: Iterable[tuple[Name, Language, list[Heard], list[int]]]) -> dict[str, float]:
@@ -161,7 +163,10 @@ def write_census(worldwide: Path, births: Path) -> None:
         if sources >= _FEWEST_SOURCES and bearers >= _FEWEST_BEARERS and name.replace("-", "").isalpha()
     }
     words = sorted({*counts, *(name for odds in (us, world) for name in odds if len(name) > 1 and odds[name])})
-    lines = [header, *([word, *counts.get(word, ("", "")), us.get(word), world.get(word)] for word in words)]
+    lines: list[list] = [
+        header,
+        *([word, *counts.get(word, ("", "")), us.get(word), world.get(word)] for word in words),
+    ]
     CENSUS.write_text("".join(",".join(str(cell or "") for cell in line) + "\n" for line in lines), encoding="utf-8")
 
 

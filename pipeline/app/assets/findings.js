@@ -58,9 +58,9 @@ function rosterDialog(person, candidates) {
   const onsubmit = (event) => (event.preventDefault(), choose(typed.value.trim()));
   openDialog(
     `Who is ${person.name} in the roster?`,
-    el("ul", { class: "quotations" }, candidates.map(choice)),
     el("form", { class: "toolbar", onsubmit }, el("label", {}, "Another id ", typed), el("button", {}, "Give this id")),
     el("div", { class: "tools" }, button("Not in the roster", () => choose(""))),
+    el("ul", { class: "quotations" }, candidates.map(choice)),
   );
 }
 
@@ -111,13 +111,10 @@ async function sharesView(choices) {
       ]),
   ];
   const { shown, pager } = paged(rows, ROWS, "rows");
-  const group = (row) => (peopleById.has(row.entity_id) ? fullLabel(peopleById.get(row.entity_id)) : label(row, request.of));
+  const group = (row) =>
+    peopleById.has(row.entity_id) ? fullLabel(peopleById.get(row.entity_id)) : label(row, request.of);
   const cells = (row) => [
-    el(
-      "bdi",
-      {},
-      [request.within && label(row, request.within), group(row)].filter(Boolean).join(" · "),
-    ),
+    el("bdi", {}, [request.within && label(row, request.within), group(row)].filter(Boolean).join(" · ")),
     `${number(row.count)} of ${number(row.total)}`,
     percent(row.share),
     `${percent(row.low)} to ${percent(row.high)}`,
@@ -138,7 +135,8 @@ async function sharesView(choices) {
     " ",
   );
   const tools = all.length > 0 && csvButton("shares", () => [Object.keys(all[0]), ...all.map(Object.values)]);
-  const headings = ["Group", "Count", "Share", "95% interval", "", "Documents", "Not known", request.within && "Against the rest"];
+  const headings = ["Group", "Count", "Share", "95% interval", "", "Documents", "Not known"];
+  headings.push(request.within && "Against the rest");
   return stack(
     heading("Shares"),
     el("div", { class: "toolbar" }, controls),

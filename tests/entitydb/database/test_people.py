@@ -14,11 +14,11 @@ from pipeline.describe.evidence import describe
 from tests.small_table import small_table
 
 MARKED = [
-    ("a", "2008-01-05", "Herald", '"We will build it," said Utah senator [Kim Vennick|1]. She left early.'),
+    ("a", "2008-01-05", "Herald", '"We will build it," said Utah senator [Jean Vennick|1]. She left early.'),
     ("b", "2008-02-05", "Post", "[Sen. Vennick|1] said that she would stay. [Ms. Vennick|1], a critic, did not."),
-    ("c", "2008-02-06", "Post", '[Horace Ostwick|2] came. [Kim Brannock|3] said, "It is too late."'),
+    ("c", "2008-02-06", "Post", '[Horace Ostwick|2] came. [Jean Brannock|3] said, "It is too late."'),
 ]
-PEOPLE = [Entity(1, "Kim Vennick", {}), Entity(2, "Horace Ostwick", {}), Entity(3, "Kim Brannock", {})]
+PEOPLE = [Entity(1, "Jean Vennick", {}), Entity(2, "Horace Ostwick", {}), Entity(3, "Jean Brannock", {})]
 
 
 def saved(path, change=lambda table: table, evidence=None):
@@ -43,7 +43,7 @@ def test_each_person_gets_a_role_a_gender_and_quotations(tmp_path):
         (None, None, None, 1),
     ]
     roles = read(tmp_path / "table.sqlite", list_roles, "role", "organisation", "date", "passage")
-    assert roles[0] == ("Utah senator", "Utah", "2008-01-05", MARKED[0][3].replace("[Kim Vennick|1]", "Kim Vennick"))
+    assert roles[0] == ("Utah senator", "Utah", "2008-01-05", MARKED[0][3].replace("[Jean Vennick|1]", "Jean Vennick"))
     assert [role for role, *_ in roles] == ["Utah senator", "Senator", "critic"]
 
 
@@ -63,8 +63,8 @@ def test_gender_is_left_empty_sooner_than_guessed(tmp_path, cues, gender):
 
 
 ROSTER = [
-    Listed("v", "Kim Vennick", gender="other", columns={"party": "Green", "Role": "chair", 'a "b"': ""}),
-    Listed("b", "Kim Brannock", gender="man", columns={"party": "Red", "Role": "", 'a "b"': "c"}),
+    Listed("v", "Jean Vennick", gender="other", columns={"party": "Green", "Role": "chair", 'a "b"': ""}),
+    Listed("b", "Jean Brannock", gender="man", columns={"party": "Red", "Role": "", 'a "b"': "c"}),
     Listed("z", "Tessa Zorn", columns={"party": "Blue", "Role": "", 'a "b"': ""}),
 ]
 
@@ -87,7 +87,7 @@ def test_a_roster_adds_its_columns_and_zeros_and_a_correction_overrules_it(tmp_p
 
 def test_a_correction_gives_or_takes_a_roster_id_and_an_unknown_one_is_reported(tmp_path):
     def corrected(table):
-        lines = [("Kim Vennick", ""), ("Horace Ostwick", "b"), ("Kim Brannock", "nobody")]
+        lines = [("Jean Vennick", ""), ("Horace Ostwick", "b"), ("Jean Brannock", "nobody")]
         result = correct(with_roster(table, ROSTER), [Correction("roster", *line) for line in lines])
         assert ["nobody with the id 'nobody'" in message for message in result.unmatched] == [True]
         return result.table
