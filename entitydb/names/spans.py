@@ -30,8 +30,9 @@ _LISTED_NAME = re.compile(rf"(?:^|[\n\t:]|  )\W*(?:\d+\W+)?{_WORD}\.?(?: (?:{SMA
 _WRAPPED = re.compile(rf"\n(?<=[\w, ¬-]\n)[ >]*{SMALL}")
 _LABEL = re.compile(rf"{_WORD}(?: {_WORD})?:(?: |\t|\n)")
 _SURNAME_BEFORE = re.compile(rf"(?:{SMALL}{{2,3}} ){{0,2}}(?:{_WORD} )?{_WORD}(?:,? {CAPITAL}\w{{1,2}}\.?)?\Z")
+# "Vennick, R-Ohio" gives a party and a state.
 _GIVEN_AFTER = re.compile(
-    rf", ({_WORD})(?:(?:\.[ -]?| ){_WORD}){{0,2}}(?:(?<=\b{CAPITAL})\.|(?=\.))?"
+    rf", (?!\w-\w\w)({_WORD})(?:(?:\.[ -]?| ){_WORD}){{0,2}}(?:(?<=\b{CAPITAL})\.|(?=\.))?"
     r"""(?= *(?:\Z|[\n\t;<(\["@:/&\d–—-])|  |\. |\.\n|\.\Z|, \d|(?<=\.)[ ,])"""
 )
 _LAST_WORD = re.compile(rf"(?:(?<![\w-])|(?<={SMALL})(?={CAPITAL}))({_LETTER}+(?:-{_LETTER}+)*)(\.?{_SPACE}|[.'-])\Z")
@@ -119,8 +120,6 @@ def inverts(text: str, comma: int, language: Language) -> bool:
     given = _GIVEN_AFTER.match(text, comma)
     if not given or (given[1].lower() in language.function_words and len(given[1]) > 1):
         return False
-    if given[1][1:2] == "-" and len(given[1]) > 3:
-        return False  # a party and a state: "Vennick, R-Ohio"
     before = _SURNAME_BEFORE.search(text, max(0, comma - 40), comma)
     if not before or not all(fold(word) in language.particles for word in before[0].split() if word.islower()):
         return False

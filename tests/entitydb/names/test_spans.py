@@ -67,6 +67,6 @@ def test_a_name_runs_over_a_line_end_only_in_prose(before, after, expected):
 
 def test_a_surname_comes_first_only_in_a_field():
     text = "To: Vennick, Orla K.; de Varnelle, Ilse\nOstwick, E. (2004) says that in Brixham, Corin left."
-    text += "\nPellory, R-Ohio\n"
+    text += "\nPellory, R-Ohio, agreed.\n"
     commas = [at for at, sign in enumerate(text) if sign == "," and inverts(text, at, ENGLISH)]
     assert [text[at - 4 : at + 4] for at in commas] == ["nick, Or", "elle, Il", "wick, E."]
