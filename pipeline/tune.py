@@ -295,7 +295,10 @@ def save_weights(weights: Weights) -> None:
 def main(folder: Path) -> None:
     corpora = list(labelled_corpora(folder))
     fitted_weights().update(tuner(corpora)(""))
-    search_constants([each for each in corpora if each.entity_type == "PER" and each.source != "litbank"])
+    # Made namesakes would reward every split.
+    search_constants(
+        [each for each in corpora if each.entity_type == "PER" and not each.made and each.source != "litbank"]
+    )
     save_weights(tuner(corpora)(""))
 
 

@@ -30,26 +30,25 @@ def calibration_features(links: Links, rows: np.ndarray, right: np.ndarray) -> F
     small, orphan = 1 / np.sqrt(size), (kind != FULL) & ~links.introduced[corpus.group]
     apart = np.tile(rows[pairs.sources] != rows[pairs.targets], 2)
     variants = np.array([len(links.lexicon.variants.get(last.key, ())) for last in lasts])
-    found = {
-        "": np.ones(len(row)),
-        ": posterior's odds": np.log((share + _LEAST_DOUBT) / (1 - share + _LEAST_DOUBT)),
-        ": posterior's share": share,
-        ": lone": kind >= TITLED,
-        ": bearers": links.bearers[alias],
-        ": documents": np.log(aliases.documents[alias]),
-        ": one of several stories": links.stories[alias] > 1,
-        ": like names in other rows": np.log1p(np.bincount(np.r_[pairs.sources, pairs.targets], apart, links.size))[
-            alias
-        ],
-        ": share of row": np.log(among(alias).clip(1, size) / size),
-        ": row's share of word": among(word << 32 | row).clip(1) / among(word).clip(1),
-        ": row's share of orphans": among(row, fresh & orphan) / size,
-        ": size of row": np.log(size),
-        ": small row of lone word": small * (kind >= TITLED),
-        ": small row of ordinary word": small * np.array([corpus.is_ordinary(last.text) for last in lasts])[alias],
-        ": small row's variants": small * np.log1p(variants)[alias],
-    }
-    return ((f"right{name}", values) for name, values in found.items())
+    alike = np.bincount(np.r_[pairs.sources, pairs.targets], apart, links.size)
+    yield "right", np.ones(len(row))
+    yield "right: posterior's odds", np.log((share + _LEAST_DOUBT) / (1 - share + _LEAST_DOUBT))
+    yield "right: posterior's share", share
+    yield "right: lone", kind >= TITLED
+    yield "right: bearers", links.bearers[alias]
+    yield "right: documents", np.log(aliases.documents[alias])
+    yield "right: one of several stories", links.stories[alias] > 1
+    yield "right: like names in other rows", np.log1p(alike)[alias]
+    yield "right: share of row", np.log(among(alias).clip(1, size) / size)
+    yield "right: row's share of word", among(word << 32 | row).clip(1) / among(word).clip(1)
+    yield "right: row's share of orphans", among(row, fresh & orphan) / size
+    yield "right: size of row", np.log(size)
+    yield "right: small row of lone word", small * (kind >= TITLED)
+    yield (
+        "right: small row of ordinary word",
+        small * np.array([corpus.is_ordinary(last.text) for last in lasts])[alias],
+    )
+    yield "right: small row's variants", small * np.log1p(variants)[alias]
 
 
 def calibrated(links: Links, rows: np.ndarray, right: np.ndarray, weights: Mapping[str, float]) -> np.ndarray:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from entitydb.features.groups import LETTERS, TITLED, Corpus, distinct, is_acronym
+from entitydb.features.groups import LETTERS, TITLED, Corpus, Groups, distinct, is_acronym
 from entitydb.features.lexicon import Lexicon, Values, joined
 from entitydb.features.matching import acronym, is_far_fetched, match
 from entitydb.model.default.model import Features
@@ -19,6 +19,7 @@ from entitydb.names.parts import Name, Word
 _MOST_BEARERS, _MOST_OTHER_BEARERS = 8, 3
 # Two numbers are packed in one, as `high << 32 | low`, so that pairs sort and join as fast as numbers do.
 _LOW = 0xFFFFFFFF
+_DOCUMENTS_AT_ONCE = 1000
 
 
 class Pairs(NamedTuple):
@@ -76,17 +77,11 @@ def find_candidates(corpus: Corpus, lexicon: Lexicon) -> tuple[Pairs, Neighbours
         owners = np.repeat(np.arange(len(found)), list(map(len, found)))
         return owners, np.array([key for own in found for key in own], np.int64)
 
-    def in_documents(owners: np.ndarray, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        group, places = join(groups.alias, owners, len(owners))
-        return group, groups.document[group] << 32 | keys[places]
-
     offering, offered = keyed(lambda name: _offers(name, lexicon))
     wanting, wanted = keyed(lambda name: _words(name, lexicon))
     is_wanted = np.bincount(wanted, minlength=len(numbers))[offered] > 0
-    (one, wanted), (other, given) = in_documents(wanting, wanted), in_documents(offering[is_wanted], offered[is_wanted])
-    ones, others = join(wanted, given, _MOST_BEARERS)
     stated = _stated(corpus)
-    near = distinct(np.r_[(one[ones] << 32 | other[others])[one[ones] > other[others]], stated])
+    near = distinct(np.r_[*_near(groups, (wanting, wanted), (offering[is_wanted], offered[is_wanted])), stated])
     near_pairs, stated_pairs = (groups.alias[both >> 32] << 32 | groups.alias[both & _LOW] for both in (near, stated))
 
     by_fame = np.argsort(-aliases.documents[offering], kind="stable")
@@ -107,6 +102,20 @@ def find_candidates(corpus: Corpus, lexicon: Lexicon) -> tuple[Pairs, Neighbours
     return pairs, Neighbours(near[kept] >> 32, near[kept] & _LOW, pair)
 
 
+def _near(groups: Groups, *keyed: tuple[np.ndarray, np.ndarray]) -> Iterator[np.ndarray]:
+    """The pairs of groups in which one wants a key that an earlier one of its document offers."""
+    block = groups.document // _DOCUMENTS_AT_ONCE
+    for some in np.split(np.argsort(block, kind="stable"), np.cumsum(np.bincount(block))[:-1]):
+        found = []
+        for owners, keys in keyed:
+            starts, ends = (np.searchsorted(owners, groups.alias[some], side) for side in ("left", "right"))
+            group, places = spread(starts, ends - starts)
+            found.append((some[group], groups.document[some[group]] << 32 | keys[places]))
+        (one, wanted), (other, offered) = found
+        ones, others = join(wanted, offered, _MOST_BEARERS)
+        yield distinct((one[ones] << 32 | other[others])[one[ones] > other[others]])
+
+
 def _offers(name: Name, lexicon: Lexicon) -> Iterator[str]:
     """A name's words, each also with another and with its start, and its initials."""
     words = name.words
@@ -118,9 +127,8 @@ def _offers(name: Name, lexicon: Lexicon) -> Iterator[str]:
             yield from (word.key, *word.pieces)
     for word, other in permutations(_ends(words), 2):
         if not word.is_initial:
-            yield from [
-                f"{key} {form}" for key in (word.key, *word.pieces) for form in (other.key[0], other.key[:2], other.key)
-            ]
+            forms = other.key[0], other.key[:2], other.key, *other.pieces
+            yield from [f"{key} {form}" for key in (word.key, *word.pieces) for form in forms]
     if not is_acronym(name) or len(words[0].key) > 2:
         initials = acronym(words)
         found = initials, initials[0], initials[-1], initials[0] + initials[-1], acronym(words, particles=True)
@@ -167,7 +175,7 @@ def _word_pairs(name: Name, lexicon: Lexicon) -> Iterator[str]:
     for word, other in permutations(_ends(name.words), 2):
         if not word.is_initial:
             yield from [f"{word.key} {form}" for form in _forms(other, lexicon)]
-            yield from [f"{key} {other.key[0]}" for key in (word.key, *word.pieces)]
+            yield from [f"{key} {form[0]}" for key in (word.key, *word.pieces) for form in (other.key, *other.pieces)]
             # Where one word is a variant, more must agree of the other than its first letter.
             starts = other.key[0] if other.is_initial else other.key[:2], f"{other.key[0]}."
             yield from [f"{form} {start}" for form in lexicon.variants.get(word.key, ()) for start in starts]

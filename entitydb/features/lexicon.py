@@ -113,7 +113,7 @@ class Lexicon:
         if not ((support := self.inflection.support(one, two)) or is_clipping or is_homophone or 2 * edits < shortest):
             return None
         sounds = OSA.distance(variants.sound(one), variants.sound(two))
-        values: Values = {"variant in another script": _is_latin(word.text) != _is_latin(other.text)}
+        values: Values = {"variant in another script": is_latin(word.text) != is_latin(other.text)}
         inflected, rarer = self.inflected_share, log(max(min(self.documents[one], self.documents[two]), 1))
         if not sounds and longest > variants.SHORTEST_VARIANT and variants.spelling(one) == variants.spelling(two):
             return 0.9, values | {"respelling": 1}
@@ -134,7 +134,7 @@ class Lexicon:
         return 0.8 * max(1 - edits / longest, 0.1), values
 
 
-def _is_latin(text: str) -> bool:
+def is_latin(text: str) -> bool:
     return not text[-1].isalpha() or "LATIN" in unicodedata.name(text[-1], "")
 
 

@@ -29,6 +29,8 @@ def match(name: Name, other: Name, lexicon: Lexicon, known: Language) -> Values 
             or _match_whole(words, others)
             or _match_letters(name, others, lexicon)
         )
+    if values is not None and "native" in (name.order, other.order):  # a foreign text may keep either order
+        values.pop("reordered", None)
     if values is not None and name.generation != other.generation:
         values["own generation" if name.generation else "no generation"] = 1
     return values

@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable, Mapping
 from typing import NamedTuple
 
 from entitydb.features.groups import BARE, FULL, LETTERS, TITLED, WITH_INITIALS, kind_of
-from entitydb.features.lexicon import Lexicon
+from entitydb.features.lexicon import Lexicon, is_latin
 from entitydb.names.census import commonness
 from entitydb.names.columns import Columns
 from entitydb.names.language import Language
@@ -41,7 +41,8 @@ class Describer(NamedTuple):
         uses: dict[tuple[str, ...], int] = defaultdict(int)
         for name, count in names.items():
             uses[name.key] += count
-        chosen, printed = self._fullest(names, uses), self._printed_words(names, known)
+        chosen = self._fullest(names, uses)
+        printed = self._printed_words(names, chosen, known)
         titles, suffixes = _titles(names), _suffixes(names, uses[chosen.key], known)
         cells = [
             (part, " ".join(printed[word.key] for word in words)) for part, words in self._cells(chosen, names, known)
@@ -87,9 +88,14 @@ class Describer(NamedTuple):
 
         return max(names, key=merit)
 
-    def _printed_words(self, names: Counter[Name], known: Language) -> dict[str, str]:
+    def _printed_words(self, names: Counter[Name], chosen: Name, known: Language) -> dict[str, str]:
         """Capitals stay where they may be an acronym: a short word of an organisation, or all of a person's name."""
         texts = _tally((word.key, word.text, count) for name, count in names.items() for word in name.words)
+        for word in chosen.words:  # all in one script
+            if len(found := texts[word.key]) > 1:
+                texts[word.key] = {
+                    text: count for text, count in found.items() if is_latin(text) == is_latin(word.text)
+                }
         inflects = self.lexicon.inflected_share > _INFLECTED_SHARE
         longest_acronym = 5 if not self.lexicon.person else 3 if len(texts) == 1 else 0
         return {

@@ -61,8 +61,16 @@ def test_a_womans_surname_is_not_a_case_of_a_mans():
     assert names_of(table)[-3:] == ["Pavel Gromov", "Irina Gromova", "Irina Gromova"]
 
 
+@pytest.mark.parametrize("step", [1, -1])
+def test_ideographs_join_their_latin_spelling_but_not_others_that_sound_the_same(step):
+    names = [("王建平", "zh"), ("Wang Jianping", "en")][::step]
+    assert ids_of(fit(Mention(text, 0, len(text), text, language=code) for text, code in names)) == [1, 1]
+    assert ids_of(fitted_in("zh", "[王建平]", "[王剑萍]")) == [1, 2]
+
+
 def test_a_name_joins_across_scripts():
     assert ids_of(fit(["Oleg Drakov", "Олег Драков", "Драков"])) == [1, 1, 1]
+    assert names_of(fit(["Oleg Drakov", "Драков", "Драков"]))[0] == "Oleg Drakov"
 
 
 @pytest.mark.parametrize(
