@@ -106,8 +106,9 @@ def _load_parser() -> Any:
 
     parser, operations = load_spacy(PARSER, exclude=["senter"]), NumpyOps(use_blis=False)
     for _, component in parser.pipeline:
-        for layer in component.model.walk() if getattr(component, "model", None) else ():
-            layer.ops = operations
+        if model := getattr(component, "model", None):
+            for layer in model.walk():
+                layer.ops = operations
     return parser
 
 

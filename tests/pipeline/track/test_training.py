@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import pytest
 import torch
 
@@ -36,6 +38,20 @@ def test_learns_a_users_scheme_with_a_users_stream(tmp_path, analyser, monkeypat
     assert b"rabbit" not in (tmp_path / WEIGHTS_FILE).read_bytes()
     with pytest.raises(EntityDBError, match="WordLength"):
         load_models(tmp_path, STREAMS)
+
+
+def test_learns_its_own_referents_where_there_are_names_enough(tmp_path, analyser, monkeypatch):
+    """In this scheme, "she" is the second of two women."""
+    monkeypatch.setattr("pipeline.track.trainable._FEWEST_STEPS", 60)
+    monkeypatch.setattr("pipeline.track.referents.training._FEWEST_NAMES", 2)
+    torch.set_num_threads(1)
+    spans = Span(0, 3, "PER", "NAM", "a"), Span(8, 11, "PER", "NAM", "b"), Span(16, 19, "PER", "PRO", "b")
+    *seen, unseen = [f"{one} met {other} and she left." for one, other in permutations(["Ana", "Eva", "Ida"], 2)]
+    train([[Document(text, text, mentions=spans) for text in seen]], tmp_path, note=lambda line: None)
+
+    assert b"referents.score" in (tmp_path / WEIGHTS_FILE).read_bytes()
+    antecedents = Tracker(load_models(tmp_path, STREAMS)).link(analyser.passages(unseen), spans).antecedents
+    assert dict(antecedents[2])[1] > 0.7
 
 
 @pytest.mark.parametrize(
