@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from pipeline.track.linking.model import Links
-from pipeline.track.linking.profiles import Profiles
+from pipeline.track.linking.profiles import FORMS, Profiles
 from pipeline.track.network import Array, Network
 from pipeline.track.referents.features import Stretch, stretches
 from pipeline.track.tracked import Antecedents
@@ -42,12 +42,17 @@ def rounds(net: Network, stretch: Stretch) -> Iterator[Array]:
 def find_referents(
     network: Network, profiles: Profiles, links: Links, chains: np.ndarray, kinds: np.ndarray
 ) -> list[Antecedents]:
-    """For each mention, the nearest name of each candidate that it may stand for. A name stands for its own."""
+    """For each mention, the nearest name of each candidate that it may stand for. A name stands for its own.
+
+    "I" and "you" outside quotations get none: the model is often sure of the wrong narrator.
+    """
+    is_answered = (profiles["turn"] > 0) | ~np.isin(profiles["form"], (FORMS.index("i"), FORMS.index("you")))
     found: list[Antecedents] = [[] for _ in chains]
     for stretch in stretches(profiles, links, chains, kinds):
         *_, log_beliefs = rounds(network, stretch)
         beliefs = np.where(stretch.members.any(axis=1, keepdims=True), stretch.members, np.exp(log_beliefs[:, 1:]))
-        for at, candidate in np.argwhere((beliefs > _NEGLIGIBLE) & stretch.decided[:, None]).tolist():
+        answered = stretch.decided & is_answered[stretch.rows]
+        for at, candidate in np.argwhere((beliefs > _NEGLIGIBLE) & answered[:, None]).tolist():
             found[stretch.rows[at]].append(
                 (int(stretch.nearest[at, candidate]), round(float(beliefs[at, candidate]), 3))
             )

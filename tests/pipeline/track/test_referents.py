@@ -39,6 +39,11 @@ def test_someone_who_is_never_named_stays_nobody(analyser, tracker):
     assert {name for _, name in referents(analyser, tracker, text)} == {None}
 
 
+def test_a_narrator_is_not_taken_for_the_only_person_named(analyser, tracker):
+    spans, antecedents = tracker.find(analyser.passages('"Come in, Tom," she said. I sat down and took my hat off.'))
+    assert [names for span, names in zip(spans, antecedents, strict=True) if span.start > 25] == [[], []]
+
+
 def test_a_long_document_is_decided_in_stretches(analyser, tracker, monkeypatch):
     monkeypatch.setattr("pipeline.track.referents.features._CORE", 8)
     monkeypatch.setattr("pipeline.track.referents.features._MARGIN", 10)
