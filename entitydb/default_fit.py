@@ -12,8 +12,7 @@ import numpy as np
 
 from entitydb.features.calibration import calibrated
 from entitydb.features.groups import gather
-from entitydb.features.links import Links
-from entitydb.features.profiles import known_handle
+from entitydb.features.links import Links, known_handle
 from entitydb.features.rows import Describer
 from entitydb.mention import Mention
 from entitydb.model.default.model import fitted_weights, weigh
@@ -21,7 +20,7 @@ from entitydb.model.default.posterior import Verdicts, judge, sample_posterior
 from entitydb.names.columns import discover_columns, prototype_names
 from entitydb.names.language import language
 from entitydb.names.parts import Name, split_name
-from entitydb.prototypes import Known, Prototypes
+from entitydb.prototypes import Prototypes
 from entitydb.table import Entity, Link, PossibleMatch, Table
 
 _POSSIBLE_FROM = 0.01
@@ -47,7 +46,7 @@ def fit_default(
     *,
     entity_type: str,
     texts: Iterable[tuple[str, str]],
-    known: Sequence[Known] = (),
+    known: Sequence[Sequence[str]] = (),
     weights: Mapping[str, float] | None = None,
     **sampling: Any,
 ) -> Table:
@@ -65,10 +64,12 @@ def fit_default(
 
     lent = dict(prototype_names(prototypes, columns, person=person))
     leading = [(Mention(f"\0{at}", 0, 0, "", language=main.code), name) for at, name in enumerate(lent)]
-    leading += known_names(known, main.code)
+    leading += _known_names(known, main.code)
     used = [mention for mention, _ in leading] + [mentions[at] for at in named]
     names, first = [name for _, name in leading] + [parsed[at] for at in named], len(leading)
-    links = Links(gather(used, names, texts, leading=first), names, person=person, prototypes=len(lent), known=known)
+    links = Links(
+        gather(used, names, texts, leading=first), names, person=person, prototypes=len(lent), known=len(known)
+    )
     posterior = sample_posterior(weigh(links.candidates, links.node_traits, weights), **sampling)
     rows, nodes = posterior.rows, links.node[first:]
     verdicts, ids = judge(rows, posterior.samples, nodes), _number_rows(rows, nodes)
@@ -91,17 +92,14 @@ def fit_default(
     return table
 
 
-def known_names(known: Sequence[Known], code: str) -> list[tuple[Mention, Name]]:
+def _known_names(known: Sequence[Sequence[str]], code: str) -> list[tuple[Mention, Name]]:
     """Each person's names make a document, and share a handle."""
-    return [
-        (
-            Mention(known_handle(at), 0, 0, text, language=code, handle=known_handle(at)),
-            name._replace(sex=person.sex or name.sex),
-        )
-        for at, person in enumerate(known)
-        for text in person.names
-        if (name := split_name(text, language=code)).words
-    ]
+    mentions = (
+        Mention(known_handle(at), 0, 0, text, language=code, handle=known_handle(at))
+        for at, names in enumerate(known)
+        for text in names
+    )
+    return [(mention, mention.name) for mention in mentions if mention.name.words]
 
 
 def names_of(mentions: Iterable[Mention], *, person: bool) -> list[Name]:

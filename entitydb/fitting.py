@@ -7,7 +7,7 @@ from typing import Any
 from entitydb.corrections import Correction, check_corrections, correct
 from entitydb.errors import EntityDBError
 from entitydb.mention import Mention, as_mentions
-from entitydb.prototypes import BUILT_IN, Known, Prototypes
+from entitydb.prototypes import BUILT_IN, Prototypes
 from entitydb.table import Table
 
 MODELS = ("default", "paper", "paper-temporal")
@@ -20,7 +20,7 @@ def fit(
     model: str = "default",
     entity_type: str = "PER",
     texts: Iterable[tuple[str, str]] = (),
-    known: Sequence[Known] = (),
+    known: Sequence[Sequence[str]] = (),
     corrections: Sequence[Correction] = (),
     previous: Table | None = None,
     sweeps: int | None = None,
@@ -34,7 +34,7 @@ def fit(
 
     `texts` gives (doc_id, text) pairs, whose words help to tell namesakes apart. People in the `previous` table
     keep their ids. The result depends on `seed`, and not on `workers`. A killed fit carries on from `checkpoint`.
-    The default model's `parameters["known"]` has the id of each `known` person, or None if nothing names them.
+    `known` has the names of each person whom the default model starts with, and `parameters["known"]` then their ids.
     """
     if model not in MODELS:
         raise EntityDBError(f"There is no model {model!r}. Choose one of {', '.join(MODELS)}.")

@@ -3,17 +3,6 @@
 from typing import NamedTuple
 
 
-class Known(NamedTuple):
-    """Somebody who has a row before any text is read, and need not be mentioned. No two are one person.
-
-    `sex` is "f", "m" or "". `log_odds` is that of their being named at all.
-    """
-
-    names: tuple[str, ...]
-    sex: str = ""
-    log_odds: float = 0.0
-
-
 class Prototypes(NamedTuple):
     """Part-filled rows under named columns. An empty string is a cell that the user left open.
 

@@ -62,6 +62,18 @@ def share_rows(database: sqlite3.Connection, request: dict[str, Any], names: np.
     return list(shares(database, by, measures=[request["measure"]], **options))
 
 
+def members(database: sqlite3.Connection, request: dict[str, Any], names: np.ndarray) -> dict[str, list[int]]:
+    """The document and row of each name in a count. `group` and `stratum` are its values of `of` and `within`."""
+    of_documents, of_people = groupings(database)
+    group = "entity_id" if request["of"] == "name" else of_people[request["of"]]
+    stratum = of_documents[request["within"]] if request["within"] else "NULL"
+    rows = database.execute(f"SELECT entity_id FROM entities WHERE {group} IS ?", [request["group"]])
+    numbers = database.execute(f"SELECT rowid FROM documents WHERE counted AND {stratum} IS ?", [request["stratum"]])
+    names = names[np.isin(names["row"], rows.fetchall()) & np.isin(names["document"], numbers.fetchall())]
+    names = names[names["quotations"] > 0] if request["measure"] == "quoted" else names
+    return {"documents": names["document"].tolist(), "people": names["row"].tolist()}
+
+
 def report_shares(database: sqlite3.Connection, names: np.ndarray) -> dict[str, Any]:
     """The few tables that a report holds, which cannot count for itself."""
     withins, (of,) = _IN_REPORT

@@ -19,8 +19,6 @@ def agreement(profiles: Profiles, pair: np.ndarray) -> Features:
     bare, is_kin = (profiles.aliases.kind[sources] == BARE) & ~by_first, np.array([name.title.kin for name in names])
     titles = numbered(["", *(name.title.word for name in names)])[1:]
     yield from profiles.pairs.features(pair)
-    yield "known", profiles.known[targets] >= 0
-    yield "known's odds", profiles.known_odds[targets]
     yield "first word and habit", by_first * profiles.learned["first_words"]
     yield "sexes differ", (titled_sex == 0) * clash
     yield "sex differs from title's", (titled_sex != 0) * clash

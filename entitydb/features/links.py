@@ -14,11 +14,13 @@ from entitydb.features.groups import Corpus
 from entitydb.features.profiles import Profiles
 from entitydb.model.default.model import Candidates
 from entitydb.names.parts import Name
-from entitydb.prototypes import Known
 
 
 class Links(Profiles):
-    """`candidates` and `node_traits` make the model, and `node` has each mention's node."""
+    """`candidates` and `node_traits` make the model, and `node` has each mention's node.
+
+    `known` has each alias's place among the known people, no two of whom are one, or -1.
+    """
 
     def __init__(
         self,
@@ -27,10 +29,10 @@ class Links(Profiles):
         *,
         person: bool,
         prototypes: int = 0,
-        known: Sequence[Known] = (),
+        known: int = 0,
         learned: Mapping[str, Any] = {},
     ) -> None:
-        super().__init__(corpus, names, person=person, prototypes=prototypes, known=known, learned=learned)
+        super().__init__(corpus, names, person=person, prototypes=prototypes, learned=learned)
         groups, pairs, nodes = self.groups, self.pairs, np.arange(self.size + len(self.groups.alias))
         claims = (pairs.has("lone for first", "lone for last") & ~pairs.has("lone variant"))[self.near.pair]
         is_free = np.array([not first.handle for first in self.aliases.firsts])[groups.alias]
@@ -41,6 +43,8 @@ class Links(Profiles):
         self.node = self.size + corpus.group
         self.node[contested] = len(nodes) + np.arange(len(contested))
 
+        places = {known_handle(at): at for at in range(known)}
+        self.known = np.array([places.get(first.handle, -1) for first in self.aliases.firsts])
         given = self.is_prototype * (1 + nodes[: self.size]), 1 + self.known
         traits = np.stack([*self.traits(), *given], axis=1).astype(np.int32)
         unmarked = np.zeros((len(contested), traits.shape[1]), np.int32)
@@ -65,3 +69,7 @@ class Links(Profiles):
         bound = np.flatnonzero((leader >= 0) & (leader != np.arange(len(leader))))
         self.node_traits[bound] = 0
         return [*(each.without(bound) for each in candidates), Candidates(bound, leader[bound], tuple)]
+
+
+def known_handle(place: int) -> str:
+    return f"\0known {place}"

@@ -12,7 +12,6 @@ from entitydb.features.groups import BARE, TITLED, WITH_INITIALS, Corpus, common
 from entitydb.features.lexicon import Lexicon
 from entitydb.names.language import Language, language
 from entitydb.names.parts import Name
-from entitydb.prototypes import Known
 
 _LOOSE_MATCHES = ("slip", "clipping", "one word shared", "changes first", "changes last", "part of acronym")
 _OTHER_ENDS = ("adds first", "adds last", "drops first", "drops last", "initial", "abbreviation", "reordered")
@@ -25,26 +24,15 @@ class Profiles:
 
     A pair of aliases is `close` if no word of it is in doubt, and `shared` counts its documents. A group is
     `introduced` if its document has a close full name, and is otherwise an orphan. `habit` is the log odds of that.
-    The first mentions may be `prototypes`. `known` has an alias's place among the known people, or -1, and `uses` each
-    mention's group and start, packed and in order.
+    The first mentions may be `prototypes`. `uses` has each mention's group and start, packed and in order.
     """
 
     def __init__(
-        self,
-        corpus: Corpus,
-        names: Sequence[Name],
-        *,
-        person: bool,
-        prototypes: int,
-        known: Sequence[Known],
-        learned: Mapping[str, Any],
+        self, corpus: Corpus, names: Sequence[Name], *, person: bool, prototypes: int, learned: Mapping[str, Any]
     ) -> None:
         self.corpus, self.aliases, self.groups = corpus, corpus.aliases, corpus.groups
         self.size, self.lone = len(self.aliases.names), self.aliases.kind >= TITLED
         self.is_prototype = np.isin(np.arange(self.size), self.groups.alias[corpus.group[:prototypes]])
-        places = {known_handle(at): at for at in range(len(known))}
-        self.known = np.array([places.get(first.handle, -1) for first in self.aliases.firsts])
-        self.known_odds = np.array([*(each.log_odds for each in known), 0])[self.known]
         self.uses = np.sort(corpus.group << 32 | corpus.start + 1)
         self.stories = np.bincount(self.aliases.main)[self.aliases.main]
         self.lexicon = Lexicon(corpus, person=person, learned=learned)
@@ -191,10 +179,6 @@ class Profiles:
         (sources, targets, _), best = self.pairs, np.zeros(self.size)
         np.maximum.at(best, sources, self.fame[targets] * (self.close & ~self.lone[targets]))
         return best
-
-
-def known_handle(place: int) -> str:
-    return f"\0known {place}"
 
 
 def _female_share(name: Name, known: Language) -> float:

@@ -16,7 +16,6 @@ from typing import NamedTuple
 from entitydb.mention import Mention
 from entitydb.names.language import language
 from entitydb.names.parts import Name, Title
-from entitydb.prototypes import Known
 from entitydb.roster.index import Index, Listed, Values
 from entitydb.roster.priors import YEAR, learn_priors, traits_of
 from entitydb.roster.regrouping import Match, regrouped
@@ -25,7 +24,6 @@ from entitydb.table import Table
 WEIGHTS = Path(__file__).with_name("weights.csv")
 _OFTEN = 3  # documents, from which a name is of the prominent kind
 _KNOWN_FROM = 0.7  # the probability of a name alone
-_KNOWN_ODDS = -1.0  # any higher, and the listed draw in strangers whose names are only like theirs
 _MOST_ODDS, _AS_GOOD, _MOST_RIVALS = 12, 3, 12
 _ADULT, _LONGEST_LIFE = 20, 90
 
@@ -74,7 +72,7 @@ class Matcher:
                 self._names[person].append(name)
         self._known = sorted(self._names)
 
-    def known(self) -> list[Known]:
+    def known(self) -> list[tuple[str, ...]]:
         """Those whom some name probably means. The rest could only draw strangers' names.
 
         Each goes by a full name from the texts if they have one, since a listed middle name could draw strangers too.
@@ -83,7 +81,7 @@ class Matcher:
         for at in self._known:
             places, person = self._usual_name(at), self._roster[at]
             name = self._mentions[places[0]].text if places else person.name
-            found.append(Known((name, *person.aliases), log_odds=_KNOWN_ODDS))
+            found.append((name, *person.aliases))
         return found
 
     def apply(self, table: Table) -> Table:

@@ -175,6 +175,8 @@ class Workbench:
                 return findings.share_choices(database)
             case "shares":
                 return findings.share_rows(database, request, self._names(version))
+            case "members":
+                return findings.members(database, request, self._names(version))
             case "scopes":
                 return decisions.scopes(database, request)
             case "review":

@@ -5,7 +5,6 @@ import random
 import pytest
 
 from entitydb import Mention, fit
-from entitydb.prototypes import Known
 from tests.entitydb.marked import LAW, SEA, fitted, ids_of, marked, names_of
 
 TOPICS = [" ".join(f"{a}{b}{c}" for b in "abcdef" for c in "uvwxyz") for a in map("{:02}".format, range(60))]
@@ -126,15 +125,10 @@ def test_a_sender_introduces_the_given_name_in_the_message():
 
 
 def test_known_people_are_rows_from_the_start():
-    known = [Known(("Hermann Gustav Ostwick",), "m"), Known(("Orla Vennick", "Aunt Quill"), "f"), Known(("Ilse Marr",))]
+    known = [["Hermann Gustav Ostwick"], ["Orla Vennick", "Aunt Quill"], ["Ilse Marr"]]
     table = fit(["Ostwick", "Ostwick", "H.G.O.", "Aunt Quill", "Orla Vennick", "Tavish Pellory"], known=known)
     assert ids_of(table) == [1, 1, 1, 2, 2, 3]
     assert table.parameters["known"] == [1, 2, None]
-
-
-def test_somebody_known_and_unlikely_attracts_no_name():
-    table = fit(["Ostwick", "Corin Ostwick"], known=[Known(("Corin Ostwick",), log_odds=-12)])
-    assert table.parameters["known"] == [None]
 
 
 def test_copies_of_every_document_change_nothing():

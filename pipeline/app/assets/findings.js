@@ -113,9 +113,16 @@ async function sharesView(choices) {
   const { shown, pager } = paged(rows, ROWS, "rows");
   const group = (row) =>
     peopleById.has(row.entity_id) ? fullLabel(peopleById.get(row.entity_id)) : label(row, request.of);
+  const behind = (row) =>
+    linkTo("group", {
+      measure: request.measure,
+      of: request.of,
+      within: request.within,
+      values: JSON.stringify([request.of === "name" ? row.entity_id : row[request.of], row[request.within]]),
+    });
   const cells = (row) => [
     el("bdi", {}, [request.within && label(row, request.within), group(row)].filter(Boolean).join(" · ")),
-    `${number(row.count)} of ${number(row.total)}`,
+    [editing && row.count ? link(behind(row), number(row.count)) : number(row.count), ` of ${number(row.total)}`],
     percent(row.share),
     `${percent(row.low)} to ${percent(row.high)}`,
     el("span", {
@@ -143,6 +150,32 @@ async function sharesView(choices) {
     card(
       { title: `${MEASURES[request.measure]}, by ${request.of}`, subtitle, tools },
       rows.length ? simpleTable(headings, shown.map(cells)) : quiet("There is nobody to count."),
+      pager,
+    ),
+  );
+}
+
+// The passages behind one count of the shares.
+async function groupView({ measure, of, within = "", values }) {
+  const [group, stratum] = JSON.parse(values);
+  const found = await ask("members", { measure, of, within, group, stratum });
+  const places = Map.groupBy(found.documents.keys(), (at) => found.documents[at]);
+  const docs = inOrder([...places.keys()].filter((doc) => scope.has[doc]));
+  const peopleIn = (doc) => places.get(doc).map((at) => found.people[at]);
+  const fetchSome = async (some) =>
+    (await ask("passages", { documents: some, people: [...new Set(some.flatMap(peopleIn))] })).map((doc) => ({
+      ...doc,
+      passages: doc.passages
+        .map(unpacked)
+        .filter(({ role, person }) => role === "named" && peopleIn(doc.number).includes(person)),
+    }));
+  const { shown, pager } = paged(docs, DOCUMENTS_ON_A_PAGE, "documents");
+  const name = of === "name" ? fullLabel(peopleById.get(group)) : `${of} ${group ?? "not known"}`;
+  return stack(
+    heading(joined([`${MEASURES[measure]}: ${name}`, within && `${within} ${stratum ?? "not known"}`], ", ")),
+    card(
+      { title: counted(docs.length, "document"), tools: csvButton("passages", () => passageRows(docs, fetchSome)) },
+      (await fetchSome(shown)).map((doc) => documentPassages(doc, { named: true })),
       pager,
     ),
   );

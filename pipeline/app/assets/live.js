@@ -1,7 +1,7 @@
 // The workbench's answers, from its server, and the news of what each decision changed.
 
 const [WAITING, RESTING] = [100, 2000]; // milliseconds between looks at the server
-const OWN_VIEWS = { document: documentView, review: reviewView, decisions: decisionsView };
+const OWN_VIEWS = { document: documentView, group: groupView, review: reviewView, decisions: decisionsView };
 
 let pending = null; // this tab's latest decision, until the files have it
 let saving = Promise.resolve();

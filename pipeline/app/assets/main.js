@@ -91,7 +91,7 @@ async function showView() {
 
 async function onShortcut(event) {
   if (!isShortcut(event)) return;
-  if (event.key === "Escape" && ["person", "passages", "document"].includes(here().view)) history.back();
+  if (event.key === "Escape" && ["person", "passages", "group", "document"].includes(here().view)) history.back();
   if (event.key !== "/") return;
   event.preventDefault();
   if (!document.getElementById("search")) {

@@ -50,6 +50,17 @@ def test_a_corrected_gender_reaches_the_files_and_the_filtered_shares(out, start
     assert shares(page)[:2] == [("Post", "other", "1"), ("Post", "woman", "1")]
 
 
+def test_a_count_of_the_shares_leads_to_its_passages(out, start, visit):
+    page = visit(start(out)[1] + "#shares?within=source")
+    page.locator("tbody tr", has_text="Post · woman").get_by_role("link").click()
+    expect(page.locator("main h2")).to_have_text("People named: gender woman, source Post")
+    expect(page.locator("main mark")).to_have_text(["Margaret Brannock"])
+    page.go_back()
+    page.get_by_label("Count").select_option("quoted")
+    page.locator("tbody tr", has_text="Herald · woman").get_by_role("link").click()
+    expect(page.locator("main mark")).to_have_text(["Orla Vennick"])
+
+
 def test_a_wrong_roster_id_is_corrected(out, start, visit):
     page = visit(start(out)[1])
     open_person(page, "Vennick")
