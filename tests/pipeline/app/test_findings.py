@@ -56,7 +56,7 @@ def test_a_count_of_the_shares_leads_to_its_passages(out, start, visit):
     expect(page.locator("main h2")).to_have_text("People named: gender woman, source Post")
     expect(page.locator("main mark")).to_have_text(["Margaret Brannock"])
     page.go_back()
-    page.get_by_label("Count").select_option("quoted")
+    page.locator("#shares-measure").select_option("quoted")
     page.locator("tbody tr", has_text="Herald · woman").get_by_role("link").click()
     expect(page.locator("main mark")).to_have_text(["Orla Vennick"])
 
