@@ -87,6 +87,7 @@ def find_candidates(corpus: Corpus, lexicon: Lexicon) -> tuple[Pairs, Neighbours
     by_fame = np.argsort(-aliases.documents[offering], kind="stable")
     by_fame = by_fame[aliases.main[offering[by_fame]] == offering[by_fame]]
     one, wanted = keyed(lambda name: _word_pairs(name, lexicon) if len(name.words) > 1 else _lone_words(name, lexicon))
+    numbers.clear()  # the keys are much of a large corpus's memory
     is_own = np.isin(one << 32 | wanted, offering << 32 | offered) & (aliases.kind[one] >= TITLED)
     most = np.where(is_own | (aliases.kind[one] == LETTERS), _MOST_BEARERS, _MOST_OTHER_BEARERS)
     ones, others = join(wanted, offered[by_fame], most)

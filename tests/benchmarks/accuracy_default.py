@@ -99,7 +99,7 @@ def field_accuracy(file_name):
 def main():
     corpora = list(labelled_corpora(shared()))
     without, lines, others = tuner(corpora), {}, {}
-    for corpus in corpora:
+    for corpus in (each for each in corpora if not each.made):
         if "." in corpus.source:
             lines[corpus.source] = line(corpus.source, corpus.mentions, corpus.texts, without(corpus.source))
         elif corpus.source != "litbank" and corpus.source not in others:
