@@ -68,7 +68,7 @@ class Sample(Stage):
         checkpoint.unlink(missing_ok=True)
         if table.diagnostics.get("converged") is False:
             self.note(
-                f"The sampler had not converged after {table.diagnostics['sweeps']:,} sweeps, so some links may "
+                f"The sampler had not converged after {table.diagnostics['sweeps']:,} sweeps, so some results may "
                 "change with --seed. More --sweeps may settle them."
             )
         linked = sum(link.entity_id is not None for link in table.links)

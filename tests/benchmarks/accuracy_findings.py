@@ -14,7 +14,6 @@ from collections import Counter, defaultdict
 from itertools import chain, cycle
 from pathlib import Path
 
-from harness import entitydb, print_table, shared, timed
 from scipy.special import expit
 
 from corpora.readers import read_documents
@@ -30,6 +29,7 @@ from entitydb.table import Entity, Link, Table
 from pipeline.describe.evidence import describe
 from pipeline.describe.gender import name_cues
 from pipeline.roster_training import fit_names, fit_rows, labelled_corpora, priors
+from tests.benchmarks.harness import entitydb, print_table, shared, timed
 
 YEARS = {"news2012": 2012, "congress2008": 2008}
 LABELLED = ("vangogh.en", "livingstone.en", "frus_neasia.en", "dwie.en", "nerel.ru", "schnitzler_diary.de")

@@ -101,7 +101,7 @@ def test_one_odd_full_name_does_not_hide_a_person_who_is_named_everywhere():
 def test_the_listed_are_rows_of_the_fit_and_the_absent_stay_out_of_it():
     mentions, texts = marked("[Aunt Olly] came.", "[O.M.V.] wrote to [Tam Brannock].", "[Orla Vennick] left.")
     matcher = Matcher(mentions, [HORACE, ORLA])
-    assert [each.names[0] for each in matcher.known()] == ["Orla Vennick"]
+    assert [each[0] for each in matcher.known()] == ["Orla Vennick"]
     assert len(set(ids_of(fit(mentions, texts=texts)))) > 2
     table = fit(mentions, texts=texts, known=matcher.known())
     assert ids_of(table) == ids_of(matcher.apply(table)) == [1, 1, 2, 1]
