@@ -101,11 +101,12 @@ def _match_full(words: Sequence[Word], others: Sequence[Word], lexicon: Lexicon,
         return None
     values |= {"full": 1, "full's bearers": min(bearers), "one word shared": len(pairs) == 1}
     values["reordered"] = [pairs[at] for at in sorted(pairs)] != sorted(pairs.values())
-    if "slip" in values or "clipping" in values:
+    if values.keys() & {"slip", "clipping", "respelling"}:
         same = (words[at].key for at in pairs if words[at].key == others[pairs[at]].key)
         values["slip in a large family"] = log(
             max((len(lexicon.partners.get(key, ())) for key in same), default=1) or 1
         )
+        values["respelling in a large family"] = values["slip in a large family"] * ("respelling" in values)
     added = {_place(at, words, known): word for at, word in enumerate(words) if at not in pairs}
     dropped = {_place(at, others, known): word for at, word in enumerate(others) if at not in pairs.values()}
     for place in added.keys() | dropped.keys():

@@ -20,8 +20,16 @@ SHORTEST_VARIANT = 4
 _MOST_AT_ONCE, _MOST_ALIKE, _MOST_HOMOPHONES = 300, 12, 4
 _OPPOSITE_SEX = 0.8
 # Spellings of one sound, and then the sounds that transliteration confuses, each with the letters that stand for it.
-_SPELLINGS = {"ph": "f", "th": "t", "c[ck]?(?![eihz])|q": "k", "w": "v", "y": "i", "x": "ks", "(?<=[aeiou])h$": ""}
-_SOUNDS = {"[dt]zh?|t?s[cz]h?|t?ch|cz|ts|z": "s", "[cg]": "k", "f": "v", "d": "t", "b": "p", "[eiouj]": "a", "h": ""}
+_SPELLINGS = {
+    "ph": "f",
+    "th": "t",
+    "c[ck]?(?![eihz])|q": "k",
+    "w": "v",
+    "y(?![aeiou])": "i",
+    "x": "ks",
+    "(?<=[aeiou])h$": "",
+}
+_SOUNDS = {"[dt]zh?|t?s[cz]h?|t?ch|cz|ts|z": "s", "[cg]": "k", "f": "v", "d": "t", "b": "p", "[eioujy]": "a", "h": ""}
 _REPEATS = re.compile(r"(.)(?=\1)")
 
 

@@ -180,3 +180,8 @@ def test_a_title_shows_that_the_relative_in_a_document_is_not_meant():
     others = ["[President Corin Marr] spoke. [Marr] left."] * 40 + ["[Marr] spoke."] * 40 + ["[Ilse Marr] sang."] * 4
     table = fitted(*others, "[Marr] won. [President Marr] then thanked [Ilse Marr].")
     assert names_of(table)[-3:] == ["Corin Marr", "Corin Marr", "Ilse Marr"]
+
+
+def test_a_doubled_letter_parts_two_of_a_very_common_surname():
+    others = [f"Luo {a}{b}{c}an" for a in "BDHJKPRST" for b in "aeiou" for c in "bdfhkprstz"]
+    assert ids_of(fit(["Luo Mingguo", "Luo Minguo", *others]))[:2] == [1, 2]
