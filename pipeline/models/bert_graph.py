@@ -94,8 +94,11 @@ class _Graph:
         return states
 
     def classify(self, states: str) -> None:
-        scores = self.add("MatMul", states, self.weights["classifier.weight"].T)
-        self.add("Add", scores, self.weights["classifier.bias"], output="logits")
+        weight, bias = self.weights["classifier.weight"].T, self.weights["classifier.bias"]
+        if len(bias):
+            self.add("Add", self.add("MatMul", states, weight), bias, output="logits")
+        else:  # ONNX Runtime 1.23 would drop the addition of an empty bias, and the output with it
+            self.add("MatMul", states, weight, output="logits")
 
 
 def build_graph(
