@@ -23,7 +23,7 @@ def agreement(profiles: Profiles, pair: np.ndarray) -> Features:
     yield "sexes differ", (titled_sex == 0) * clash
     yield "sex differs from title's", (titled_sex != 0) * clash
     yield "bare surname for woman and habit", bare * woman * profiles.habit
-    yield "bare surname for woman and capture", bare * woman * profiles.capture()[sources]
+    yield "bare surname for woman and capture", bare * woman * profiles.capture[sources]
     yield "bare surname for unknown sex", bare * ~profiles.lone[targets] * unknown
     yield (
         "wife or daughter for unknown sex",
@@ -36,6 +36,6 @@ def agreement(profiles: Profiles, pair: np.ndarray) -> Features:
     held[titled] = [not profiles.titles[one].isdisjoint(profiles.titles.get(other, ())) for one, other in ends]
     yield "same title", held
     yield "same title word", (titles[sources] == titles[targets]) & (titles[sources] > 0)
-    yield "listed together", np.sqrt(profiles.joined("listed")[pair])
-    yield "bracketed", profiles.joined("bracketed")[pair]
+    yield "listed together", np.sqrt(profiles.listed[pair])
+    yield "bracketed", profiles.bracketed[pair]
     yield "title unseen", (titled & ~held) * np.log(profiles.fame[targets])

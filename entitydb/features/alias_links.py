@@ -88,7 +88,7 @@ def _lone_features(
     own, fame, capture = (
         aliases.documents[sources],
         profiles.fame[targets],
-        profiles.capture()[sources] * ~profiles.lone[targets],
+        profiles.capture[sources] * ~profiles.lone[targets],
     )
     by_first, is_variant = pairs.has("lone for first"), pairs.has("lone variant")
     uses = np.bincount(groups.alias, groups.size * groups.fresh).clip(1)[sources]

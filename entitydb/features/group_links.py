@@ -33,7 +33,7 @@ def local_links(profiles: Profiles) -> Candidates:
         # The same word under a title that does not fit shows that the document has another bearer in mind.
         place = np.unique(targets << 32 | profiles.aliases.sets.words[groups.alias[sources], 0], return_inverse=True)[1]
         misfit = lone * (fit["sex differs from title's"] + (fit["title unseen"] > 0))
-        rarity = np.log(profiles.best_fame().clip(1)[groups.alias[sources]] / profiles.fame[alias]).clip(0)
+        rarity = np.log(profiles.best_fame.clip(1)[groups.alias[sources]] / profiles.fame[alias]).clip(0)
         rarity *= lone & ~profiles.lone[alias]
         yield from _order(profiles, sources, groups.start[sources], targets)
         yield "local: other title misfits", lone * (np.bincount(place, misfit)[place] > misfit)

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from math import log
 from typing import Any
 
@@ -142,7 +143,15 @@ class Profiles:
         uses = np.sort((groups.alias << 32 | order)[groups.fresh])
         return np.searchsorted(uses, sources << 32 | first[self.family[targets]]) - np.searchsorted(uses, sources << 32)
 
-    def joined(self, joint: str) -> np.ndarray:
+    @cached_property
+    def listed(self) -> np.ndarray:
+        return self._joined("listed")
+
+    @cached_property
+    def bracketed(self) -> np.ndarray:
+        return self._joined("bracketed")
+
+    def _joined(self, joint: str) -> np.ndarray:
         """For each pair, how often the text joins the two families in this way, for each of the source's documents."""
         ends = self.family[self.groups.alias[self.corpus.group[self.corpus.surroundings.pairs(joint)]]]
         seen = np.sort((ends.max(axis=1) << 32 | ends.min(axis=1))[ends[:, 0] != ends[:, 1]])
@@ -166,14 +175,16 @@ class Profiles:
             found |= present & (sex * self.sex[pairs.targets[pair]] >= 0)
         return np.bincount(pair, found & groups.fresh[group], len(pairs.sources))
 
+    @cached_property
     def capture(self) -> np.ndarray:
         """By how much a short name's orphans outnumber the documents of its best-known bearer, as a log.
 
         It is the same for all its bearers, since it must never favour the rarest of them.
         """
-        best = self.best_fame()
+        best = self.best_fame
         return (best > 0) * np.log((self.orphans + 1) / (best + 1)).clip(0)
 
+    @cached_property
     def best_fame(self) -> np.ndarray:
         """That of the best-known full name that each alias is close to."""
         (sources, targets, _), best = self.pairs, np.zeros(self.size)

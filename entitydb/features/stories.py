@@ -17,9 +17,8 @@ def find_stories(alias: np.ndarray, document: np.ndarray, words: np.ndarray, doc
     places, first, place = np.unique(alias << 32 | document, return_index=True, return_inverse=True)
     singly = Sets(np.arange(len(places) + 1), document[first], words[first])
     story = np.zeros(len(places), np.int64)
-    _link_by_average(
-        np.zeros((0, 0)), np.zeros(0), story[:0], 0.0
-    )  # so that the first run compiles it, and no later one
+    # So that the first run compiles it, and no later one.
+    _link_by_average(np.zeros((0, 0)), np.zeros(0), story[:0], 0.0)
     for members in np.split(np.arange(len(places)), np.flatnonzero(np.diff(places >> 32)) + 1):
         if len(members) > 1:
             story[members] = _cluster(members, singly, documents)
