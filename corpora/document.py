@@ -48,9 +48,11 @@ class Document(NamedTuple):
     order: int | None = None
 
 
-def save_documents(documents: Iterable[Document], path: Path) -> None:
-    with path.open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines(json.dumps(_as_json(document)) + "\n" for document in documents)
+def save_documents(documents: Iterable[Document], path: Path, *, escaped: bool = True) -> None:
+    """An `escaped` file is plain ASCII, which any program reads rightly. UTF-8 is quicker."""
+    encode = (lambda fields: json.dumps(fields).encode()) if escaped else msgspec.json.encode
+    with path.open("wb") as file:
+        file.writelines(encode(_as_json(document)) + b"\n" for document in documents)
 
 
 def load_documents(path: Path) -> Iterator[Document]:

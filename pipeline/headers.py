@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from corpora.document import Document, Participant
 from entitydb.mending import mend
@@ -11,6 +12,14 @@ from pipeline.ingest import by_document
 
 _GAP = "\n\n"
 _NAMED_ADDRESS = re.compile(r"([^\W\d_]{2,}(?:[._]+[^\W\d_])*)[._]+([^\W\d_]{2,}(?:-[^\W\d_]+)?)@")
+
+
+class _Survey(NamedTuple):
+    """Each exact copy's original, the documents whose text lacks their headline, and each address's name."""
+
+    originals: dict[str, str]
+    headed: set[str]
+    names: dict[str, str]
 
 
 class Searched:
@@ -24,42 +33,42 @@ class Searched:
         self._documents, self._with_participants = documents, participants
 
     def documents(self) -> Iterator[Document]:
-        for document in self._documents():
-            if document.id not in self._originals:
-                has_own_title = document.title and not _opens_with(document.text, document.title)
-                yield document._replace(text=f"{document.text}{_GAP}{document.title}") if has_own_title else document
+        originals, headed, _ = self._survey
+        for each in self._documents():
+            if each.id not in originals:
+                yield each._replace(text=f"{each.text}{_GAP}{each.title}") if each.id in headed else each
 
     def in_documents(self, found: Iterable[Mention]) -> Iterator[Mention]:
         """Every document's participants, the names in its headline, and those in its text. `found` is in order."""
-        names = {each.address: each.name for one in self._documents() for each in one.participants if each.name}
-        copied: dict[str, list[Mention]] = {original: [] for original in self._originals.values()}
+        originals, names = self._survey.originals, self._survey.names
+        copied: dict[str, list[Mention]] = {original: [] for original in originals.values()}
         for document, _, own in by_document(self._documents(), found):
             if document.id in copied:
                 copied[document.id] = own
-            elif document.id in self._originals:
-                own = [
-                    each._replace(doc_id=document.id, date=document.date)
-                    for each in copied[self._originals[document.id]]
-                ]
+            elif document.id in originals:
+                own = [each._replace(doc_id=document.id, date=document.date) for each in copied[originals[document.id]]]
             if self._with_participants:
                 for each in document.participants:
                     name = each.name or names.get(each.address) or _name_in(each.address)
                     yield from _named(each._replace(name=name), document)
-            shift = len(document.text) + len(_GAP)
+            length, shift = len(document.text), len(document.text) + len(_GAP)
             for mention in own:
                 if mention.start >= shift:
                     yield mention._replace(start=mention.start - shift, end=mention.end - shift, origin="title")
-            yield from (mention for mention in own if mention.end <= len(document.text))
+            yield from [mention for mention in own if mention.end <= length]
 
     @cached_property
-    def _originals(self) -> dict[str, str]:
-        """The id of each exact copy, with that of the first document like it."""
+    def _survey(self) -> _Survey:
         firsts: dict[int, str] = {}
-        pairs = (
-            (each.id, firsts.setdefault(hash((each.text, each.title, each.language, each.mentions)), each.id))
-            for each in self._documents()
-        )
-        return {doc_id: first for doc_id, first in pairs if doc_id != first}
+        survey = _Survey({}, set(), {})
+        for each in self._documents():
+            first = firsts.setdefault(hash((each.text, each.title, each.language, each.mentions)), each.id)
+            if first != each.id:
+                survey.originals[each.id] = first
+            elif each.title and not _opens_with(each.text, each.title):
+                survey.headed.add(each.id)
+            survey.names.update((one.address, one.name) for one in each.participants if one.name)
+        return survey
 
 
 def _opens_with(text: str, title: str) -> bool:

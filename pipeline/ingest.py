@@ -1,7 +1,11 @@
-"""The files in which stages hand on documents and mentions. A line of mentions holds a block of them, by column."""
+"""The files in which stages hand on documents and mentions.
+
+A line of mentions holds a block of them, by column. It opens with their number, since a column
+that has one value for all holds it once.
+"""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby, islice, repeat
 from operator import attrgetter
 from pathlib import Path
@@ -30,7 +34,7 @@ def ingest_documents(documents: Iterable[Document], folder: Path) -> dict[str, i
             spans = document.mentions and tuple(span._replace(entity=None) for span in document.mentions)
             yield document._replace(mentions=spans)
 
-    save_documents(unlabelled(), folder / DOCUMENTS)
+    save_documents(unlabelled(), folder / DOCUMENTS, escaped=False)
     return dict(counts)
 
 
@@ -46,34 +50,44 @@ def save_mentions(mentions: Iterable[Mention], path: Path) -> None:
     rest = iter(mentions)
     with path.open("wb") as file:
         while block := list(islice(rest, _BLOCK)):
-            file.write(msgspec.json.encode(list(zip(*block, strict=True))) + b"\n")
+            file.write(msgspec.json.encode([len(block), *map(_shortened, zip(*block, strict=True))]) + b"\n")
 
 
 def load_mentions(path: Path) -> Iterator[Mention]:
     """Stream what `save_mentions` wrote. Equal values in a block are one object, which halves the memory."""
-    for block in _blocks(path):
-        columns = [map({}.setdefault, column, column) for column in map(msgspec.json.decode, block)]
-        yield from map(tuple.__new__, repeat(Mention), zip(*columns, strict=True))
+    for size, block in _blocks(path):
+        yield from map(tuple.__new__, repeat(Mention), zip(*(_column(each, size) for each in block), strict=True))
 
 
 def load_column(path: Path, name: str) -> Iterator[Any]:
     """One field of every mention. The others are not parsed."""
     at = Mention._fields.index(name)
-    return chain.from_iterable(msgspec.json.decode(block[at]) for block in _blocks(path))
+    return chain.from_iterable(_column(block[at], size) for size, block in _blocks(path))
 
 
 def copy_mentions(source: Path, target: Path, **fields: Iterable[Any]) -> None:
     """Each of `fields` gives every mention a new value."""
     columns = {Mention._fields.index(name): iter(values) for name, values in fields.items()}
     with target.open("wb") as file:
-        for block in _blocks(source):
-            copied = [list(islice(columns[at], _BLOCK)) if at in columns else old for at, old in enumerate(block)]
-            file.write(msgspec.json.encode(copied) + b"\n")
+        for size, block in _blocks(source):
+            new = {at: _shortened(list(islice(values, size))) for at, values in columns.items()}
+            file.write(msgspec.json.encode([size, *(new.get(*each) for each in enumerate(block))]) + b"\n")
 
 
-def _blocks(path: Path) -> Iterator[list[msgspec.Raw]]:
+def _shortened(column: Sequence[Any]) -> Sequence[Any]:
+    return column[:1] if column[0] == column[-1] and column.count(column[0]) == len(column) else column
+
+
+def _column(raw: msgspec.Raw, size: int) -> Iterable[Any]:
+    if len(column := msgspec.json.decode(raw)) == 1:
+        return repeat(column[0], size)
+    return column if isinstance(column[0], int) else map({}.setdefault, column, column)
+
+
+def _blocks(path: Path) -> Iterator[tuple[int, list[msgspec.Raw]]]:
     with path.open("rb", buffering=2**20) as file:
-        yield from map(msgspec.json.Decoder(list[msgspec.Raw]).decode, file)
+        for size, *block in map(msgspec.json.Decoder(list[msgspec.Raw]).decode, file):
+            yield msgspec.json.decode(size), block
 
 
 def by_document(

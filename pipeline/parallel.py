@@ -85,6 +85,8 @@ class Memo:
             self._database = sqlite3.connect(path, check_same_thread=False)
             self._database.executescript(_SCHEMA)
         self._earlier = sqlite3.connect(earlier, check_same_thread=False) if earlier else None
+        if self._earlier:
+            self._earlier.execute("BEGIN")  # or each look-up would lock the file anew
 
     def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """`function` depends only on its item and, if it is a `partial`, on the arguments of that.

@@ -5,15 +5,16 @@ hashes for each name, and neither wrapping, nor punctuation, nor the marks of qu
 """
 
 import re
-import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
+from operator import getitem
 from typing import NamedTuple
 
 import numpy as np
 
 from corpora.document import Document
+from entitydb.characters import Lookup, code_points
 from entitydb.database.documents import Copy
 from entitydb.mention import Mention
 from pipeline.ingest import by_document
@@ -28,10 +29,8 @@ _PUNCTUATION = re.compile(r"\W+")
 _REPLY = re.compile(r"^(?:\s*\w{1,3}:)+")  # Re:, Fwd:, AW: and their like
 _ANYWHERE, _IF_QUOTED, _FOOTER, _KEYS = slice(0, 3), slice(3, 6), 6, 7  # the places of a name's hashes
 
-# What each code point counts as, filled in as it is met: its letter in lower case, or one of these.
-_UNKNOWN, _OTHER, _LINE_END, _SENTENCE_END = range(4)
-_KINDS = np.zeros(sys.maxunicode + 1, "<u4")
-_KINDS[ord("\n")], _KINDS[[*map(ord, ".!?。")]] = _LINE_END, _SENTENCE_END
+_OTHER, _LINE_END, _SENTENCE_END = 1, 2, 3  # what a character counts as, if not as a letter in lower case
+_ENDS = {"\n": _LINE_END} | dict.fromkeys(".!?。", _SENTENCE_END)
 
 _Placed = tuple[Document, int, list[Mention]]
 
@@ -67,15 +66,18 @@ class _Sketch(NamedTuple):
     mentions: range
 
 
+def _counts_as(code: int) -> int:
+    return _ENDS.get(chr(code), _OTHER) if _PUNCTUATION.match(chr(code)) else ord(chr(code).casefold()[0])
+
+
+_count_as = Lookup(_counts_as, "<u4")
+
+
 class _Letters:
     """The letters and digits of many texts as one string. `at` takes offsets into the joined texts to offsets there."""
 
     def __init__(self, texts: list[str]) -> None:
-        codes = np.frombuffer("".join(texts).encode("utf-32-le"), "<u4")
-        if not (kinds := _KINDS.take(codes)).all():
-            for code in set(codes[kinds == _UNKNOWN].tolist()):
-                _KINDS[code] = _OTHER if _PUNCTUATION.match(chr(code)) else ord(chr(code).casefold()[0])
-            kinds = _KINDS.take(codes)
+        kinds = _count_as(code_points("".join(texts)))
         places = np.flatnonzero(kinds > _SENTENCE_END)
         self.text, self.at = str(kinds.take(places).data, "utf-32-le"), places.searchsorted
         self.edges = np.cumsum([0, *map(len, texts)])
@@ -91,19 +93,19 @@ class _Letters:
 def find_repeats(documents: Iterable[Document], mentions: Iterable[Mention], *, count_all: bool = False) -> Repeats:
     """Flag each name in text that an earlier document has, and leave it uncounted if its own source has that text."""
     sketches: list[_Sketch] = []
-    parts = []
-    for batch in batches(by_document(documents, mentions), lambda placed: len(placed[0].text), size=2**17):
-        parts.append(_read(batch, sketches))
-    contents, lines, keys = map(np.concatenate, zip(*parts, strict=True))
-    del parts
-    copies = _copies(sorted((sketches[at], contents[at].tolist()) for at in _sharing(contents).tolist()))
-    repeated, counted = np.zeros(len(keys), bool), np.ones(len(keys), bool)
-    if len(rows := _sharing(keys)):
-        repeated[rows], at_home = _repeated(sketches, copies, lines[rows], keys[rows])
+    placed = batches(by_document(documents, mentions), lambda each: len(each[0].text), size=2**17)
+    contents, lines, keys = zip(*(_read(batch, sketches) for batch in placed), strict=True)
+    alike, longest = np.flatnonzero(np.concatenate(_sharing(contents))).tolist(), np.concatenate(contents)
+    copies = _copies(sorted((sketches[at], longest[at].tolist()) for at in alike))
+    rows, is_participant = np.concatenate(sharing := _sharing(keys)), ~np.concatenate([part.any(1) for part in keys])
+    repeated, counted = np.zeros(len(rows), bool), np.ones(len(rows), bool)
+    if rows.any():
+        shared = (np.concatenate(list(map(getitem, parts, sharing))) for parts in (lines, keys))
+        repeated[rows], at_home = _repeated(sketches, copies, *shared)
         counted[rows] = ~(repeated[rows] & at_home) | count_all
     for sketch in sketches:
         if copy := copies.get(sketch.doc_id):
-            participants = [at for at in sketch.mentions if not keys[at].any()]
+            participants = [at for at in sketch.mentions if is_participant[at]]
             repeated[participants], counted[participants] = True, copy.counted or count_all
             is_counted = copy.counted or count_all or bool(counted[sketch.mentions].any())
             copies[sketch.doc_id] = Copy(copy.original, is_counted)
@@ -123,7 +125,7 @@ def _read(batch: list[_Placed], sketches: list[_Sketch]) -> tuple[np.ndarray, np
         is_sent = any(participant.role == "recipient" for participant in document.participants)
         sendings.append(hash(((document.participants, document.date) if is_sent else (), occasions[-1])))
     names = np.fromiter(chain.from_iterable(_names(batch)), np.int64).reshape(-1, 8)
-    lines = np.stack([names[:, 0] + before, names[:, -1]], 1)
+    lines = np.stack([names[:, 0] + before, names[:, -1]], 1, dtype=np.int32)
     return _contents(letters, np.array(sendings, np.int64)), lines, _keys(letters, names, np.array(occasions, np.int64))
 
 
@@ -193,11 +195,11 @@ def _contents(letters: _Letters, sendings: np.ndarray) -> np.ndarray:
     return contents
 
 
-def _sharing(keys: np.ndarray) -> np.ndarray:
-    """The rows with a key that occurs twice. They are few, and no other row can bear on a repeat."""
-    (ordered := keys[keys != 0]).sort()
-    shared = np.unique(ordered[1:][ordered[1:] == ordered[:-1]])
-    return np.flatnonzero(np.any([np.isin(column, shared) for column in keys.T], axis=0))
+def _sharing(parts: Sequence[np.ndarray]) -> list[np.ndarray]:
+    """For each part, a mask of the rows with a key that occurs twice. They are few, and no other bears on a repeat."""
+    (ordered := np.concatenate([keys[keys != 0] for keys in parts])).sort()
+    shared = np.r_[ordered[1:][ordered[1:] == ordered[:-1]], np.iinfo(np.int64).max]
+    return [(shared[shared.searchsorted(keys)] == keys).any(axis=1) for keys in parts]
 
 
 def _repeated(

@@ -27,6 +27,7 @@ THIS_PROCESS = f"{platform.node()}:{os.getpid()}"
 # What stages hand to each other, and how a name in it is read.
 COMMON_CODE = (
     "corpora/document.py",
+    "entitydb/characters.py",
     "entitydb/mending.py",
     "entitydb/mention.py",
     "entitydb/names",

@@ -177,7 +177,11 @@ def decoded(content: bytes, declared: str | None = None) -> str:
 
 def storable(text: str) -> str:
     """Half an emoji, as in a cut-off tweet, cannot be written as UTF-8. Its stand-in keeps the offsets."""
-    return text if text.isascii() else _LONE_SURROGATE.sub("\ufffd", text)
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return _LONE_SURROGATE.sub("\ufffd", text)
+    return text
 
 
 def is_hidden(name: str) -> bool:

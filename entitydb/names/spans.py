@@ -18,7 +18,8 @@ Span = tuple[int, int]
 _LETTER = rf"(?:[^\W\d_]|{MARK})"
 _WORD = rf"{CAPITAL}{_LETTER}*(?:['-]{_LETTER}+)*"
 _SPACE = r"(?: {1,3}(?![ \n])| {0,3}\n[ >]{0,8}(?![ \n]))"  # a tab, a wide gap or a blank line ends a name
-_NICKNAME = re.compile(rf"""["'](?<=[ \n].){_WORD}\.?(?: {_LETTER}+\.?){{0,2}}["'](?={_SPACE}{CAPITAL})""")
+_NICKNAME = rf"""(?<=[ \n].){_WORD}\.?(?: {_LETTER}+\.?){{0,2}}["'](?={_SPACE}{CAPITAL})"""
+_NICKNAMES = [re.compile(quote + _NICKNAME) for quote in "\"'"]  # one opening character is found three times as fast
 _CAPITALISED_BEFORE = re.compile(rf"({_WORD})\.?{_SPACE}\Z")
 
 _JOINT = re.compile(
@@ -75,7 +76,7 @@ def without_nicknames(text: str, language: Language) -> str:
         inside = before and before[1].lower() not in language.function_words and not is_title(before[1], language)
         return "_" * len(nickname[0]) if inside else nickname[0]
 
-    return _NICKNAME.sub(hidden, text)
+    return _NICKNAMES[1].sub(hidden, _NICKNAMES[0].sub(hidden, text))
 
 
 def joint(between: str, language: Language) -> Joint:

@@ -2,29 +2,29 @@
 
 import re
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property, lru_cache, partial
-from itertools import count, islice
+from functools import cached_property
+from itertools import count
 from math import log1p
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import DTypeLike
 
+from entitydb.characters import IDEOGRAPH, SYLLABLE, Lookup, kind_of
 from entitydb.names.census import commonness
 from entitydb.names.language import Language
 from entitydb.names.parts import generation_of
 from entitydb.names.spans import Joint, alias_after, inverts, joint, may_end_alias_cue, over_line_end
 from entitydb.names.words import fold
-from pipeline.extract.scanning import Rows, is_unspaced, scan
+from pipeline.extract.scanning import Rows, Strings, Text, scan
+from pipeline.parallel import batches
 
 _LAST_WORD = re.compile(r"(\w+)(\.?)\Z")
 _FIRST_WORD = re.compile(r"'?\w+")
 _STEM = 5  # letters
-_BATCH = 500_000  # characters that are scanned at once
-
-Text = tuple[str, Language]
+_BATCH = 2**17  # characters that are scanned at once: their arrays stay in the processor's cache
+_JOINT, _BROKEN, _COMMA, _LISTED, _SEEN = 15, 16, 32, 64, 128  # the bits that describe a gap
 
 
 class Word(NamedTuple):
@@ -72,18 +72,22 @@ class Neighbour(NamedTuple):
 
 
 class Columns:
-    """The fields of a Word or a Neighbour, each as an array with an entry for every row. None is kept."""
+    """The fields of a Word or a Neighbour, each as an array with an entry for every row. Only `key` is kept."""
 
-    def __init__(self, table: np.ndarray, ids: np.ndarray) -> None:
-        self._table, self._ids = table, ids
+    def __init__(self, table: dict[str, np.ndarray], strings: np.ndarray) -> None:
+        self._table, self._strings = table, strings
 
     def __getitem__(self, rows: np.ndarray) -> "Columns":
-        return Columns(self._table, self._ids[rows])
+        return Columns(self._table, self._strings[rows].astype(np.intp))  # which NumPy need not convert at each use
 
     def __getattr__(self, field: str) -> np.ndarray:
         if field.startswith("_"):
             raise AttributeError(field)
-        return self._table[field].copy()[self._ids]
+        return self._table[field].take(self._strings)
+
+    @cached_property
+    def key(self) -> np.ndarray:
+        return self._table["key"].take(self._strings).astype(self._strings.dtype)
 
 
 class Candidates:
@@ -94,19 +98,14 @@ class Candidates:
     """
 
     def __init__(self, texts: Iterable[Text]) -> None:
-        self._numbers: dict[str, int] = defaultdict(count().__next__)
-        self._tongues: dict[Language, int] = defaultdict(count().__next__)
-        self._uses = np.zeros(0, np.int64)
-        self.strings: list[str] = []
         self.digests: list[int] = []
-        *rows, tongues, self.joint, self.alias, self.listed = map(
-            np.concatenate, zip(*map(self._scan, _batches(texts)), strict=True)
-        )
-        self.rows = Rows(*rows)
-        self._lower_case = {self.strings[at]: int(self._uses[at]) for at in np.flatnonzero(self._uses).tolist()}
-        self.word = self._table(self.rows.word, tongues, Word, self._word)
-        self.before = self._table(self.rows.before, tongues, Neighbour, self._before)
-        self.after = self._table(self.rows.after, tongues, Neighbour, self._after)
+        self._lower_case: Counter[str] = Counter()
+        *rows, joint, alias, listed = self._scan(texts)
+        self.rows = Rows(*(np.frombuffer(column, np.int32) for column in rows))
+        self.joint, self.alias, self.listed = map(np.frombuffer, (joint, alias, listed), (np.int8, bool, bool))
+        self.word = self._table(self.rows.word, Word, self._word)
+        self.before = self._table(self.rows.before, Neighbour, self._before)
+        self.after = self._table(self.rows.after, Neighbour, self._after)
         after_abbreviation = np.roll(self.word.letter | self.word.abbreviation, 1)
         self.joint[(self.joint == Joint.STOP) & ~after_abbreviation] = Joint.NONE
         self._find_wraps()
@@ -117,7 +116,7 @@ class Candidates:
         self.ordinary = np.log(
             (self.word.lower_case_uses + np.float32(0.5)) / (capitals[self.word.key] + 0.5), dtype="f"
         )
-        del self._numbers, self._uses, self._lower_case
+        del self._languages, self._lower_case
 
     def __len__(self) -> int:
         return len(self.joint)
@@ -151,57 +150,35 @@ class Candidates:
         broken, whole = (key[rows - 1].astype(np.int64) << 32 | key[rows] for rows in (lines, spaces))
         self.joint[lines[np.isin(broken, whole)]] = Joint.WRAP
 
-    def _scan(self, texts: list[Text]) -> tuple[np.ndarray, ...]:
-        rows, small_words = scan(texts, self._numbers)
-        self.strings += islice(self._numbers, len(self.strings), None)
-        uses = np.bincount(small_words, minlength=len(self.strings))
-        uses[: len(self._uses)] += self._uses
-        self._uses = uses
-        tongues = np.array([self._tongues[tongue] for _, tongue in texts], np.int16)[rows.document]
-        document = rows.document + len(self.digests)
-        self.digests += [zlib.crc32(text.encode(errors="replace")) for text, _ in texts]
-        return document, *rows[1:], tongues, *self._ties(texts, rows, tongues)
+    def _scan(self, texts: Iterable[Text]) -> list[bytearray]:
+        """The columns of `rows`, then `joint`, `alias` and `listed`. As bytes they grow without being copied."""
+        strings, uses = Strings(), np.zeros(0, np.int64)
+        words, tongues = self.strings, self._languages = strings.texts, strings.languages
+        gap_bits = Lookup(lambda at: _gap(words[at], tongues[at]))
+        cue_bits = Lookup(lambda at: _SEEN | may_end_alias_cue(words[at], tongues[at]))
+        columns = [bytearray() for _ in range(len(Rows._fields) + 3)]
+        for batch in batches(texts, lambda text: len(text[0]), size=_BATCH):
+            rows, gaps, small_words = scan(batch, strings)
+            if len(uses) < len(words):
+                uses = np.pad(uses, (0, len(words)))
+            np.add.at(uses, small_words, 1)
+            ties = _ties(batch, rows, gap_bits(gaps), cue_bits(rows.before) != _SEEN)
+            for column, part in zip(columns, (rows.document + len(self.digests), *rows[1:], *ties), strict=True):
+                column += part.tobytes()
+            self.digests += [zlib.crc32(text.encode(errors="replace")) for text, _ in batch]
+        for word, times in zip(words, uses.tolist(), strict=False):
+            if times:
+                self._lower_case[word] += times
+        return columns
 
-    def _ties(self, texts: list[Text], rows: Rows, tongues: np.ndarray) -> tuple[np.ndarray, ...]:
-        """The `joint`, `alias` and `listed` of each row. Few depend on more than the gap before it."""
-
-        def places(chosen: np.ndarray) -> Iterator[tuple[int, int, int, int]]:
-            at = np.flatnonzero(chosen)
-            return zip(*(x.tolist() for x in (at, rows.document[at], rows.end[at - 1], rows.start[at])), strict=True)
-
-        follows = np.diff(rows.document, prepend=-1) == 0
-        gaps, ids = self._described(rows.gap, tongues, _gap, np.int8)
-        joints, broken, comma, listed = gaps.reshape(-1, 4)[ids].T * follows
-        for row, number, end, start in places(joints * broken):
-            joints[row] = over_line_end(texts[number][0], end, start, joints[row])
-        for row, number, end, _ in places(comma):
-            joints[row] = Joint.COMMA * inverts(texts[number][0], end, texts[number][1])
-        cues, ids = self._described(rows.before, tongues, may_end_alias_cue, np.bool_)
-        alias = cues[ids] & follows
-        for row, number, end, start in places(alias):
-            alias[row] = alias_after(texts[number][0], end, texts[number][1]) == start
-        return joints, alias, listed > 0
-
-    def _described(
-        self, strings: np.ndarray, tongues: np.ndarray, describe: Callable[[str, Language], object], kind: DTypeLike
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """A description of each distinct string in each language, and each row's place among them."""
-        ids = np.empty(len(strings), np.int32)
-        descriptions: list[object] = []
-        for tongue, number in self._tongues.items():
-            rows = tongues == number
-            used = np.bincount(strings[rows], minlength=1) > 0
-            ids[rows] = (len(descriptions) - 1 + used.cumsum())[strings[rows]]
-            descriptions += [describe(self.strings[at], tongue) for at in np.flatnonzero(used).tolist()]
-        return np.array(descriptions, kind), ids
-
-    def _table(
-        self, strings: np.ndarray, tongues: np.ndarray, kind: type[tuple], describe: Callable[..., tuple]
-    ) -> Columns:
+    def _table(self, strings: np.ndarray, kind: type[tuple], describe: Callable[..., tuple]) -> Columns:
         keys: dict[str, int] = defaultdict(count().__next__)
         types = {int: np.int32, float: np.float32, bool: np.bool_}
         fields = [(name, types[each]) for name, each in kind.__annotations__.items()]
-        return Columns(*self._described(strings, tongues, partial(describe, keys=keys), fields))
+        table, used = np.zeros(len(self.strings), fields), np.flatnonzero(np.bincount(strings))
+        described = (describe(self.strings[at], self._languages[at], keys) for at in used.tolist())
+        table[used] = np.fromiter(described, table.dtype, len(used))
+        return Columns({name: table[name].copy() for name, _ in fields}, strings)
 
     def _word(self, text: str, tongue: Language, keys: dict[str, int]) -> Word:
         key, lower = fold(text), text.lower()
@@ -214,7 +191,7 @@ class Candidates:
             len(text),
             text.islower(),
             len(text) > 1 and text.isupper(),
-            not cased and is_unspaced(text),
+            not cased and kind_of(text[0]) in (IDEOGRAPH, SYLLABLE),
             cased and len(text) == 1,
             key in tongue.abbreviations,
             lower in tongue.function_words,
@@ -251,27 +228,38 @@ class Candidates:
         return Neighbour(keys[word], False, found[0].isupper(), cue, word in tongue.clitics, thing)
 
 
-@lru_cache(maxsize=1 << 16)
-def _gap(gap: str, tongue: Language) -> tuple[int, bool, bool, bool]:
+def _gap(gap: str, tongue: Language) -> int:
     """Its joint, and whether it holds a line end, is a comma, and parts the items of a list."""
     listed = gap.strip() in (",", ";", "/", "、") or gap.strip(", \n") in tongue.conjunctions
-    return int(joint(gap, tongue)), "\n" in gap, gap == ", ", listed
+    return _SEEN | joint(gap, tongue) | _BROKEN * ("\n" in gap) | _COMMA * (gap == ", ") | _LISTED * listed
+
+
+def _ties(texts: list[Text], rows: Rows, gaps: np.ndarray, after_cue: np.ndarray) -> tuple[np.ndarray, ...]:
+    """The `joint`, `alias` and `listed` of each row. Few depend on more than the gap before it."""
+
+    def places(chosen: np.ndarray) -> Iterator[tuple[int, int, int, int]]:
+        at = np.flatnonzero(chosen)
+        return zip(*(x.tolist() for x in (at, rows.document[at], rows.end[at - 1], rows.start[at])), strict=True)
+
+    follows = np.diff(rows.document, prepend=-1) == 0
+    gaps, alias = gaps * follows, after_cue & follows
+    joints = gaps & _JOINT
+    for row, number, end, start in places((joints > 0) & (gaps & _BROKEN > 0)):
+        joints[row] = over_line_end(texts[number][0], end, start, joints[row])
+    for row, number, end, _ in places(gaps & _COMMA):
+        joints[row] = Joint.COMMA * inverts(texts[number][0], end, texts[number][1])
+    for row, number, end, start in places(alias):
+        alias[row] = alias_after(texts[number][0], end, texts[number][1]) == start
+    return joints, alias, gaps & _LISTED > 0
 
 
 def numbered(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """A number from 0 for each distinct pair. `np.unique` would take twice the memory."""
     pairs = first.astype(np.int64) << 32 | second
-    order, numbers = np.argsort(pairs), np.zeros(len(pairs), np.int32)
-    pairs.sort()
-    numbers[order[1:]] = np.cumsum(pairs[1:] != pairs[:-1], dtype=np.int32)
+    order = np.argsort(pairs)
+    pairs = pairs.take(order)
+    np.cumsum(pairs[1:] != pairs[:-1], out=pairs[1:])
+    pairs[:1] = 0
+    numbers = np.empty_like(pairs)
+    numbers[order] = pairs
     return numbers
-
-
-def _batches(texts: Iterable[Text]) -> Iterator[list[Text]]:
-    batch, size = [], 0
-    for text in texts:
-        batch.append(text)
-        if (size := size + len(text[0])) > _BATCH:
-            yield batch
-            batch, size = [], 0
-    yield batch

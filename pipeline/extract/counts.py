@@ -14,12 +14,13 @@ _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 def total(group: np.ndarray, values: np.ndarray | None = None) -> np.ndarray:
     """For each member, the sum of its group's values, or its group's size."""
-    return np.bincount(group, values).astype(np.float32)[group]
+    group = group.astype(np.intp, copy=False)
+    return np.bincount(group, values).astype(np.float32).take(group)
 
 
 def mean(group: np.ndarray, values: np.ndarray, *, doubt: float = 0) -> np.ndarray:
     """For each member, the mean of its group's values and of `doubt` noughts."""
-    return (np.bincount(group, values) / (np.bincount(group) + doubt).clip(1)).astype(np.float32)[group]
+    return (np.bincount(group, values) / (np.bincount(group) + doubt).clip(1)).astype(np.float32).take(group)
 
 
 def pooled(
@@ -52,22 +53,21 @@ class Names:
     """
 
     def __init__(self, candidates: Candidates, joined: np.ndarray) -> None:
-        self.first, key = np.flatnonzero(~joined).astype(np.int32), candidates.word.key
-        self.size = np.diff(self.first, append=np.int32(len(joined)))
-        self.last = self.first + self.size - 1
+        self.first, key = np.flatnonzero(~joined), candidates.word.key
+        self.size = np.diff(self.first, append=len(joined))
+        self.last, self._of_row = self.first + self.size - 1, np.repeat(np.arange(len(self.first)), self.size)
         after = (self.last + 1) % len(key)
         capital = ~(candidates.word.small | candidates.word.shouted | candidates.word.generation)[after]
         self.before_capital = (candidates.joint[after] == Joint.SPACE) & capital
-        words = self.sum(_hashed(key, np.arange(len(key)) - np.repeat(self.first, self.size)))
+        words = np.add.reduceat(_hashed(key, np.arange(len(key)) - self.first[self._of_row]), self.first)
         self.form = np.unique(words + _hashed(key[after], 255) * self.before_capital, return_inverse=True)[1]
         self.form_in_document = numbered(candidates.rows.document[self.first], self.form)
 
     def sum(self, values: np.ndarray) -> np.ndarray:
-        sums = np.cumsum(values)[self.last]
-        return np.diff(sums, prepend=np.zeros(1, sums.dtype))
+        return np.bincount(self._of_row, values)
 
     def mean(self, values: np.ndarray) -> np.ndarray:
-        return (self.sum(values.astype(np.float64)) / self.size).astype(np.float32).clip(0, 1)
+        return (self.sum(values) / self.size).astype(np.float32).clip(0, 1)
 
 
 def _hashed(key: np.ndarray, place: np.ndarray | int) -> np.ndarray:

@@ -83,11 +83,12 @@ class PeopleSearch(Search):
             kept = judgement.personal > 0.5
             first, last, chances = judgement.names.first[kept], judgement.names.last[kept], judgement.personal[kept]
         spans = np.c_[self.candidates.rows.start[first], self.candidates.rows.end[last]]
+        chances = chances.astype(float).round(3)
         shares = [slice(*bounds) for bounds in pairwise(self.candidates.bounds(first))]
         documents, again = tee(self.corpus.documents())
         bare = ((each.text, each.language, spans[own].tolist()) for each, own in zip(again, shares, strict=False))
         for found, document, own in zip(self.corpus.map(_as_written, bare), documents, shares, strict=False):
-            yield document, [(*span, round(p, 3)) for span, p in zip(found, chances[own].tolist(), strict=True)]
+            yield document, [(start, end, p) for (start, end), p in zip(found, chances[own].tolist(), strict=True)]
 
     def _read(self) -> Iterator[Text]:
         for text in self.corpus.texts():

@@ -4,40 +4,38 @@ Python sees only each distinct string. The rest of the work is done on the chara
 """
 
 import re
-import sys
-import unicodedata
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from entitydb.names.language import Language, language
+from entitydb.characters import CAPITAL, CASELESS, DIGIT, MARK, SMALL, SPACE, code_points, kinds_of
+from entitydb.names import words
+from entitydb.names.language import Language
 from entitydb.names.spans import without_nicknames
-from entitydb.names.words import CAPITAL, SMALL
 
-_UNKNOWN, _SIGN, _SPACE, _DIGIT, _MARK, _SMALL, _CASELESS, _UNSPACED, _CAPITAL = range(9)
-_KINDS = np.zeros(sys.maxunicode + 1, np.uint8)  # filled in as characters are met
 # Whether a character of the second kind goes on from one of the first. "VennickThe" is two words.
 _GOES_ON = np.zeros((16, 16), bool)
-_GOES_ON[np.ix_(*[[_MARK, _SMALL, _CASELESS, _CAPITAL]] * 2)] = True
-_GOES_ON[[_SPACE, _DIGIT, _SMALL, _CASELESS], [_SPACE, _DIGIT, _CAPITAL, _CAPITAL]] = True, True, False, False
+_GOES_ON[np.ix_(*[[MARK, SMALL, CASELESS, CAPITAL]] * 2)] = True
+_GOES_ON[[SPACE, DIGIT, SMALL, CASELESS], [SPACE, DIGIT, CAPITAL, CAPITAL]] = True, True, False, False
 
-_IS_UNSPACED = re.compile(f"[{language().unspaced}]")
-_INNER_CAPITAL = re.compile(rf" (?<=[\w,] ){CAPITAL}{SMALL}")
-_SMALL_PARAGRAPH = re.compile(rf"\n(?<=[.?!\n]\n) *({SMALL}[^\n]*)")
+_INNER_CAPITAL = re.compile(rf" (?<=[\w,] ){words.CAPITAL}{words.SMALL}")
+_SMALL_PARAGRAPH = re.compile(rf"\n(?<=[.?!\n]\n) *({words.SMALL}[^\n]*)")
 _ADDRESS = re.compile(r"[:.@#](?:(?<=:)//\S+|(?<=www\.)\S+|(?<=[@#])\w+(?P<domain>[\w-]*\.\w\S*)?)")
 _MAILBOX = re.compile(r"[\w.+-]*\Z")
 _BETWEEN = "\n\n"
 _LONGEST_JOINT, _LONGEST_NICKNAME, _LONGEST_ABBREVIATION = 14, 80, 7  # characters
-_BASE = 0x9E3779B97F4A7C15
+_BASE, _SLOT_BITS = 0x9E3779B97F4A7C15, 19
+
+Text = tuple[str, Language]
 
 
 class Rows(NamedTuple):
     """A row for each word that is capitalised, or stands where capitals say nothing. Offsets index its `document`.
 
-    The last four are numbers of strings: the word, the tokens on each side, and the `gap` since the last row, which
-    is a blank line wherever it is too long to lie inside a name.
+    The last three are numbers of strings: the word, and the tokens on each side.
     """
 
     document: np.ndarray
@@ -46,63 +44,72 @@ class Rows(NamedTuple):
     word: np.ndarray
     before: np.ndarray
     after: np.ndarray
-    gap: np.ndarray
 
 
-def is_unspaced(text: str) -> bool:
-    return bool(_IS_UNSPACED.match(text))
+class Strings:
+    """Numbers each string as it is met, and anew in each language. Equal ones are found by a hash of 64 bits."""
+
+    def __init__(self) -> None:
+        self.texts: list[str] = []
+        self.languages: list[Language] = []
+        self._numbers: dict[int, int] = {}
+        # Each slot remembers one hash and its number, which answers most questions without the dictionary.
+        self._hashes, self._recent = np.ones(1 << _SLOT_BITS, np.uint64), np.zeros(1 << _SLOT_BITS, np.int32)
+
+    def number(self, text: str, spans: np.ndarray, hashes: np.ndarray, tongues: Sequence[Language]) -> np.ndarray:
+        """`spans` has the start and the end of each string, and the place of its language among `tongues`."""
+        salts = np.array([zlib.crc32(each.code.encode()) << 32 for each in tongues], np.uint64)
+        hashes = (hashes + salts[spans[2]]) * np.uint64(_BASE)
+        slots = (hashes >> np.uint64(64 - _SLOT_BITS)).view(np.int64)
+        numbers, missed = self._recent.take(slots), np.flatnonzero(self._hashes.take(slots) != hashes)
+        distinct, examples, which = np.unique(hashes[missed], return_index=True, return_inverse=True)
+        found = np.array([self._numbers.setdefault(each, len(self._numbers)) for each in distinct.tolist()], np.int32)
+        starts, ends, places = spans[:, missed[examples[found >= len(self.texts)]]].tolist()
+        self.texts += map(text.__getitem__, map(slice, starts, ends))
+        self.languages += map(tongues.__getitem__, places)
+        taken, first = np.unique(slots[missed[examples]], return_index=True)
+        self._hashes[taken], self._recent[taken], numbers[missed] = distinct[first], found[first], found[which]
+        return numbers
 
 
-def scan(texts: Sequence[tuple[str, Language]], numbers: dict[str, int]) -> tuple[Rows, np.ndarray]:
-    """The rows, and the number of each word that is in lower case by its writer's choice.
+def scan(texts: Sequence[Text], strings: Strings) -> tuple[Rows, np.ndarray, np.ndarray]:
+    """The rows, the gap before each, and each word that is in lower case by its writer's choice.
 
-    `numbers` must give a number to each new string.
+    A gap runs from the last row, and is a blank line wherever it is too long to lie inside a name.
     """
     plain = [without_nicknames(_without_addresses(text), tongue) for text, tongue in texts]
     text = _BETWEEN.join(["", *plain, ""])
     offsets = np.cumsum([len(_BETWEEN), *(len(each) + len(_BETWEEN) for each in plain)])
-    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    codes = code_points(text)
     start, end, kind = _tokens(codes)
     caseless, one_case = np.zeros((2, len(codes)), bool)
     for offset, each in zip(offsets.tolist(), plain, strict=False):
         paragraphs, one_case[offset : offset + len(each)] = _without_capitals(each)
         for first, last in paragraphs:
             caseless[offset + first : offset + last] = True
-    rows = np.flatnonzero((kind > _SMALL) | ((kind == _SMALL) & caseless[start]))
-    small = np.flatnonzero((kind == _SMALL) & (codes[start - 1] == ord(" ")) & ~one_case[start])
-    spans = [
-        (start[rows], end[rows]),
-        *_neighbours(codes, start, end, kind, rows),
-        _gaps(codes, start[rows], end[rows]),
-    ]
-    found = _numbered(text, codes, np.concatenate([*spans, (start[small], end[small])], axis=1), numbers)
-    document = np.searchsorted(offsets, start[rows], side="right") - 1
-    places = document, start[rows] - offsets[document], end[rows] - offsets[document]
-    *strings, small_words = np.split(found, len(rows) * np.arange(1, 5))
-    return Rows(*(column.astype(np.int32) for column in (*places, *strings))), small_words
+    rows = np.flatnonzero((kind > SMALL) | ((kind == SMALL) & caseless[start]))
+    small = np.flatnonzero((kind == SMALL) & (codes[start - 1] == ord(" ")) & ~one_case[start])
+    document, of_small = (
+        np.repeat(np.arange(len(texts)), np.diff(start[each].searchsorted(offsets))) for each in (rows, small)
+    )
+    own = start[rows], end[rows]
+    of_rows = [(*span, document) for span in (own, *_neighbours(codes, start, end, kind, rows), _gaps(codes, *own))]
+    spans = np.concatenate([*of_rows, (start[small], end[small], of_small)], axis=1)
+    found = strings.number(text, spans, _hashes(codes, *spans[:2]), [tongue for _, tongue in texts])
+    *sides, gaps, small_words = np.split(found, len(rows) * np.arange(1, 5))
+    columns = document, *(own - offsets[document]), *sides
+    return Rows(*(column.astype(np.int32) for column in columns)), gaps, small_words
 
 
 def _tokens(codes: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The start, end and kind of each word, number and sign. A line end is a sign."""
-    kinds = _KINDS.take(codes)
-    if len(new := np.unique(codes[kinds == _UNKNOWN])):
-        _KINDS[new] = [_kind(chr(code)) for code in new.tolist()]
-        kinds = _KINDS.take(codes)
-    opens = np.r_[True, ~_GOES_ON.take(kinds[:-1] << 4 | kinds[1:]), True]
-    capital = kinds == _CAPITAL
-    opens[2:-1] &= ~(opens[:-3] & capital[:-2] & (kinds[1:-1] == _SMALL) & capital[2:])  # "McVennick" is one
+    kinds = kinds_of(codes)
+    opens = np.r_[True, ~_GOES_ON.take(kinds[:-1] * 16 + kinds[1:]), True]
+    capital = kinds == CAPITAL
+    opens[2:-1] &= ~(opens[:-3] & capital[:-2] & (kinds[1:-1] == SMALL) & capital[2:])  # "McVennick" is one
     edges = np.flatnonzero(opens)
-    kept = np.flatnonzero((kind := kinds[edges[:-1]]) != _SPACE)
+    kept = np.flatnonzero((kind := kinds[edges[:-1]]) != SPACE)
     return edges[kept], edges[kept + 1], kind[kept]
-
-
-def _kind(character: str) -> int:
-    if character.isalpha():
-        caseless = _UNSPACED if is_unspaced(character) else _CASELESS
-        return _CAPITAL if character.isupper() else _SMALL if character.islower() else caseless
-    if unicodedata.category(character).startswith("M"):
-        return _MARK
-    return _DIGIT if character.isdigit() else _SPACE if character == " " else _SIGN
 
 
 def _without_capitals(text: str) -> tuple[list[tuple[int, int]], bool]:
@@ -118,7 +125,7 @@ def _neighbours(
     """The spans before and after the rows. A short word goes with its stop or apostrophe: "Mr.", "l'", "'s"."""
 
     def short_word(at: np.ndarray) -> np.ndarray:
-        return (kind[at] >= _SMALL) & (end[at] - start[at] <= _LONGEST_ABBREVIATION)
+        return (kind[at] >= SMALL) & (end[at] - start[at] <= _LONGEST_ABBREVIATION)
 
     sign = codes[start[rows - 1]]
     both = ((sign == ord(".")) | (sign == ord("'"))) & short_word(rows - 2) & (end[rows - 2] == start[rows - 1])
@@ -135,17 +142,12 @@ def _gaps(codes: np.ndarray, start: np.ndarray, end: np.ndarray) -> tuple[np.nda
     return last * short, np.where(short, start, len(_BETWEEN))
 
 
-def _numbered(text: str, codes: np.ndarray, spans: np.ndarray, numbers: dict[str, int]) -> np.ndarray:
-    """The number of each span's string. Equal strings are found by a rolling hash of 64 bits."""
-    start, end = spans
+def _hashes(codes: np.ndarray, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+    """A rolling hash of each span."""
     powers, inverses = _powers(len(codes).bit_length())
     sums = np.zeros(len(codes) + 1, np.uint64)
     np.cumsum(codes * powers[: len(codes)], out=sums[1:])
-    hashes, which = np.unique((sums[end] - sums[start]) * inverses[start], return_inverse=True)
-    example = np.empty(len(hashes), np.int64)
-    example[which] = np.arange(len(which))
-    distinct = zip(start[example].tolist(), end[example].tolist(), strict=True)
-    return np.array([numbers[text[first:last]] for first, last in distinct], np.int32)[which]
+    return (sums[end] - sums[start]) * inverses[start]
 
 
 @lru_cache(maxsize=1)

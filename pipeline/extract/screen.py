@@ -19,7 +19,7 @@ from pipeline.models.vocabulary import WORD, Embeddings, open_vocabulary
 
 WEIGHTS = Path(__file__).with_name("screen.safetensors")
 SIDES, LAYERS = ("word", "before", "after"), 2
-_CHUNK = 4096  # strings or rows
+_CHUNK, _STRINGS = 1024, 128  # rows and strings whose arrays fit the processor's cache
 _GAIN = 25  # brings the embeddings to the scale of the other inputs
 
 
@@ -45,18 +45,21 @@ class Screen:
             used[side] = True
         strings, place = [candidates.strings[at] for at in np.flatnonzero(used).tolist()], used.cumsum() - 1
         self._vocabulary.result()
-        spellings = Spellings(strings)
-        said = np.concatenate(
-            [read(self._weights, spellings[at : at + _CHUNK]) for at in range(0, len(strings), _CHUNK)]
-        )
-        said, odds = said.reshape(len(strings), len(SIDES), -1), np.empty((len(candidates), 2), np.float32)
+        said, odds = self._said(Spellings(strings), len(strings)), np.empty((len(candidates), 2), np.float32)
         for first in range(0, len(candidates), _CHUNK):
             rows = slice(start := max(0, first - LAYERS - 1), first + _CHUNK + LAYERS + 1)
-            states = sum(said[place[side[rows]], at] for at, side in enumerate(sides))
-            odds[first : first + _CHUNK] = log_odds(self._weights, states, candidates.joint[rows])[first - start :][
-                :_CHUNK
-            ]
+            states = sum(said[at].take(place.take(side[rows]), axis=0) for at, side in enumerate(sides))
+            found = log_odds(self._weights, states, candidates.joint[rows])
+            odds[first : first + _CHUNK] = found[first - start :][:_CHUNK]
         return Guesses(*(1 + np.tanh(odds.T / 2)) / 2)
+
+    def _said(self, spellings: "Spellings", count: int) -> np.ndarray:
+        """For each side, what each string says there."""
+        said = np.empty((len(SIDES), count, self._weights["joint"].shape[1]), np.float32)
+        for first in range(0, count, _STRINGS):
+            found = read(self._weights, spellings[(part := slice(first, first + _STRINGS))])
+            said[:, part] = np.split(found, len(SIDES), axis=1)
+        return said
 
 
 class Spellings:
@@ -72,7 +75,7 @@ class Spellings:
             cases = text.islower(), text.isupper(), text.istitle(), text.isdigit(), text == "\n"
             return first, second, last, len(found), len(text), *cases
 
-        self._table = np.array(list(map(spelling, strings)), np.int32).reshape(-1, 10)
+        self._table = np.fromiter(map(spelling, strings), np.dtype((np.int32, 10)), len(strings))
 
     def __getitem__(self, strings: Any) -> np.ndarray:
         table = self._table[strings]

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pipeline.models.spacy_model import load_spacy
+from pipeline.parallel import batches
 from pipeline.track.encoders import Encoder, Sentences, SmallEncoder
 from pipeline.track.options import PARSER
 from pipeline.track.passage import Passage
@@ -114,16 +115,8 @@ def _load_parser() -> Any:
 
 def _batches(texts: Iterable[str]) -> Iterator[list[_Stretch]]:
     """Short texts go together, since each call to the parser or the encoder has a price."""
-    batch, size = [], 0
-    for number, text in enumerate(texts):
-        for start, end in _stretches(text):
-            batch.append(_Stretch(number, text, start, end))
-            size += end - start + 1
-            if size > _PASSAGE_CHARACTERS:
-                yield batch
-                batch, size = [], 0
-    if batch:
-        yield batch
+    stretches = (_Stretch(number, text, *span) for number, text in enumerate(texts) for span in _stretches(text))
+    return filter(None, batches(stretches, lambda each: each.end - each.start + 1, size=_PASSAGE_CHARACTERS))
 
 
 def _stretches(text: str) -> Iterator[tuple[int, int]]:

@@ -100,8 +100,8 @@ def test_an_input_that_changes_while_it_is_read(corpus, out):
     appends = f"""
 from pipeline import ingest
 original = ingest.save_documents
-def save_documents(*arguments):
-    original(*arguments)
+def save_documents(*arguments, **options):
+    original(*arguments, **options)
     open({str(corpus)!r}, "a").write("\\n")
 ingest.save_documents = save_documents
 """
