@@ -70,9 +70,9 @@ class Workers:
         self._spent += time.perf_counter() - started
         return future
 
-    def close(self) -> None:
+    def close(self, *, wait: bool = False) -> None:
         if self._pool:
-            self._pool.shutdown(wait=False, cancel_futures=True)
+            self._pool.shutdown(wait=wait, cancel_futures=True)
         self._pool, self._spent, self._greetings = None, 0.0, []
 
 

@@ -76,8 +76,8 @@ class CachedTask(luigi.Task):
 
     def note(self, line: str) -> None:
         """Tell the user now, and again on each run that reuses this result."""
-        if (line := self.settings.without_paths(line)) not in self._notes:
-            self._notes.append(line)
+        if (line := self.settings.without_paths(line)) not in self.notes:
+            self.notes.append(line)
             print(printable(line), file=sys.stderr, flush=True)
 
     def cached_map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
@@ -184,7 +184,7 @@ class CachedTask(luigi.Task):
 
     def _manifest(self, summary: Summary, shards: Sequence["CachedTask"], started: float) -> dict[str, Any]:
         finished = time.time()
-        own = {"seconds": round(finished - started, 3), "summary": summary, "notes": self._notes}
+        own = {"seconds": round(finished - started, 3), "summary": summary, "notes": self.notes}
         stages = self.history() | {self.name: own | {"artifact": self.output().name, "finished": finished}}
         return {"finished": finished, "shards": [shard.output().name for shard in shards], "stages": stages}
 
@@ -197,7 +197,7 @@ class CachedTask(luigi.Task):
         return time.time()
 
     @cached_property
-    def _notes(self) -> list[str]:
+    def notes(self) -> list[str]:
         return []
 
 

@@ -12,7 +12,7 @@ import luigi
 from entitydb.errors import EntityDBError
 from pipeline.terminal import EXPECTED, failure_line
 from tasks.cached_task import THIS_PROCESS, CachedTask, is_shared
-from tasks.overlap import overlapping
+from tasks.processes import stage_processes
 from tasks.stage import Stage, held_folders
 
 _SCHEDULER_OPTIONS = ("scheduler_host", "scheduler_port", "scheduler_url")
@@ -39,7 +39,7 @@ def build(last: type[Stage], *, scheduler: str | None = None, **options: Any) ->
         CachedTask.event_handler(event)(lambda _, error: failures.append(error))
     stage = last.from_str_params({"options": json.dumps(options)})
     gc.freeze()  # no search for garbage need pass through the modules
-    with nullcontext() if scheduler else overlapping(stage):
+    with nullcontext() if scheduler else stage_processes(stage):
         luigi.build([stage], workers=1)
     if failures:
         raise failures[0]

@@ -21,7 +21,7 @@ _SURE = 0.9
 _OPENING_DOCUMENTS, _OPENING_CHARACTERS = 500, 500_000
 _TWICE_ENCODED = re.compile(r"[Â-ô][^\x00-\x7f]")
 _NOT_PROSE = re.compile(r"<[^<>]*>|&#?\w+;|(?<!\S)[!-~]*[@/_=\d][!-~]*|#\w+")
-_TABLES = ("nb_ptc", "nb_pc", "nb_classes", "tk_nextmove", "tk_output", "tk_row")
+_TABLES = ("nb_ptc", "nb_pc", "nb_classes", "tk_nextmove", "tk_row", "tk_output")
 
 
 class _Guess(NamedTuple):
@@ -50,6 +50,7 @@ def with_languages(documents: Iterable[Document], *, language: str | None, cache
             counts[guess.sure] += 1
         usual = max(counts, key=lambda code: counts[code] * guess.probabilities.get(code, 1e-30), default=None)
         yield document._replace(language=guess.sure or usual)
+    _identifier.cache_clear()
 
 
 def _guesses(documents: Iterable[Document], cached_map: Map) -> Iterator[tuple[Document, _Guess]]:
@@ -110,15 +111,16 @@ def _identifier() -> Any:
     import numpy as np
     import py3langid
     from platformdirs import user_cache_path
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+    from py3langid.langid import MODEL_DIR, MODEL_FILE, LanguageIdentifier
+    from py3langid.modelio import load_model
 
     folder = user_cache_path("entitydb") / f"languages-{py3langid.__version__}"
     try:
         tables = [np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in _TABLES]
     except (OSError, ValueError, EOFError):
-        whole = LanguageIdentifier.from_model_file(MODEL_FILE)
-        whole.set_languages([code for code in whole.labels if len(code) == 2])
-        tables = [np.ascontiguousarray(getattr(whole, name)) for name in _TABLES]
+        weights, priors, codes, *automaton = load_model(MODEL_DIR / MODEL_FILE)
+        kept = [len(code) == 2 for code in codes]
+        tables = list(map(np.ascontiguousarray, (weights[:, kept], priors[kept], np.array(codes)[kept], *automaton)))
         shutil.rmtree(folder, ignore_errors=True)
         with suppress(OSError):
             (draft := folder.with_name(uuid.uuid4().hex)).mkdir(parents=True)
@@ -126,5 +128,5 @@ def _identifier() -> Any:
                 np.save(draft / name, table)
             draft.rename(folder)
         shutil.rmtree(draft, ignore_errors=True)
-    weights, priors, codes, moves, outputs, rows = tables
+    weights, priors, codes, moves, rows, outputs = tables
     return LanguageIdentifier(weights, priors, codes.tolist(), moves.data, outputs.data, True, tk_row=rows.data)

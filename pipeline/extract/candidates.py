@@ -72,22 +72,15 @@ class Neighbour(NamedTuple):
 
 
 class Columns:
-    """The fields of a Word or a Neighbour, each as an array with an entry for every row. Only `key` is kept."""
+    """The fields of a Word or a Neighbour, each as an array with an entry for every row. None is kept."""
 
     def __init__(self, table: dict[str, np.ndarray], strings: np.ndarray) -> None:
-        self._table, self._strings = table, strings
-
-    def __getitem__(self, rows: np.ndarray) -> "Columns":
-        return Columns(self._table, self._strings[rows].astype(np.intp))  # which NumPy need not convert at each use
+        self.table, self._strings = table, strings
 
     def __getattr__(self, field: str) -> np.ndarray:
         if field.startswith("_"):
             raise AttributeError(field)
-        return self._table[field].take(self._strings)
-
-    @cached_property
-    def key(self) -> np.ndarray:
-        return self._table["key"].take(self._strings).astype(self._strings.dtype)
+        return self.table[field].take(self._strings)
 
 
 class Candidates:
@@ -128,8 +121,11 @@ class Candidates:
         rows = np.flatnonzero(chosen)
         self.in_document = self.in_document[rows]
         self.rows = Rows(*(column[rows] for column in self.rows))
-        for name in ("joint", "alias", "listed", "word", "before", "after", "opens", "ordinary"):
+        for name in ("joint", "alias", "listed", "opens", "ordinary"):
             setattr(self, name, getattr(self, name)[rows])
+        for side in ("word", "before", "after"):
+            setattr(self, side, Columns(getattr(self, side).table, getattr(self.rows, side)))
+        vars(self.word)["key"] = self.word.key.astype(np.intp)  # most features group the rows by it
 
     def bounds(self, rows: np.ndarray) -> list[int]:
         """Where each document's share of some ordered rows begins, and where the last one ends."""
@@ -256,10 +252,7 @@ def _ties(texts: list[Text], rows: Rows, gaps: np.ndarray, after_cue: np.ndarray
 def numbered(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """A number from 0 for each distinct pair. `np.unique` would take twice the memory."""
     pairs = first.astype(np.int64) << 32 | second
-    order = np.argsort(pairs)
-    pairs = pairs.take(order)
-    np.cumsum(pairs[1:] != pairs[:-1], out=pairs[1:])
-    pairs[:1] = 0
-    numbers = np.empty_like(pairs)
-    numbers[order] = pairs
+    order, numbers = np.argsort(pairs), np.zeros(len(pairs), np.int32)
+    pairs.sort()
+    numbers[order[1:]] = np.cumsum(pairs[1:] != pairs[:-1], dtype=np.int32)
     return numbers

@@ -1,8 +1,10 @@
 """The documents as a search reads them, and what every kind of search has in common."""
 
+import weakref
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property
+from tempfile import SpooledTemporaryFile
 
 from corpora.document import Document
 from entitydb.errors import EntityDBError
@@ -15,6 +17,8 @@ from pipeline.extract.questions import Question
 Documents = Callable[[], Iterable[Document]]
 # A document, and the start, end and probability of each of its names, in order.
 Found = tuple[Document, list[tuple[int, int, float]]]
+
+_MOST_HELD = 2**25  # bytes
 
 
 class Text:
@@ -59,6 +63,25 @@ class Corpus:
         if 2 * unread.total() > documents:
             raise EntityDBError(f"{cause} {tagger}, or give --language if the language was misjudged.")
         self.notes[:] = [f"{cause} They were left untagged. {tagger} to find their names."]
+
+
+class Spool:
+    """Encoded texts, each with its model's language. Beyond a few million words they wait on disk."""
+
+    def __init__(self) -> None:
+        self._file = SpooledTemporaryFile(_MOST_HELD)  # noqa: SIM115 (closed with this object)
+        self._sizes: list[tuple[str, int]] = []
+        weakref.finalize(self, self._file.close)
+
+    def __len__(self) -> int:
+        return len(self._sizes)
+
+    def __iter__(self) -> Iterator[tuple[str, bytes]]:
+        self._file.seek(0)
+        return ((model, self._file.read(size)) for model, size in self._sizes)
+
+    def append(self, model: str, text: bytes) -> None:
+        self._sizes.append((model, self._file.write(text)))
 
 
 class Search:

@@ -53,9 +53,10 @@ class Names:
     """
 
     def __init__(self, candidates: Candidates, joined: np.ndarray) -> None:
-        self.first, key = np.flatnonzero(~joined), candidates.word.key
-        self.size = np.diff(self.first, append=len(joined))
-        self.last, self._of_row = self.first + self.size - 1, np.repeat(np.arange(len(self.first)), self.size)
+        self.first, key = np.flatnonzero(~joined).astype(np.int32), candidates.word.key
+        self.size = np.diff(self.first, append=np.int32(len(joined)))
+        self.last = self.first + self.size - 1
+        self._of_row = np.repeat(np.arange(len(self.first), dtype=np.int32), self.size)
         after = (self.last + 1) % len(key)
         capital = ~(candidates.word.small | candidates.word.shouted | candidates.word.generation)[after]
         self.before_capital = (candidates.joint[after] == Joint.SPACE) & capital

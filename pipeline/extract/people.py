@@ -15,7 +15,7 @@ from entitydb.names.spans import Joint, Span, extents
 from entitydb.names.text import normalise
 from pipeline.extract.candidates import Candidates, Text
 from pipeline.extract.classifier import Classifier, load_classifier
-from pipeline.extract.corpus import Corpus, Found, Search
+from pipeline.extract.corpus import Corpus, Found, Search, Spool
 from pipeline.extract.counts import mean, total
 from pipeline.extract.judgement import Judgement
 from pipeline.extract.questions import (
@@ -56,7 +56,7 @@ class PeopleSearch(Search):
         super().__init__(corpus)
         self._answers, self._screened, self._known = answers, screened, "\n\n".join(known)
         self._classifier = classifier or load_classifier()
-        self._texts: list[tuple[str, bytes]] = []  # each one's model, and itself at a byte or two a character
+        self._texts = Spool()
 
     def rounds(self) -> Iterator[list[Question]]:
         screen = Screen() if self._screened else None
@@ -77,22 +77,23 @@ class PeopleSearch(Search):
         return Judgement(self.candidates, self.tagged, self._classifier)
 
     def names(self) -> Iterator[Found]:
-        first, last, chances = np.zeros((3, 0), int)
-        if len(self.candidates):
-            judgement = self.judge()
-            kept = judgement.personal > 0.5
-            first, last, chances = judgement.names.first[kept], judgement.names.last[kept], judgement.personal[kept]
+        first, last, chances = self._people() if len(self.candidates) else np.zeros((3, 0), int)
         spans = np.c_[self.candidates.rows.start[first], self.candidates.rows.end[last]]
-        chances = chances.astype(float).round(3)
         shares = [slice(*bounds) for bounds in pairwise(self.candidates.bounds(first))]
         documents, again = tee(self.corpus.documents())
         bare = ((each.text, each.language, spans[own].tolist()) for each, own in zip(again, shares, strict=False))
         for found, document, own in zip(self.corpus.map(_as_written, bare), documents, shares, strict=False):
             yield document, [(start, end, p) for (start, end), p in zip(found, chances[own].tolist(), strict=True)]
 
+    def _people(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The first row, the last row and the probability of each name that is judged a person's."""
+        judgement = self.judge()
+        names, kept = judgement.names, judgement.personal > 0.5
+        return names.first[kept], names.last[kept], judgement.personal[kept].astype(float).round(3)
+
     def _read(self) -> Iterator[Text]:
         for text in self.corpus.texts():
-            self._texts.append((text.model, text.view.text.encode(errors="surrogatepass")))
+            self._texts.append(text.model, text.view.text.encode(errors="surrogatepass"))
             yield text.view.text, text.language
 
     def _narrow_down(self, screen: Screen) -> tuple[np.ndarray, np.ndarray]:

@@ -49,7 +49,7 @@ def test_a_grown_corpus_tags_only_what_is_new_and_ends_as_a_fresh_run_does(corpu
     assert asked and all("Corin Halvorne" in line for line in asked)
     run(grown, tmp_path / "fresh", "--workers", 1)
     assert extracted(out) == extracted(tmp_path / "fresh")
-    assert [column[-1] for column in json.loads(extracted(out))[:4]] == ["new", 10, 24, "Corin Halvorne"]
+    assert [column[-1] for column in json.loads(extracted(out))[1:5]] == ["new", 10, 24, "Corin Halvorne"]
 
 
 def test_a_killed_run_goes_on_from_its_last_shard(corpus, out, tmp_path):

@@ -172,6 +172,24 @@ Index.build = build
 """
 
 
+LARGE = "import tasks.processes; tasks.processes._MOST_BYTES = 0"
+NO_STAGE_HERE = f"""{LARGE}
+from tasks.evaluate import Evaluate
+for stage in Evaluate(options='{{"input": "in", "out": "out"}}').stages[1:-1]:
+    type(stage).build = None
+"""
+
+
+def test_a_large_corpus_gives_each_stage_a_process_and_the_same_result(corpus, first_run, out):
+    assert run(corpus, out, before=NO_STAGE_HERE).ran == STAGES
+    assert contents(out, TABLES) == contents(first_run, TABLES)
+
+
+def test_the_error_of_a_stage_in_its_own_process_is_told_once(out, tmp_path):
+    unlabelled = write(tmp_path / "plain.jsonl", [{"id": "a", "text": "Orla Vennick spoke."}])
+    assert "needs documents with a `mentions` field" in run(unlabelled, out, before=LARGE).message
+
+
 @pytest.mark.parametrize("before", [NO_SAMPLER_HERE, KILL_OTHER_PROCESSES], ids=["lives", "is killed"])
 def test_a_process_for_the_sampler_changes_no_result(corpus, first_run, out, before):
     assert run(corpus, out, "--workers", 2, before=before).ran == STAGES
