@@ -33,7 +33,6 @@ _SUSPECT = re.compile(
     r"[Â-ôĂĹĐ√‚ƒ≈¬вРС](?:(?<=[Â-ôĂĹĐ])[\x80-¿Œ-žƒˆ-˝–-™]|(?<=[√‚ƒ≈¬])[^\x00-\x7f]|(?<=в)Ђ"
     r"|(?<=[РС])[^\x00-\x7f][РС][^\x00-\x7fА-я])"
 )
-_ASCII = bytes(range(128))
 _STRETCH = re.compile(r"[^\n]{1,200}[^ \n]{0,200}")
 
 
@@ -94,15 +93,9 @@ def mend(text: str) -> View:
             view = view.sub(_MARKUP, _layout)
     if "_x00" in text:
         view = view.sub(_EXCEL_ESCAPE, lambda escape: chr(int(escape[1], 16)))
-    if _is_suspect(view.text):
+    if not view.text.isascii() and _SUSPECT.search(view.text):
         view = view.edited(_decoded_again(view.text))
     return view
-
-
-def _is_suspect(text: str) -> bool:
-    """The few characters beyond ASCII are searched first, which takes a quarter of the time."""
-    foreign = "" if text.isascii() else text.encode(errors="replace").translate(None, _ASCII).decode()
-    return bool(_SUSPECT.search(foreign) and _SUSPECT.search(text))
 
 
 def _across(offset: int, here: tuple[list[int], list[int]], there: tuple[list[int], list[int]]) -> int:

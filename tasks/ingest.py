@@ -15,6 +15,8 @@ from tasks.cached_task import Summary
 from tasks.output_folder import results_under
 from tasks.stage import Stage
 
+_MOST_HELD = 2**25  # bytes
+
 
 class Ingest(Stage):
     """Writes `documents.jsonl`. For a list of mentions that is empty, and `mentions.jsonl` holds the list."""
@@ -27,7 +29,13 @@ class Ingest(Stage):
 
     def documents(self) -> Iterator[Document]:
         """No mention of theirs has an `entity`, so that no later stage can see the answer."""
-        return load_documents(self.folder / DOCUMENTS)
+        return iter(self._held or load_documents(self.folder / DOCUMENTS))
+
+    @cached_property
+    def _held(self) -> list[Document]:
+        """A run reads the documents some ten times, so a small corpus stays in memory."""
+        path = self.folder / DOCUMENTS
+        return list(load_documents(path)) if path.stat().st_size < _MOST_HELD else []
 
     def sources(self) -> dict[Path, str]:
         return dict.fromkeys(input_files(self.settings.input, exclude=self._excluded), "input")

@@ -3,6 +3,7 @@
 import gc
 import json
 import logging
+import os
 import sys
 from contextlib import nullcontext
 from typing import Any
@@ -38,6 +39,7 @@ def build(last: type[Stage], *, scheduler: str | None = None, **options: Any) ->
     for event in (luigi.Event.FAILURE, luigi.Event.BROKEN_TASK):
         CachedTask.event_handler(event)(lambda _, error: failures.append(error))
     stage = last.from_str_params({"options": json.dumps(options)})
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # no stage gains by more, and they spin as NumPy loads
     gc.freeze()  # no search for garbage need pass through the modules
     with nullcontext() if scheduler else stage_processes(stage):
         luigi.build([stage], workers=1)

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from safetensors.numpy import load_file
+from threadpoolctl import threadpool_limits
 
 from pipeline.extract.candidates import Candidates
 from pipeline.extract.choice import DEFAULT_TAGGER
@@ -39,6 +40,7 @@ class Screen:
         self._vocabulary = pool.submit(open_vocabulary, folder, recase=True)
         pool.shutdown(wait=False)
 
+    @threadpool_limits.wrap(1)  # the products are small, and threads that spin on a busy core make them slow
     def guess(self, candidates: Candidates) -> Guesses:
         sides, used = [getattr(candidates.rows, side) for side in SIDES], np.zeros(len(candidates.strings), bool)
         for side in sides:
