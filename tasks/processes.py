@@ -8,7 +8,7 @@ If such a process fails, the run's own makes the stage, and so meets the error o
 import multiprocessing
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 
@@ -43,12 +43,15 @@ class _Maker:
 
 
 @contextmanager
-def stage_processes(last: Stage) -> Iterator[None]:
+def stage_processes(last: Stage, failures: Sequence[BaseException]) -> Iterator[None]:
+    """After a failure or Ctrl-C no stage begins, though Luigi would go on with those that it can."""
     ingest, *_ = earlier = last.stages[:-1] or [last]
     sample = next((stage for stage in earlier if isinstance(stage, Sample)), None)
     makers: dict[Stage, _Maker] = {}
 
     def before(stage: Stage) -> None:
+        if failures:
+            raise failures[0]
         if stage is not ingest and _is_large(ingest):
             end()
             makers[stage] = maker = _Maker(stage)

@@ -41,7 +41,7 @@ def build(last: type[Stage], *, scheduler: str | None = None, **options: Any) ->
     stage = last.from_str_params({"options": json.dumps(options)})
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # no stage gains by more, and they spin as NumPy loads
     gc.freeze()  # no search for garbage need pass through the modules
-    with nullcontext() if scheduler else stage_processes(stage):
+    with nullcontext() if scheduler else stage_processes(stage, failures):
         luigi.build([stage], workers=1)
     if failures:
         raise failures[0]

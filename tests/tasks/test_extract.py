@@ -33,8 +33,8 @@ def run(corpus, out, *options, killed_at=0):
     return [line for line in result.stdout.splitlines() if line.startswith("asked: ")]
 
 
-def extracted(out):
-    folder = out / ".entitydb-cache" / "stages" / record(out)["stages"]["Extract"]["artifact"]
+def extracted(out, stage="Extract"):
+    folder = out / ".entitydb-cache" / "stages" / record(out)["stages"][stage]["artifact"]
     return (folder / "mentions.jsonl").read_bytes()
 
 
@@ -50,6 +50,18 @@ def test_a_grown_corpus_tags_only_what_is_new_and_ends_as_a_fresh_run_does(corpu
     run(grown, tmp_path / "fresh", "--workers", 1)
     assert extracted(out) == extracted(tmp_path / "fresh")
     assert [column[-1] for column in json.loads(extracted(out))[1:5]] == ["new", 10, 24, "Corin Halvorne"]
+
+
+def test_changed_and_removed_documents_leave_no_trace_even_with_the_texts_on_disk(corpus, out, tmp_path):
+    first, _, *rest, last = articles()
+    documents = [*rest, last | {"text": "Corin Halvorne met nobody.", "mentions": []}, rest[0] | {"id": "copy"}, first]
+    revised = write(tmp_path / "revised.jsonl", documents)
+    run(corpus, out)
+    on_disk = "import pipeline.extract.corpus as c, tasks.ingest as i; c._MOST_HELD = i._MOST_HELD = 1"
+    assert entitydb("run", revised, "--out", out, before=on_disk).ran
+    run(revised, tmp_path / "fresh")
+    assert b"Corin Halvorne" in extracted(out, "Bucket")
+    assert extracted(out, "Bucket") == extracted(tmp_path / "fresh", "Bucket")
 
 
 def test_a_killed_run_goes_on_from_its_last_shard(corpus, out, tmp_path):

@@ -41,6 +41,11 @@ def test_a_run_stopped_in_every_stage_ends_with_the_same_bytes(corpus, finished,
     assert not list((finished / CACHE / "unfinished").iterdir())
 
 
+def test_no_stage_begins_after_ctrl_c(corpus, out):
+    assert run(corpus, out, before=SIGNAL_IN_STAGE.format(stage="Describe", signal="SIGINT")).code == 130
+    assert {folder.name for folder in (out / CACHE / "stages").iterdir()} == set(STAGES[:4])
+
+
 @pytest.mark.parametrize("room", [2_000, 20_000])
 def test_a_full_disk(corpus, finished, room):
     """The smaller limit stops a text file, and the larger one a database."""

@@ -3,7 +3,7 @@ import numpy as np
 from entitydb.names.language import language
 from entitydb.names.spans import Joint
 from pipeline.extract import candidates as module
-from pipeline.extract import screen
+from pipeline.extract import scanning, screen
 from pipeline.extract.candidates import Candidates
 
 TEXTS = [
@@ -42,10 +42,18 @@ def test_neither_rows_nor_guesses_depend_on_the_size_of_a_batch(monkeypatch):
     whole = Candidates(TEXTS)
     guesses = screen.Screen().guess(whole)
     monkeypatch.setattr(module, "_BATCH", 1)
+    monkeypatch.setattr(scanning, "_SLOT_BITS", 1)
     monkeypatch.setattr(screen, "_CHUNK", 2)
+    monkeypatch.setattr(screen, "_STRINGS", 3)
     parts = Candidates(TEXTS)
     assert described(parts) == described(whole)
     assert np.allclose(screen.Screen().guess(parts), guesses, atol=1e-5)
+
+
+def test_one_string_is_read_by_the_language_of_each_text():
+    found = Candidates(("Die Vennick", language(code)) for code in ("en", "de", "en"))
+    assert found.word.function[::2].tolist() == [False, True, False]
+    assert len(set(found.word.key[::2])) == 1
 
 
 def test_the_screen_tells_german_nouns_from_names():
