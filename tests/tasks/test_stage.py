@@ -205,9 +205,9 @@ def test_the_same_bytes_from_any_number_of_workers(corpus, tmp_path, model):
 
 
 def test_no_label_but_span_type_and_level_reaches_the_stages(corpus, finished, tmp_path):
-    cached = [path.read_text() for path in (finished / CACHE).glob("stages/*/*/*.jsonl")]
-    assert any('"level": "NAM"' in text for text in cached)
-    assert not any('"entity": "' in text for text in cached)
+    cached = [path.read_text("utf-8") for path in (finished / CACHE).glob("stages/*/*/*.jsonl")]
+    assert any('"level":"NAM"' in text for text in cached)
+    assert not any('"entity":"' in text for text in cached)
     misleading = articles()
     for document in misleading:
         document["mentions"] = [span | {"entity": "one person"} for span in document["mentions"]]
