@@ -56,7 +56,8 @@ def save_mentions(mentions: Iterable[Mention], path: Path) -> None:
 def load_mentions(path: Path) -> Iterator[Mention]:
     """Stream what `save_mentions` wrote. Equal values in a block are one object, which halves the memory."""
     for size, block in _blocks(path):
-        yield from map(tuple.__new__, repeat(Mention), zip(*(_column(each, size) for each in block), strict=True))
+        columns = [_column(each, size, shared=True) for each in block]
+        yield from map(tuple.__new__, repeat(Mention), zip(*columns, strict=True))
 
 
 def load_column(path: Path, name: str) -> Iterator[Any]:
@@ -78,10 +79,10 @@ def _shortened(column: Sequence[Any]) -> Sequence[Any]:
     return column[:1] if column[0] == column[-1] and column.count(column[0]) == len(column) else column
 
 
-def _column(raw: msgspec.Raw, size: int) -> Iterable[Any]:
+def _column(raw: msgspec.Raw, size: int, *, shared: bool = False) -> Iterable[Any]:
     if len(column := msgspec.json.decode(raw)) == 1:
         return repeat(column[0], size)
-    return column if isinstance(column[0], int) else map({}.setdefault, column, column)
+    return map({}.setdefault, column, column) if shared and not isinstance(column[0], int) else column
 
 
 def _blocks(path: Path) -> Iterator[tuple[int, list[msgspec.Raw]]]:
