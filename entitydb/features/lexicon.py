@@ -78,6 +78,17 @@ class Lexicon:
         )
         return dict(counts.most_common()), next(alike), next(alike)
 
+    def overlap(self, one: str, other: str) -> tuple[float, float]:
+        """The logs of how many partners two words share, and of how many more the one with fewer has.
+
+        A word that makes full names of its own is somebody's name, and less likely another's variant.
+        """
+        if one == other:
+            return 0, 0
+        ones, others = self.partners.get(one, set()), self.partners.get(other, set())
+        both = len(ones & others)
+        return log(max(both, 1)), log(1 + min(len(ones), len(others)) - both)
+
     def _bearers(self, key: str) -> float:
         """The log of how many people are likely to have the word in their names."""
         census, people = self.census(key), constant("people that the census counts as")

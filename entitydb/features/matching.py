@@ -13,6 +13,7 @@ from entitydb.names.parts import Name, Word
 from entitydb.names.words import fold
 
 _SAME: tuple[float, Values] = (1.0, {})
+_VARIANTS = {"nickname", "respelling", "ending", "clipping", "slip"}
 _LETTERS_FOR_EACH_SLIP, _FEW_PARTNERS = 6, 3
 
 
@@ -107,6 +108,11 @@ def _match_full(words: Sequence[Word], others: Sequence[Word], lexicon: Lexicon,
             max((len(lexicon.partners.get(key, ())) for key in same), default=1) or 1
         )
         values["respelling in a large family"] = values["slip in a large family"] * ("respelling" in values)
+    if values.keys() & _VARIANTS:
+        for word, other in ((words[at], others[place]) for at, place in pairs.items()):
+            both, apart = lexicon.overlap(word.key, other.key)
+            values["variant's shared partners"] += both
+            values["variant's other partners"] += apart
     added = {_place(at, words, known): word for at, word in enumerate(words) if at not in pairs}
     dropped = {_place(at, others, known): word for at, word in enumerate(others) if at not in pairs.values()}
     for place in added.keys() | dropped.keys():
