@@ -52,21 +52,24 @@ def fit_default(
 ) -> Table:
     """Ids run from 1, the most mentioned first. `sampling` goes to `sample_posterior`."""
     person, weights = entity_type == "PER", weights or fitted_weights()
-    parsed = names_of(mentions, person=person)
-    originals = _originals(mentions)
-    named = [at for at, name in enumerate(parsed) if name.words and mentions[at].level == "NAM" and at not in originals]
+    original, parsed = _originals(mentions), names_of(mentions, person=person)
+    named = [
+        bool(name.words) and mention.level == "NAM" and is_own
+        for mention, name, is_own in zip(mentions, parsed, (original == np.arange(len(mentions))).tolist(), strict=True)
+    ]
     main = language(Counter(mention.language for mention in mentions).most_common(1)[0][0] if mentions else "")
     columns = discover_columns(prototypes, {id(name): name for name in parsed}.values(), main, person=person)
-    table = Table(columns.headings, [], [Link(mention, None, 1.0) for mention in mentions], next_id=1)
+    table = Table(columns.headings, [], [], next_id=1)
     table.diagnostics, table.parameters = {"model": "default"}, {"known": [None] * len(known)} if known else {}
-    if not named:
+    if not any(named):
+        table.links = [Link(mention, None, 1.0) for mention in mentions]
         return table
 
     lent = dict(prototype_names(prototypes, columns, person=person))
     leading = [(Mention(f"\0{at}", 0, 0, "", language=main.code), name) for at, name in enumerate(lent)]
     leading += _known_names(known, main.code)
-    used = [mention for mention, _ in leading] + [mentions[at] for at in named]
-    names, first = [name for _, name in leading] + [parsed[at] for at in named], len(leading)
+    used = [*(mention for mention, _ in leading), *compress(mentions, named)]
+    names, first = [*(name for _, name in leading), *compress(parsed, named)], len(leading)
     links = Links(
         gather(used, names, texts, leading=first), names, person=person, prototypes=len(lent), known=len(known)
     )
@@ -74,21 +77,19 @@ def fit_default(
     rows, nodes = posterior.rows, links.node[first:]
     verdicts, ids = judge(rows, posterior.samples, nodes), _number_rows(rows, nodes)
     probabilities = calibrated(links, rows, verdicts.right, weights)[first:]
-    for at, answer in zip(named, _answers(nodes, ids[rows], probabilities, verdicts, ids), strict=True):
-        table.links[at] = Link(mentions[at], *answer)
-    for at, original in originals.items():
-        table.links[at] = table.links[original]._replace(mention=mentions[at])
-
-    layouts = {name.key: layout for name, layout in lent.items()}
-    describer = Describer(columns, layouts, links.lexicon)
-    sure = np.r_[np.ones(first, bool), probabilities >= _PRINTED_FROM]
-    table.entities = _entities(used, names, ids[rows[links.node]].tolist(), sure, describer)
-    table.next_id = len(table.entities) + 1
     table.possible_matches = _possible_matches(verdicts, ids.tolist())
     table.parameters, table.diagnostics = links.learned, table.diagnostics | posterior.diagnostics
     if known:
         found = dict(zip(links.known.tolist(), ids[rows[: links.size]].tolist(), strict=True))
         table.parameters["known"] = [found.get(at) or None for at in range(len(known))]
+    describer = Describer(columns, {name.key: layout for name, layout in lent.items()}, links.lexicon)
+    sure, own = np.r_[np.ones(first, bool), probabilities >= _PRINTED_FROM], ids[rows[links.node]]
+    del links, posterior  # so that the table can have their memory
+
+    table.entities = _entities(used, names, own.tolist(), sure, describer)
+    table.next_id = len(table.entities) + 1
+    answers, places = _answers(nodes, own[first:], probabilities, verdicts, ids), (np.cumsum(named) * named)[original]
+    table.links = list(map(Link, mentions, *(column[places] for column in answers)))
     return table
 
 
@@ -107,19 +108,19 @@ def names_of(mentions: Iterable[Mention], *, person: bool) -> list[Name]:
     return [parse(mention.text, mention.language) for mention in mentions]
 
 
-def _originals(mentions: Sequence[Mention]) -> dict[int, int]:
-    """For each mention of a document that only repeats another's names, that of the other, whose link it takes."""
+def _originals(mentions: Sequence[Mention]) -> np.ndarray:
+    """The mention whose link each takes: its own or, in a document that only repeats another's names, the other's."""
+    originals = np.arange(len(mentions))
     if not any(mention.repeated for mention in mentions):
-        return {}
+        return originals
     by_document = defaultdict(list)
     for at, mention in enumerate(mentions):
         by_document[mention.doc_id].append(at)
     firsts: dict[tuple, deque[list[int]]] = defaultdict(deque)
-    originals: dict[int, int] = {}
     for own in sorted(by_document.values(), key=lambda own: sum(mentions[at].repeated for at in own)):
         alike = firsts[tuple((mentions[at].text, mentions[at].handle, mentions[at].level) for at in own)]
         if alike and {mentions[at].repeated for at in own if mentions[at].origin == "text"} == {True}:
-            originals.update(zip(own, alike[0], strict=True))
+            originals[own] = alike[0]
             alike.rotate(-1)
         else:
             alike.append(own)
@@ -136,13 +137,21 @@ def _number_rows(rows: np.ndarray, nodes: np.ndarray) -> np.ndarray:
 
 def _answers(
     nodes: np.ndarray, own: np.ndarray, probabilities: np.ndarray, verdicts: Verdicts, ids: np.ndarray
-) -> Iterator[tuple[int, float, int | None, float]]:
-    """The runner-up keeps its part of the doubt that the samples show, as far as the calibration leaves room."""
+) -> list[np.ndarray]:
+    """The fields of a link, as columns that open with those of a link to nobody.
+
+    The runner-up keeps its part of the doubt that the samples show, as far as the calibration leaves room.
+    """
     doubt = 1 - verdicts.right[nodes]
     second = verdicts.runner_up_right[nodes] * np.minimum((1 - probabilities) / np.maximum(doubt, 1e-9), 1)
-    runners_up = [each or None for each in ids[verdicts.runner_up[nodes]].tolist()]
-    second = np.floor(second * 1000) / 1000
-    return zip(own[nodes].tolist(), probabilities.round(3).tolist(), runners_up, second.tolist(), strict=True)
+    # Equal values are one object, of which a large corpus would otherwise have millions.
+    people, shares = np.array([None, *range(1, ids.max() + 1)]), (np.arange(1001) / 1000).astype(object)
+    return [
+        people[np.r_[0, own]],
+        shares[np.r_[1000, np.rint(probabilities * 1000)].astype(int)],
+        people[np.r_[0, ids[verdicts.runner_up[nodes]]]],
+        shares[np.r_[0, second * 1000].astype(int)],
+    ]
 
 
 def _possible_matches(verdicts: Verdicts, ids: list[int]) -> list[PossibleMatch]:

@@ -37,7 +37,7 @@ class Mention(NamedTuple):
     @property
     def name(self) -> Name:
         """The parts of a person's name. Each spelling is parsed once."""
-        return split_name(self.text, language=self.language)
+        return split_name(self.text, person=True, language=self.language)
 
 
 def as_mentions(mentions: Iterable[Mention | str]) -> list[Mention]:

@@ -3,7 +3,7 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from itertools import count, permutations
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +19,7 @@ from entitydb.names.parts import Name, Word
 _MOST_BEARERS, _MOST_OTHER_BEARERS = 8, 3
 # Two numbers are packed in one, as `high << 32 | low`, so that pairs sort and join as fast as numbers do.
 _LOW = 0xFFFFFFFF
-_DOCUMENTS_AT_ONCE = 1000
+_AT_ONCE = 1000  # documents, or aliases
 
 
 class Pairs(NamedTuple):
@@ -68,18 +68,20 @@ def join(wanted: np.ndarray, offered: np.ndarray, most: int | np.ndarray) -> tup
 
 def find_candidates(corpus: Corpus, lexicon: Lexicon) -> tuple[Pairs, Neighbours]:
     aliases, groups = corpus.aliases, corpus.groups
-    numbers: dict[str, int] = defaultdict(count().__next__)
+    offering, offered = _hashed(aliases.names, lambda name: _offers(name, lexicon))
+    on_offer, offered = np.unique(offered, return_inverse=True)
 
-    def keyed(keys: Callable[[Name], Iterable[str]]) -> tuple[np.ndarray, np.ndarray]:
-        """The aliases and their keys. The first call numbers the keys on offer, and later ones keep only those."""
-        number = numbers.get if numbers else numbers.__getitem__
-        found = [set(map(number, keys(name))) - {None} for name in aliases.names]
-        owners = np.repeat(np.arange(len(found)), list(map(len, found)))
-        return owners, np.array([key for own in found for key in own], np.int64)
+    def keyed(keys: Callable[[Name], Iterable[str]]) -> np.ndarray:
+        """The aliases, above the numbers of those of their keys that are on offer."""
+        found = []
+        for first in range(0, len(aliases.names), _AT_ONCE):
+            owners, hashes = _hashed(aliases.names[first : first + _AT_ONCE], keys)
+            numbers = np.searchsorted(on_offer[:-1], hashes)
+            found.append(np.array([first + owners, numbers])[:, on_offer[numbers] == hashes])
+        return np.concatenate(found, axis=1)
 
-    offering, offered = keyed(lambda name: _offers(name, lexicon))
     wanting, wanted = keyed(lambda name: _words(name, lexicon))
-    is_wanted = np.bincount(wanted, minlength=len(numbers))[offered] > 0
+    is_wanted = np.bincount(wanted, minlength=len(on_offer))[offered] > 0
     stated = _stated(corpus)
     near = distinct(np.r_[*_near(groups, (wanting, wanted), (offering[is_wanted], offered[is_wanted])), stated])
     near_pairs, stated_pairs = (groups.alias[both >> 32] << 32 | groups.alias[both & _LOW] for both in (near, stated))
@@ -87,7 +89,6 @@ def find_candidates(corpus: Corpus, lexicon: Lexicon) -> tuple[Pairs, Neighbours
     by_fame = np.argsort(-aliases.documents[offering], kind="stable")
     by_fame = by_fame[aliases.main[offering[by_fame]] == offering[by_fame]]
     one, wanted = keyed(lambda name: _word_pairs(name, lexicon) if len(name.words) > 1 else _lone_words(name, lexicon))
-    numbers.clear()  # the keys are much of a large corpus's memory
     is_own = np.isin(one << 32 | wanted, offering << 32 | offered) & (aliases.kind[one] >= TITLED)
     most = np.where(is_own | (aliases.kind[one] == LETTERS), _MOST_BEARERS, _MOST_OTHER_BEARERS)
     ones, others = join(wanted, offered[by_fame], most)
@@ -103,9 +104,18 @@ def find_candidates(corpus: Corpus, lexicon: Lexicon) -> tuple[Pairs, Neighbours
     return pairs, Neighbours(near[kept] >> 32, near[kept] & _LOW, pair)
 
 
+def _hashed(names: list[Name], keys: Callable[[Name], Iterable[str]]) -> tuple[np.ndarray, np.ndarray]:
+    """The places of the names, and the hashes of their keys. As strings, those would fill much memory."""
+    hashes, ends = array("q"), array("q", [0])
+    for name in names:
+        hashes.extend(set(map(hash, keys(name))))
+        ends.append(len(hashes))
+    return np.repeat(np.arange(len(names)), np.diff(ends)), np.asarray(hashes)
+
+
 def _near(groups: Groups, *keyed: tuple[np.ndarray, np.ndarray]) -> Iterator[np.ndarray]:
     """The pairs of groups in which one wants a key that an earlier one of its document offers."""
-    block = groups.document // _DOCUMENTS_AT_ONCE
+    block = groups.document // _AT_ONCE
     for some in np.split(np.argsort(block, kind="stable"), np.cumsum(np.bincount(block))[:-1]):
         found = []
         for owners, keys in keyed:

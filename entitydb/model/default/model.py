@@ -66,7 +66,10 @@ def constant(name: str) -> float:
 
 def score(features: Features, weights: Mapping[str, float], size: int) -> np.ndarray:
     """w·f"""
-    return sum((weights.get(name, 0.0) * values for name, values in features), np.zeros(size))
+    scores = np.zeros(size)
+    for name, values in features:
+        scores += weights.get(name, 0.0) * values
+    return scores
 
 
 def weigh(candidates: Sequence[Candidates], traits: np.ndarray, weights: Mapping[str, float]) -> Graph:
