@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from entitydb.digests import file_digest
 from pipeline.evaluate.metrics import FIGURE, METRICS, read_golds, read_scores, score
 from tasks.cached_task import Summary
 from tasks.correct import Correct
@@ -10,6 +11,8 @@ from tasks.index import Index
 from tasks.output_folder import DATABASE, REPORT
 from tasks.publish import Publish
 from tasks.stage import Stage
+
+_LARGE = 150_000  # names, from which the workbench would keep its user waiting for Review
 
 
 class Score(Stage):
@@ -33,7 +36,7 @@ class Score(Stage):
 
 
 class Report(Stage):
-    """Writes `report.html`."""
+    """Writes `report.html`, and stores what the workbench shows first."""
 
     code = ("pipeline/app",)
     libraries = ("numpy",)
@@ -47,11 +50,15 @@ class Report(Stage):
         return {"settings": self.settings.as_json(), "files": names, "notes": self.settings.notes}
 
     def build(self, folder: Path) -> Summary:
+        from pipeline.app.answers import Answers, store
         from pipeline.app.report import write_report
 
         scores = read_scores(self.task(Score).folder if self.settings.gold else folder)
         database, run = self.task(Publish).folder / DATABASE, self.record(self.history())
-        write_report(database, folder / REPORT, run=run, **scores)
+        if shelf := self.results.shelf(file_digest(database)):
+            store(shelf, write_report(database, folder / REPORT, run=run, **scores))
+            if run["stages"]["Publish"]["summary"]["names"] >= _LARGE:
+                list(Answers(database.parent, lambda: shelf).prepare())
         return {}
 
 

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import Any
 from entitydb.database import load
 from entitydb.database.replacing import SIDE_FILES, check_writable, copy_database, has_pending_changes, replace_database
 from entitydb.database.schema import FILE_NAME as DATABASE
-from entitydb.digests import file_digest
+from entitydb.digests import code_digest, file_digest, file_version, value_digest
 from entitydb.errors import EntityDBError
 from entitydb.table import Table
 from tasks.cache import CACHE, TABLE, Artifact, read_json, scratch_folder, write_json
@@ -22,6 +22,8 @@ RECORDS = (RUN_RECORD, TRACK_RECORD)
 REPORT = "report.html"
 SET_ASIDE = "edited-results"
 RECORD_FORMAT = {"generator": "entitydb", "format": 1}
+_DIGESTS = "digests.json"
+_AMENDING = "amending"  # in place of the digest of a database that is about to be changed in place
 
 Record = dict[str, Any]
 
@@ -50,19 +52,25 @@ class OutputFolder:
 
     def record_of(self, name: str) -> Record:
         """The record that lists this file as it now is, or an empty one."""
-        digest = self.digest(name)
-        return next((record for record in self._records() if digest and record["outputs"].get(name) == digest), {})
+        known = (digest, _AMENDING) if (digest := self.digest(name)) else ()
+        return next((record for record in self._records() if record["outputs"].get(name) in known), {})
 
     def is_whole(self) -> bool:
         outputs = self.record.get("outputs", {})
-        with ThreadPoolExecutor() as pool:  # hashing is most of an unchanged rerun
+        with ThreadPoolExecutor() as pool:
             return bool(outputs) and list(pool.map(self.digest, outputs)) == list(outputs.values())
 
     def artifacts(self) -> set[str]:
         """The cached artifacts from which the files here were made."""
         folders = [OutputFolder(self.path, record) for record in RECORDS]
         records = [record for folder in folders for record in folder._records()]
-        return {stage["artifact"] for record in records for stage in record["stages"].values()} - {""}
+        stages = {stage["artifact"] for record in records for stage in record["stages"].values()}
+        return {*stages, _answers(self.record.get("outputs", {}).get(DATABASE, ""))} - {""}
+
+    def shelf(self, digest: str | None = None) -> Path | None:
+        """Where the workbench stores its answers for a database: by default this one, if its digest is known."""
+        digest = digest or self._remembered(DATABASE)
+        return Artifact(self.cache, _answers(digest)).path if digest else None
 
     def next_id(self) -> int:
         """No id below this may go to a new person, whatever has become of the database."""
@@ -106,6 +114,8 @@ class OutputFolder:
     def is_settled(self) -> bool:
         """False for the mixed set that a kill leaves while files are being replaced."""
         announced = self.announced
+        if announced.get("outputs", {}).get(DATABASE) == _AMENDING:
+            return False
         return not announced or announced | {"outputs": {}} == self.record | {"outputs": {}}
 
     def check_database(self) -> None:
@@ -128,46 +138,81 @@ class OutputFolder:
                     f"{path} was not written by entitydb, and a result needs its name. Move it, or give another --out."
                 )
 
-    def deliver(self, files: dict[str, Path], record: Record) -> list[Path]:
+    def deliver(
+        self, files: dict[str, Path], record: Record, *, commit: Callable[[], None] | None = None
+    ) -> list[Path]:
         """Replace the last set of files with this one. Returns where any that the user had edited were put.
 
-        Files in a scratch folder are moved, and others copied.
+        Files in a scratch folder are moved, and others copied. `commit` ends a transaction on the folder's database.
         """
         self.check_room(files, inputs=())
-        with ThreadPoolExecutor() as pool:
-            outputs: dict[str, str | None] = dict(zip(files, pool.map(file_digest, files.values()), strict=True))
-        record = RECORD_FORMAT | record | {"outputs": outputs}
-        stale = self._own_names() - {*files, self.record_path.name}
-        new = [name for name in files if self.digest(name) != outputs[name] or self.is_edited(name)]
-        with scratch_folder(self.cache) as scratch:
+        others = {name: path for name, path in files.items() if not (commit and name == DATABASE)}
+        with ThreadPoolExecutor() as pool, scratch_folder(self.cache) as scratch:
+            digests = dict(zip(others, pool.map(self._digest_of, others.values()), strict=True))
+            outputs = {name: digests.get(name, _AMENDING) for name in files}
+            record = RECORD_FORMAT | record | {"outputs": outputs}
+            stale = self._own_names() - {*files, self.record_path.name}
+            new = [name for name in others if self.digest(name) != outputs[name] or self.is_edited(name)]
             # All is copied and checked before anything is replaced, so that a failure leaves the last set whole.
-            for name in new:
-                (shutil.move if files[name].is_relative_to(scratch.parent) else shutil.copyfile)(
-                    files[name], scratch / name
-                )
-            write_json(record, scratch / "announced")
+            list(pool.map(lambda name: _bring(files[name], scratch / name), new))
             for name in (*new, *stale, self.record_path.name):
                 self._check_replaceable(self.path / name)
             kept = [self._set_aside(name, scratch) for name in (*new, *stale) if self.is_edited(name)]
-            (scratch / "announced").replace(self._announced_path)
+            self._announce(record, scratch, commit)
             for name in stale:
                 (self.path / name).unlink(missing_ok=True)
             if DATABASE in new:
                 replace_database(scratch / DATABASE, self.path / DATABASE)
-                if (scratch / DATABASE).exists():  # changed in place, so its bytes are its own
-                    outputs[DATABASE] = self.digest(DATABASE)
+            # One that was changed in place has bytes of its own.
+            own = pool.map(self.digest, [DATABASE] * bool(commit or (scratch / DATABASE).exists()))
             for name in new:
                 if name != DATABASE:
                     (scratch / name).replace(self.path / name)
-            write_json(record, scratch / "record")
-            (scratch / "record").replace(self.record_path)
+            outputs.update(zip([DATABASE], own, strict=False))
+            self._write(record, self.record_path, scratch)
+            self._write(record, self._announced_path, scratch)
+            self._remember(outputs, scratch)
         return kept
 
     def digest(self, name: str) -> str | None:
-        return file_digest(self.path / name) if (self.path / name).is_file() else None
+        return self._remembered(name) or (file_digest(self.path / name) if (self.path / name).is_file() else None)
+
+    def remember_digests(self, names: Iterable[str]) -> None:
+        """Spare later processes the reading of these files, while they stay as they are."""
+        if unknown := {name: self.digest(name) for name in names if not self._remembered(name)}:
+            with scratch_folder(self.cache) as scratch:
+                self._remember(unknown, scratch)
 
     def is_edited(self, name: str) -> bool:
         return (self.path / name).is_file() and (has_pending_changes(self.path / name) or not self.record_of(name))
+
+    def _digest_of(self, path: Path) -> str | None:
+        return self.digest(path.name) if path.parent == self.path else file_digest(path)
+
+    def _remembered(self, name: str) -> str | None:
+        known, path = read_json(self.cache / _DIGESTS), self.path / name
+        digest, *version = known.get(name, [None]) if isinstance(known, dict) else [None]
+        return digest if path.is_file() and tuple(version) == file_version(path) else None
+
+    def _remember(self, digests: dict[str, Any], scratch: Path) -> None:
+        known = read_json(self.cache / _DIGESTS)
+        fresh = {name: [digest, *file_version(self.path / name)] for name, digest in digests.items() if digest}
+        self._write((known if isinstance(known, dict) else {}) | fresh, self.cache / _DIGESTS, scratch)
+
+    def _announce(self, record: Record, scratch: Path, commit: Callable[[], None] | None) -> None:
+        """If the database then refuses its change, nothing has begun after all."""
+        earlier = self.announced
+        self._write(record, self._announced_path, scratch)
+        try:
+            if commit:
+                commit()
+        except Exception:
+            self._write(earlier, self._announced_path, scratch)
+            raise
+
+    def _write(self, value: Record, path: Path, scratch: Path) -> None:
+        write_json(value, scratch / "record")
+        (scratch / "record").replace(path)
 
     def _check_replaceable(self, path: Path) -> None:
         if path.name == DATABASE:
@@ -204,6 +249,14 @@ def results_under(root: Path, *, out: Path) -> list[Path]:
     names = (DECISIONS, SET_ASIDE, *(DATABASE + ending for ending in SIDE_FILES))
     ours = [each.path / name for each in folders if each._records() for name in (*names, *each._own_names())]
     return [*ours, out / DECISIONS]
+
+
+def _answers(digest: str) -> str:
+    return f"Answers/{value_digest([digest, code_digest('entitydb/database', 'pipeline/app/*.py')])}"
+
+
+def _bring(source: Path, target: Path) -> None:
+    (shutil.move if source.is_relative_to(target.parents[1]) else shutil.copyfile)(source, target)
 
 
 def _read_record(path: Path) -> Record:

@@ -1,10 +1,14 @@
 """Publish: the database and the files drawn from it."""
 
+import shutil
 from pathlib import Path
+from typing import Any
 
 from entitydb.database.saving import complete
 from entitydb.database.texts import FILE_NAME as TEXTS
-from pipeline.publish.files import FILES, published_counts, with_chains, write_exports
+from entitydb.database.texts import attach_files
+from pipeline.publish.files import FILES, layout, published_counts, with_chains, write_exports
+from pipeline.track.tracked import FILES as TRACKED
 from tasks.cache import TABLE
 from tasks.cached_task import Summary
 from tasks.correct import Correct
@@ -23,10 +27,14 @@ class Publish(Stage):
     def requires(self) -> list[Stage]:
         return [self.task(Correct), self.task(Index), *([self.task(Track)] if self.settings.track else [])]
 
+    def describe(self) -> dict[str, Any]:
+        return {"layout": layout()}
+
     def build(self, folder: Path) -> Summary:
         index, table = self.task(Index), self.task(Correct).table()
         if self.settings.track:
-            table = with_chains(table, self.task(Track).folder)
+            table = with_chains(table, tracked := self.task(Track).folder)
+            attach_files(shutil.copyfile(index.texts.path, folder / TEXTS), [tracked / name for name in TRACKED])
         complete(table, folder / DATABASE, like=index.folder / TABLE, texts=index.texts)
         write_exports(folder)
         return published_counts(table)

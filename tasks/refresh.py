@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sqlite3
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -12,8 +13,8 @@ from typing import Any
 from entitydb.corrections import Corrected, Correction
 from entitydb.corrections.applying import Corrector
 from entitydb.corrections.reverting import uncorrected
-from entitydb.database import load
-from entitydb.database.amending import Changes, amend
+from entitydb.database import load, opened
+from entitydb.database.amending import Changes, amend, transaction
 from entitydb.database.replacing import has_additions
 from entitydb.database.saving import complete
 from entitydb.database.texts import FILE_NAME as TEXTS
@@ -21,11 +22,14 @@ from entitydb.database.texts import Texts
 from entitydb.digests import file_digest
 from entitydb.errors import EntityDBError
 from entitydb.table import Table
+from pipeline.app.answers import store
 from pipeline.app.report import Report
 from pipeline.corrections_file import DECISIONS, correction_record, read_decisions
 from pipeline.evaluate.metrics import METRICS, read_scores, score
-from pipeline.publish.files import Exports, published_counts, with_chains
+from pipeline.publish.files import EXPORTED, layout, published_counts, with_chains, write_export
+from pipeline.publish.splicing import Splicer
 from pipeline.terminal import EXPECTED, explain
+from pipeline.track.tracked import FILES as TRACKED
 from tasks.cache import TABLE, Artifact, folder_lock, scratch_folder
 from tasks.output_folder import DATABASE, REPORT, OutputFolder, Record
 
@@ -42,8 +46,8 @@ def refresh(out: Path) -> list[str] | None:
         with suppress(*EXPECTED):  # a decision will meet the fault again, and name it
             if not (out in _held and _held[out].is_published()):
                 _held.clear()
-                _held[out] = _Results(folder).prepare()
-            folder.is_whole()  # the digests are remembered
+                _held[out] = _Results(folder)
+            _held[out].prepare()
         return None
     try:
         with folder_lock(folder.cache, wait=True), scratch_folder(folder.cache) as scratch:
@@ -64,7 +68,7 @@ def _is_current(folder: OutputFolder) -> bool:
 
 
 class _Results:
-    """A folder's table and the pieces of its files, held so that a decision changes only what it touches."""
+    """A folder's table and the layout of its files, held so that a decision changes only what it touches."""
 
     def __init__(self, folder: OutputFolder) -> None:
         self._folder, self._digest, self._record = folder, folder.digest(DATABASE), folder.record
@@ -73,38 +77,56 @@ class _Results:
         if "decisions" not in self._record or not (folder.path / DATABASE).exists():
             raise self._lack("what a decision is applied to")
         published = replace(table := load(folder.path), next_id=max(table.next_id, folder.next_id()))
-        kept = (folder.path / TEXTS, self._artifact("Index").path / TEXTS)
+        kept = [place / TEXTS for place in (folder.path, self._artifact("Publish").path, self._artifact("Index").path)]
         self._published, self._texts = published, Texts(next(filter(Path.is_file, kept), kept[0]))
         self._corrector = Corrector(self._fitted(), self._texts)
-        self._exports, self._report, self._has_pieces = Exports(keep=True), Report(), False
+        self._report: Report | None = None
+        self._splicer: Splicer | None = None
 
     def is_published(self) -> bool:
         return (self._folder.digest(DATABASE), self._folder.record) == (self._digest, self._record)
 
-    def prepare(self) -> "_Results":
-        self._corrector.prepare(self._lines(self._record["decisions"]), previous=self._published)
-        self._exports.write(self._folder.path, None)
-        self._report.write(self._folder.path, Path(os.devnull), run=self._record)
-        self._has_pieces = True
-        return self
+    def prepare(self) -> None:
+        """Do now all that the next decision need not wait for."""
+        folder = self._folder
+        folder.remember_digests(self._record["outputs"])
+        if not self._report:
+            self._corrector.prepare(self._lines(self._record["decisions"]), previous=self._published)
+        with opened(folder.path) as database:
+            report = self._report or Report(database)
+            if not self._report:
+                report.write(database, Path(os.devnull), run=self._record)
+            splicer = self._splicer or self._new_splicer(database)
+        if self.is_published():  # or another process has changed the folder meanwhile
+            self._report, self._splicer = report, splicer
 
     def update(self, scratch: Path) -> list[str]:
-        folder, decisions = self._folder, read_decisions(self._folder.path)
+        folder, decisions, path = self._folder, read_decisions(self._folder.path), self._folder.path / DATABASE
         corrected = self._corrector.correct(self._lines(each._asdict() for each in decisions), previous=self._published)
         if "Track" in self._record["stages"]:
-            corrected = corrected._replace(table=with_chains(corrected.table, self._cached("Track")))
-        changes = self._write_database(corrected.table, scratch)
+            corrected = corrected._replace(table=self._with_chains(corrected.table))
         record = self._next_record(decisions, corrected, scratch)
-        self._write_files(scratch, changes, record)
-        files = {path.name: path for path in (*scratch.iterdir(), self._texts.path) if path.exists()}
-        kept = folder.deliver(
-            {name: files[name] for name in [*record["outputs"], *sorted(files)] if name in files}, record
+        remarks = ["The scores were removed, since the --gold files are not where they were."] * (
+            METRICS in record["outputs"] and not (scratch / METRICS).exists()
         )
-        remarks = [f"A result that you had edited was kept as {path.relative_to(folder.path)}." for path in kept]
-        if METRICS in self._record["outputs"] and METRICS not in files:
-            remarks.append("The scores were removed, since the --gold files are not where they were.")
+        if folder.is_edited(DATABASE) or has_additions(path):  # made afresh, and delivery keeps what its user added
+            complete(corrected.table, scratch / DATABASE, like=path, texts=self._texts)
+            self._report = self._splicer = None
+            with opened(scratch) as database:
+                answers = self._write_files(database, None, scratch, record)
+            kept = folder.deliver(self._files(scratch), record)
+        else:
+            self._splicer = self._splicer if folder.is_whole() else None
+            with transaction(path) as database:
+                changes = amend(database, corrected.table, earlier=self._published, texts=self._texts)
+                answers = self._write_files(database, changes, scratch, record)
+                kept = folder.deliver(self._files(scratch), record, commit=database.commit)
         self._published, self._record = corrected.table, folder.record
         self._digest = self._record["outputs"][DATABASE]
+        if shelf := folder.shelf(self._digest):
+            shutil.rmtree(shelf.parent, ignore_errors=True)
+            store(shelf, answers)
+        remarks += [f"A result that you had edited was kept as {path.relative_to(folder.path)}." for path in kept]
         return [*corrected.changes, *remarks]
 
     def _lines(self, decisions: Iterable[dict[str, Any]]) -> list[Correction]:
@@ -112,26 +134,40 @@ class _Results:
 
     def _fitted(self) -> Table:
         """The database says what its corrections replaced, unless its user has changed it or it is an older one."""
-        record = self._folder.record_of(DATABASE) or self._record
-        is_known = "fitted" in self._published.history or not (record["corrections"] or record["decisions"])
+        is_known = "fitted" in self._published.history or "unmatched_corrections" not in self._published.diagnostics
         if is_known and not (self._folder.is_edited(DATABASE) and self._artifact("Sample").exists()):
             return uncorrected(self._published)
         return load(self._cached("Sample") / TABLE)
 
-    def _write_database(self, table: Table, scratch: Path) -> Changes | None:
-        """One that is not purely ours is made afresh, and delivery then keeps what its user added."""
-        path = self._folder.path / DATABASE
-        if not (self._folder.is_edited(DATABASE) or has_additions(path)):
-            return amend(shutil.copyfile(path, scratch / DATABASE), table, earlier=self._published, texts=self._texts)
-        complete(table, scratch / DATABASE, like=path, texts=self._texts)
-        return None
+    def _with_chains(self, table: Table) -> Table:
+        with scratch_folder(self._folder.cache) as scratch:
+            return with_chains(table, scratch if self._texts.detach(TRACKED, scratch) else self._cached("Track"))
 
-    def _write_files(self, scratch: Path, changes: Changes | None, record: Record) -> None:
-        changes, self._has_pieces = changes if self._has_pieces else None, True
-        with ThreadPoolExecutor(1) as pool:  # much of both is spent in SQLite and in writing
-            exporting = pool.submit(self._exports.write, scratch, scratch, changes)
-            self._report.write(scratch, scratch / REPORT, changes, run=record, **read_scores(scratch))
-            exporting.result()
+    def _new_splicer(self, database: sqlite3.Connection) -> Splicer | None:
+        is_ours = self._record.get("layout") == layout() and self._folder.is_whole()
+        return Splicer(database, self._folder.path) if is_ours else None
+
+    def _write_files(
+        self, database: sqlite3.Connection, changes: Changes | None, scratch: Path, record: Record
+    ) -> dict[str, bytes]:
+        """Returns the workbench's answers."""
+        with ThreadPoolExecutor(1) as pool:
+            copies = self._splicer.write(database, changes, scratch, pool) if changes and self._splicer else []
+            for name in () if self._splicer else EXPORTED:
+                write_export(database, scratch / name)
+            changes, self._report = changes if self._report else None, self._report or Report(database)
+            self._report.write(database, scratch / REPORT, changes, run=record, **read_scores(scratch))
+            for copy in copies:
+                copy.result()
+        return self._report.answers
+
+    def _files(self, scratch: Path) -> dict[str, Path]:
+        files = {
+            path.name: path
+            for path in (self._folder.path / DATABASE, *scratch.iterdir(), self._texts.path)
+            if path.exists()
+        }
+        return {name: files[name] for name in [*self._record["outputs"], *sorted(files)] if name in files}
 
     def _next_record(self, decisions: list[Correction], corrected: Corrected, scratch: Path) -> Record:
         """The scores are made again if the gold files are still where they were, and are otherwise removed."""
@@ -157,7 +193,9 @@ class _Results:
         read = [{"role": "decisions", "path": path.name, "sha256": file_digest(path)}] if path.is_file() else []
         inputs = [*(file for file in record["inputs"] if file["role"] != "decisions"), *read]
         notes = [*(note for note in record["notes"] if note not in record["unmatched"]), *corrected.unmatched]
-        return record | own | {"inputs": inputs, "notes": notes, "stages": record["stages"] | stages}
+        return (
+            record | own | {"layout": layout(), "inputs": inputs, "notes": notes, "stages": record["stages"] | stages}
+        )
 
     def _artifact(self, stage: str) -> Artifact:
         return Artifact(self._folder.cache, self._record["stages"].get(stage, {}).get("artifact") or stage)

@@ -2,7 +2,7 @@
 
 from entitydb.database import opened
 
-NOT_RESULTS = {"run.json", "decisions.csv", "texts.sqlite", "entities.sqlite"}
+NOT_RESULTS = {"run.json", "decisions.csv", "texts.sqlite", "entities.sqlite", "entities.sqlite-journal"}
 
 
 def results(out):

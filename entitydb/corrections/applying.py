@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from entitydb.corrections.draft import Draft
 from entitydb.corrections.edits import Edits
 from entitydb.corrections.identity import Succession
+from entitydb.corrections.lineage import Lineage
 from entitydb.corrections.lines import EDITS, Correction, check_corrections
 from entitydb.corrections.outcome import Outcome, message
 from entitydb.corrections.reverting import overwritten
@@ -39,21 +41,33 @@ class Corrector:
     def __init__(self, table: Table, texts: Mapping[str, str]) -> None:
         self._table, self._texts = table, texts
         self._applied: list[Correction] | None = None
+        self._lineage: Lineage | None = None
+
+    @cached_property
+    def _draft(self) -> Draft:
+        return Draft(self._table)
 
     def correct(self, corrections: Sequence[Correction], *, previous: Table | None) -> Corrected:
         check_corrections(corrections)
-        if not corrections:
+        lineage = self._lineage if self._lineage and previous and self._lineage.ends_in(previous) else None
+        if not corrections and not lineage:
             if previous is None:
                 return Corrected(self._table, [], [])
             succession = Succession(self._table, previous)
             return Corrected(succession.renumbered(), [], succession.changes())
         lines = self._apply(corrections, previous=previous)
-        idle, finished = self._outcome.idle(), self._draft.finished()
+        idle, finished = self._outcome.idle(), self._draft.finished() if lines else self._table
         unmatched = list(filter(None, (message(line, idle[line]) for line in lines if line in idle)))
-        succession = Succession(finished, previous or self._table, self._draft.touched, self._draft.moved)
-        result = succession.renumbered()
+        if lineage and previous:
+            result, changes = lineage.advance(finished, self._draft, previous)
+        else:
+            succession = Succession(finished, previous or self._table, self._draft.touched, self._draft.moved)
+            result, changes = succession.renumbered(), succession.changes()
+            self._lineage = lineage = Lineage(finished, result, self._draft.touched)
+        if not lines:
+            return Corrected(result, [], changes)
         in_force = {line.decision for line in lines if line not in idle}
-        history = self._answers(result, succession.ids) | {
+        history = self._answers(result, lineage.ids) | {
             "idle": {line.decision: cause for line, cause in idle.items() if line.decision not in {"", *in_force}},
             "fitted": overwritten(self._table, finished),
         }
@@ -62,11 +76,13 @@ class Corrector:
             history=result.history | {topic: found for topic, found in history.items() if found},
             diagnostics=result.diagnostics | {"unmatched_corrections": unmatched},
         )
-        return Corrected(result, unmatched, succession.changes())
+        return Corrected(result, unmatched, changes)
 
     def prepare(self, corrections: Sequence[Correction], *, previous: Table) -> None:
         """Do now all that the next line need not wait for."""
-        self._apply(corrections, previous=previous)
+        lines = self._apply(corrections, previous=previous)
+        finished = self._draft.finished() if lines else self._table
+        self._lineage = Lineage.between(finished, previous, self._draft.touched)
         self._draft.bearers(self._draft.parse(""))
 
     def _apply(self, corrections: Sequence[Correction], *, previous: Table | None) -> list[Correction]:
@@ -80,7 +96,8 @@ class Corrector:
             or lines[: len(applied)] != applied
             or any(x.action not in EDITS for x in lines[len(applied) :])
         ):
-            applied, self._draft = [], Draft(self._table)
+            applied = []
+            self._draft.reset()
             self._outcome = Outcome(self._draft)
             self._edits = Edits(self._draft, self._texts, self._outcome)
             Statements(self._draft, lines, previous, self._outcome).apply()

@@ -27,19 +27,41 @@ class Draft:
     def __init__(self, table: Table) -> None:
         self._table = table
         self.links = list(table.links)
-        self.entities = {entity.entity_id: entity for entity in table.entities}
-        self.settled: set[int] = set()
-        self.moved: set[int] = set()
-        self.touched: set[int] = set()
         self.members: dict[int | None, set[int]] = defaultdict(set)
         self.by_document: dict[str, list[int]] = defaultdict(list)
         self.by_text: dict[str, list[int]] = defaultdict(list)
-        self._next_id = table.next_id
+        self._by_runner_up: dict[int | None, list[int]] = defaultdict(list)
+        for at, (mention, row, _, runner_up, _) in enumerate(self.links):
+            self.members[row].add(at)
+            if runner_up is not None:
+                self._by_runner_up[None if runner_up == row else runner_up].append(at)
+            if mention.level == "NAM":
+                self.by_document[mention.doc_id].append(at)
+                self.by_text[mention.text].append(at)
+        self._matches = sorted(table.possible_matches, key=lambda match: (-match.probability, match))
+        self._edited: set[int] = set()
+        self.reset()
+
+    def reset(self) -> None:
+        """Back to the fitted table, at the cost of only what was changed."""
+        fitted = self._table.links
+        for at in self._edited:
+            self.members[self.links[at].entity_id].remove(at)
+            if at < len(fitted):
+                self.links[at] = fitted[at]
+                self.members[fitted[at].entity_id].add(at)
+        while len(self.links) > len(fitted):
+            for found in self._listings(self.links.pop().mention):
+                found.pop()
+        self.entities = {entity.entity_id: entity for entity in self._table.entities}
+        self.settled: set[int] = set()
+        self.moved: set[int] = set()
+        self.touched: set[int] = set()
+        self._edited, self._next_id = set(), self._table.next_id
         self._joined: dict[int, int] = {}
         self._identified: set[int] = set()  # the smaller row of each join, whose other candidates lapse
         self._former_keys: dict[int, set[Key]] = defaultdict(set)
         self._apart: list[tuple[set[int], set[int]]] = []
-        self._index(0)
 
     @cached_property
     def by_alias(self) -> dict[str, list[int]]:
@@ -109,11 +131,12 @@ class Draft:
         return row
 
     def add(self, mention: Mention) -> int:
+        at = len(self.links)
+        for found in self._listings(mention):
+            found.append(at)
         self.links.append(Link(mention, None, 1.0))
-        self._index(at := len(self.links) - 1)
-        for index, key in (("_by_key", self.name(at).key), ("by_alias", readable(mention.text))):
-            if index in vars(self):
-                vars(self)[index][key].append(at)
+        self.members[None].add(at)
+        self._edited.add(at)
         return at
 
     def move(self, mentions: Collection[int], row: int | None) -> None:
@@ -121,6 +144,7 @@ class Draft:
         leaving = {at for at in mentions if self.links[at].entity_id != row}
         leaving |= self._short_names(leaving)
         self.moved |= leaving
+        self._edited.update(leaving, mentions)
         left: dict[int, list[int]] = defaultdict(list)
         for at in leaving:
             link = self.links[at]
@@ -147,6 +171,7 @@ class Draft:
         self._former_keys[row] |= {self.parse(gone.name).key, *self._former_keys[other]}
         for at in self.members[other]:
             self.links[at] = self.links[at]._replace(entity_id=row)
+        self._edited |= self.members[other]
         self.members[row] |= self.members.pop(other)
         self.update(row, fields=gone.fields | self.entities[row].fields, probability=1.0)
 
@@ -186,10 +211,12 @@ class Draft:
     def finished(self) -> Table:
         """The table as it now stands, without the doubts that the corrections have answered."""
         entities = {row: entity for row, entity in self.entities.items() if self.members[row]}
-        now = {row: self.survivor(row) for row in self._joined} | {row: row for row in entities}
+        now = {row: self.survivor(row) for row in self._joined} | dict(zip(entities, entities, strict=True))
         apart = {frozenset(pair) for one, other in self._apart for pair in product(self.rows(one), self.rows(other))}
         parted, links = set().union(*chain(*self._apart)), list(self.links)
-        for at, (mention, row, probability, runner_up, chance) in enumerate(self.links):
+        stale = (self._by_runner_up[row] for row in self._by_runner_up.keys() - entities.keys())
+        for at in parted.union(self._edited, *stale):
+            mention, row, probability, runner_up, chance = links[at]
             if runner_up is None:
                 continue
             second = now.get(runner_up)
@@ -200,7 +227,7 @@ class Draft:
             elif second != runner_up:
                 links[at] = Link(mention, row, probability, second, chance)
         matches: dict[frozenset[int], PossibleMatch] = {}
-        for match in sorted(self._table.possible_matches, key=lambda match: (-match.probability, match)):
+        for match in self._matches:
             one, other = now.get(match.first), now.get(match.second)
             if one is not None and other is not None and one != other and self._identified.isdisjoint(match[:2]):
                 matches.setdefault(frozenset((one, other)), PossibleMatch(one, other, match.probability))
@@ -208,16 +235,14 @@ class Draft:
         table = replace(self._table, links=links, next_id=self._next_id, possible_matches=possible)
         return replace(table, entities=list(entities.values()))
 
-    def _index(self, first: int) -> None:
-        for at, (mention, row, _, _, _) in enumerate(self.links[first:], first):
-            self.members[row].add(at)
-            if mention.level == "NAM":
-                self.by_document[mention.doc_id].append(at)
-                self.by_text[mention.text].append(at)
+    def _listings(self, mention: Mention) -> list[list[int]]:
+        """Where the indexes hold a name."""
+        text, key = mention.text, self.parse(mention.text, mention.language).key
+        return [self._by_key[key], self.by_alias[readable(text)], self.by_text[text], self.by_document[mention.doc_id]]
 
     @cached_property
     def _code(self) -> str:
-        codes = Counter(self.mention(found[0]).language for found in self.by_text.values())
+        codes = Counter(self.mention(found[0]).language for found in self.by_text.values() if found)
         return codes.most_common(1)[0][0] if codes else ""
 
     @cached_property

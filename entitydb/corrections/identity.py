@@ -57,7 +57,7 @@ class Succession:
         self.ids = self._assign()
 
     def renumbered(self) -> Table:
-        return replace(renumbered(self._table, self.ids), next_id=self.next_id, history=self._history())
+        return replace(renumbered(self._table, self.ids), next_id=self.next_id, history=self.history())
 
     def changes(self) -> list[str]:
         """The largest changes, in words."""
@@ -131,7 +131,7 @@ class Succession:
         unique = ((rows[0], olds[0]) for rows, olds in bearers.values() if len(rows) == len(olds) == 1)
         return {row: old for row, old in unique if row not in ids and old not in self._heirs}
 
-    def _history(self) -> dict[str, Any]:
+    def history(self) -> dict[str, Any]:
         touched = {self.ids[row] for row in self._touched if row in self.ids}
         shared = Counter({pair: size for pair, size in self._shared.items() if pair[1] in self._touched})
         gains = [(old, self.ids[row]) for (old, row), _ in shared.most_common() if row]

@@ -3,16 +3,11 @@
 import json
 import re
 import sqlite3
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-import msgspec
-
-from entitydb.database.findings import described_fields
-from entitydb.database.listings import PROMINENT_FIRST, is_tracked
-from entitydb.database.loading import read_fields
-from entitydb.database.schema import quoted, read_metadata
+from entitydb.database.schema import quoted
 from entitydb.database.text import cut_snippet, readable
 from entitydb.mending import View, mend
 
@@ -41,62 +36,6 @@ class Passage(NamedTuple):
     role: str = "named"
 
 
-def describe_corpus(database: sqlite3.Connection) -> Record:
-    """All that is needed to count anybody in any set of documents, as a list for each column.
-
-    People come most mentioned first, which spares the page most of its sorting. Their dates are places in `days`.
-    """
-    periods = database.execute("SELECT period, first_date, last_date FROM periods ORDER BY period").fetchall()
-    fields = described_fields(database) | read_fields(database)
-    tracked = ["descriptions", "pronouns"] * is_tracked(database)
-    columns = ["entity_id", "name", "first_date", "last_date", *tracked, *fields]
-    ranked = f"(SELECT {', '.join(columns)} FROM entities ORDER BY {PROMINENT_FIRST})"
-    ids, names, firsts, lasts, *values = _columns(database, columns, ranked)
-    day_places = {day: at for at, day in enumerate(dict.fromkeys([None, *firsts, *lasts]))}
-    namesakes = "SELECT json_group_array(entity_id) FROM entities GROUP BY name HAVING count(*) > 1"
-    days = "SELECT min(date), max(date) FROM documents WHERE NOT stray_date"
-    order = "SELECT rowid FROM documents ORDER BY date IS NULL OR stray_date, date, sequence, rowid"
-    place = {label: at for at, (label, *_) in enumerate(periods)}
-    numbers, labels, counted = _columns(database, ["rowid", "period", "counted"], "documents NOT INDEXED")
-    participants = """(SELECT entity_id, documents.rowid AS number, count(*) AS uses
-        FROM header_mentions AS own JOIN documents USING (doc_id)
-        WHERE entity_id IS NOT NULL AND own.counted AND origin {} GROUP BY 1, 2 ORDER BY 1)"""
-    parts = {
-        "named": "(SELECT entity_id, documents.rowid AS number, mentions AS uses "
-        "FROM appearances CROSS JOIN documents USING (doc_id) ORDER BY entity_id)",
-        "authored": participants.format("NOT IN ('title', 'recipient')"),
-        "received": participants.format("= 'recipient'"),
-    }
-    return {
-        "unit": read_metadata(database, "period"),
-        "entityType": read_metadata(database, "entity_type"),
-        "dates": database.execute(days).fetchone(),
-        "periods": periods,
-        "fields": list(fields.values()),
-        "tracked": bool(tracked),
-        "hasTexts": bool(database.execute("SELECT EXISTS (SELECT * FROM snippets)").fetchone()[0]),
-        "columns": list(user_columns(database)),
-        "documents": {
-            "numbers": numbers,
-            "order": [number for (number,) in database.execute(order)],
-            "periods": [place.get(label, -1) for label in labels],
-            "counted": counted,
-            "sources": _coded(database, "source"),
-        },
-        "days": list(day_places),
-        "people": {
-            "ids": ids,
-            "names": names,
-            "firsts": list(map(day_places.get, firsts)),
-            "lasts": list(map(day_places.get, lasts)),
-            "values": values[len(tracked) :],
-            "namesakes": [sorted(json.loads(rows)) for (rows,) in database.execute(namesakes)],
-            **dict(zip(tracked, values, strict=False)),
-        },
-        "roles": {role: _grouped(database, rows) for role, rows in parts.items()},
-    }
-
-
 def user_columns(database: sqlite3.Connection) -> dict[str, str]:
     """Each column by which the documents can be narrowed, and its heading in `documents`."""
     columns = dict(database.execute("SELECT name, heading FROM document_columns ORDER BY position"))
@@ -104,17 +43,8 @@ def user_columns(database: sqlite3.Connection) -> dict[str, str]:
     return ({"language": "language"} if languages > 1 else {}) | columns
 
 
-def describe_column(database: sqlite3.Connection, name: str) -> Record:
-    return _coded(database, quoted(user_columns(database)[name]))
-
-
-def describe_aliases(database: sqlite3.Connection) -> Record:
-    """`unwritten` has the rows whose shown name is none of their aliases."""
-    columns = ["entity_id", "alias", "mentions", "folded"]
-    found = _columns(database, columns, "(SELECT * FROM aliases ORDER BY entity_id, alias)")
-    others = "entities WHERE NOT EXISTS (SELECT * FROM aliases WHERE entity_id = entities.entity_id AND alias = name)"
-    found += _columns(database, ["entity_id"], f"(SELECT entity_id FROM {others} ORDER BY entity_id)")
-    return dict(zip(("ids", "aliases", "mentions", "folded", "unwritten"), found, strict=True))
+def spellings(database: sqlite3.Connection, entity_id: int) -> list[tuple[str, int]]:
+    return database.execute("SELECT alias, mentions FROM aliases WHERE entity_id = ?", [entity_id]).fetchall()
 
 
 def uses(database: sqlite3.Connection, entity_id: int) -> list[tuple[str, str, list[int]]]:
@@ -246,22 +176,3 @@ def _pieces(view: View, marks: Iterable[tuple[int, int, Any]]) -> Iterator[Any]:
             yield mark if is_page else mark._replace(mention=view.text[first:last])
             done = max(done, last)
     yield view.text[done:]
-
-
-def _columns(database: sqlite3.Connection, columns: Sequence[str], rows: str) -> list[list[Any]]:
-    arrays = ", ".join(f"json_group_array({column})" for column in columns)
-    return list(map(msgspec.json.decode, database.execute(f"SELECT {arrays} FROM {rows}").fetchone()))
-
-
-def _grouped(database: sqlite3.Connection, rows: str) -> Record:
-    """Each person's documents and mentions, one person after another, with `sizes` to say how many are whose."""
-    ids, numbers, counts = _columns(database, ["entity_id", "number", "uses"], rows)
-    sizes = Counter(ids)
-    return {"ids": list(sizes), "sizes": list(sizes.values()), "documents": numbers, "mentions": counts}
-
-
-def _coded(database: sqlite3.Connection, column: str) -> Record:
-    """A column's values, the commonest first, and for each document the place of its value or -1."""
-    (cells,) = _columns(database, [column], "documents NOT INDEXED")
-    places = {value: at for at, (value, _) in enumerate(Counter(filter(None, cells)).most_common())}
-    return {"values": list(places), "codes": [places.get(cell, -1) for cell in cells]}

@@ -109,9 +109,9 @@ def copy_documents(database: sqlite3.Connection) -> None:
     )
 
 
-def insert_missing_snippets(database: sqlite3.Connection, texts: Mapping[str, str]) -> None:
-    query = """SELECT doc_id, mention_id, start, "end" FROM mentions NOT INDEXED
-        WHERE mention_id NOT IN (SELECT mention_id FROM snippets) ORDER BY doc_id"""
+def insert_missing_snippets(database: sqlite3.Connection, texts: Mapping[str, str], *, first: int = 0) -> None:
+    query = f"""SELECT doc_id, mention_id, start, "end" FROM mentions NOT INDEXED
+        WHERE mention_id >= {first:d} AND mention_id NOT IN (SELECT mention_id FROM snippets) ORDER BY doc_id"""
     for doc_id, rows in groupby(database.execute(query).fetchall() if texts else (), itemgetter(0)):
         if text := texts.get(doc_id):
             found = list(rows)

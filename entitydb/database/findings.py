@@ -2,23 +2,19 @@
 
 import sqlite3
 from heapq import nlargest
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from entitydb.database.people import roster_columns
+from entitydb.database.held import Columns
+from entitydb.database.people import MEASURES, roster_columns
 from entitydb.database.schema import quoted
-from entitydb.database.shares import groupings, shares
+from entitydb.database.shares import Groups, Tally, group_documents, groupings, shares
 from entitydb.names.words import fold
 
 _MOST_CANDIDATES = 12
 _IN_REPORT = ("", "source", "period"), ("gender",)  # a roster's columns are the user's own, and stay out of it
-
-
-def described_fields(database: sqlite3.Connection) -> dict[str, str]:
-    """Like `read_fields`, for those of role and gender that anybody has."""
-    counts = database.execute("SELECT count(role), count(gender) FROM entities").fetchone()
-    return {name: name for name, count in zip(("role", "gender"), counts, strict=True) if count}
 
 
 def describe_person(database: sqlite3.Connection, entity_id: int) -> dict[str, Any]:
@@ -55,31 +51,36 @@ def share_choices(database: sqlite3.Connection) -> list[list[str]]:
     return [["", *documents], list(people)]
 
 
-def share_rows(database: sqlite3.Connection, request: dict[str, Any], names: np.ndarray) -> list[dict[str, Any]]:
+def share_rows(database: sqlite3.Connection, request: dict[str, Any], names: Columns) -> list[dict[str, Any]]:
     """`documents` has the numbers of those that pass the filter, or is None for all."""
     by, numbers = list(filter(None, (request["within"], request["of"]))), request["documents"]
     options = {"known": request["known"], "numbers": None if numbers is None else set(numbers), "names": names}
     return list(shares(database, by, measures=[request["measure"]], **options))
 
 
-def members(database: sqlite3.Connection, request: dict[str, Any], names: np.ndarray) -> dict[str, list[int]]:
+def members(database: sqlite3.Connection, request: dict[str, Any], names: Columns) -> dict[str, list[int]]:
     """The document and row of each name in a count. `group` and `stratum` are its values of `of` and `within`."""
     of_documents, of_people = groupings(database)
     group = "entity_id" if request["of"] == "name" else of_people[request["of"]]
     stratum = of_documents[request["within"]] if request["within"] else "NULL"
     rows = database.execute(f"SELECT entity_id FROM entities WHERE {group} IS ?", [request["group"]])
     numbers = database.execute(f"SELECT rowid FROM documents WHERE counted AND {stratum} IS ?", [request["stratum"]])
-    names = names[np.isin(names["row"], rows.fetchall()) & np.isin(names["document"], numbers.fetchall())]
-    names = names[names["quotations"] > 0] if request["measure"] == "quoted" else names
-    return {"documents": names["document"].tolist(), "people": names["row"].tolist()}
+    is_member = np.isin(names["row"], [*chain(*rows)]) & np.isin(names["document"], [*chain(*numbers)])
+    is_member &= names["quotations"] >= (request["measure"] == "quoted")
+    is_member[1:] &= ~(is_member[:-1] & (np.diff(names["document"]) == 0) & (np.diff(names["row"]) == 0))
+    return {"documents": names["document"][is_member].tolist(), "people": names["row"][is_member].tolist()}
 
 
-def report_shares(database: sqlite3.Connection, names: np.ndarray) -> dict[str, Any]:
+def report_strata(database: sqlite3.Connection) -> dict[str, Groups]:
+    columns = groupings(database)[0]
+    return {name: group_documents(database, {name: columns[name]} if name else {}) for name in _IN_REPORT[0]}
+
+
+def report_shares(database: sqlite3.Connection, names: Columns, strata: dict[str, Groups]) -> dict[str, Any]:
     """The few tables that a report holds, which cannot count for itself."""
-    withins, (of,) = _IN_REPORT
-    is_known = of in described_fields(database)
-    tables = {
-        within: list(shares(database, list(filter(None, (within, of))), names=names)) if is_known else []
-        for within in withins
-    }
+    (of,) = _IN_REPORT[1]
+    tables: dict[str, list] = {within: [] for within in strata}
+    if database.execute(f"SELECT 1 FROM entities WHERE {of} IS NOT NULL").fetchone():
+        tally = Tally(database, {of: of}, names, known=False)
+        tables = {within: list(tally.rows(groups, MEASURES[:3], {})) for within, groups in strata.items()}
     return {"choices": _IN_REPORT, "tables": tables}

@@ -8,41 +8,40 @@ from entitydb.database.people import roster_columns
 from entitydb.database.schema import quoted
 
 PROMINENT_FIRST = "entities.mentions DESC, entities.documents DESC, entities.entity_id"
-_ALL = range(1 << 62)
 
 Rows = Collection[int] | None
 
 
-def list_entities(database: sqlite3.Connection) -> sqlite3.Cursor:
+def list_entities(database: sqlite3.Connection, rows: Rows = None) -> sqlite3.Cursor:
     columns = ["entity_id", "name", "mentions", "documents", *read_fields(database)]
     if is_tracked(database):
         columns += ["descriptions", "pronouns"]
-    if database.execute("SELECT max(authored + received) FROM entities").fetchone()[0]:
+    if database.execute("SELECT 1 FROM entities WHERE authored OR received").fetchone():
         columns += ["authored", "received"]
     columns.append("round(person_probability, 4) AS person_probability")
     columns += ["role", "gender", "gender_probability", "gender_basis", "quotations"]
     if has_roster(database):
         columns += ["roster_id", *map(quoted, roster_columns(database))]
-    return database.execute(f"SELECT {', '.join(columns)} FROM entities ORDER BY {PROMINENT_FIRST}")
-
-
-def list_mentions(database: sqlite3.Connection, ids: range = _ALL) -> sqlite3.Cursor:
     return database.execute(
-        """SELECT doc_id, start, "end", text, entity_id, round(probability, 4) AS probability,
-            (SELECT name FROM entities WHERE entity_id = mentions.entity_id) AS entity_name, date, level,
-            page, repeated, counted
-        FROM mentions WHERE mention_id >= ? AND mention_id < ? ORDER BY mention_id""",
-        [ids.start, ids.stop],
+        f"SELECT {', '.join(columns)} FROM entities WHERE {among('entity_id', rows)} ORDER BY {PROMINENT_FIRST}"
     )
 
 
-def list_header_mentions(database: sqlite3.Connection, ids: range = _ALL) -> sqlite3.Cursor:
+def list_mentions(database: sqlite3.Connection, ids: Rows = None) -> sqlite3.Cursor:
     return database.execute(
-        """SELECT doc_id, origin, text, handle, entity_id, round(probability, 4) AS probability,
+        f"""SELECT doc_id, start, "end", text, entity_id, round(probability, 4) AS probability,
+            (SELECT name FROM entities WHERE entity_id = mentions.entity_id) AS entity_name, date, level,
+            page, repeated, counted
+        FROM mentions WHERE {among("mention_id", ids)} ORDER BY mention_id"""
+    )
+
+
+def list_header_mentions(database: sqlite3.Connection, ids: Rows = None) -> sqlite3.Cursor:
+    return database.execute(
+        f"""SELECT doc_id, origin, text, handle, entity_id, round(probability, 4) AS probability,
             (SELECT name FROM entities WHERE entity_id = header_mentions.entity_id) AS entity_name, date,
             repeated, counted
-        FROM header_mentions WHERE mention_id >= ? AND mention_id < ? ORDER BY mention_id""",
-        [ids.start, ids.stop],
+        FROM header_mentions WHERE {among("mention_id", ids)} ORDER BY mention_id"""
     )
 
 
@@ -95,7 +94,7 @@ def list_co_mentions(database: sqlite3.Connection) -> sqlite3.Cursor:
 
 def among(column: str, rows: Rows) -> str:
     """The condition that a column has one of these ids, or any."""
-    return "1" if rows is None else f"{column} IN ({', '.join(f'{row:d}' for row in rows)})"
+    return "1" if rows is None else f"{column} IN (SELECT value FROM json_each('{list(map(int, rows))}'))"
 
 
 def has_roster(database: sqlite3.Connection) -> bool:
@@ -103,4 +102,4 @@ def has_roster(database: sqlite3.Connection) -> bool:
 
 
 def is_tracked(database: sqlite3.Connection) -> bool:
-    return bool(database.execute("SELECT max(descriptions + pronouns) FROM entities").fetchone()[0])
+    return bool(database.execute("SELECT 1 FROM entities WHERE descriptions OR pronouns").fetchone())

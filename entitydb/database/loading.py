@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from itertools import repeat
 from pathlib import Path, PurePath
+from typing import Any
 from urllib.parse import quote_from_bytes
 
-from msgspec import msgpack
+from msgspec import json, msgpack
 
 from entitydb.database.schema import (
     APPLICATION_ID,
@@ -24,6 +25,7 @@ from entitydb.table import Entity, Link, PossibleMatch, Table
 
 MENTION_COLUMNS = [quoted(name) for name in Mention._fields]
 LINK_COLUMNS = Link._fields[1:]
+METADATA = ("next_id", "entity_type", "parameters", "history", "diagnostics")
 _REMEDY = "Give a folder that `entitydb run` or `entitydb fit` wrote, or a file from `entitydb.save`."
 
 
@@ -48,6 +50,10 @@ def opened(path: str | Path) -> Iterator[sqlite3.Connection]:
 
 
 def connect(path: Path) -> sqlite3.Connection:
+    """Read-only. A change that a kill cut short is first rolled back, which only a writer can do."""
+    if path.with_name(f"{path.name}-journal").exists() and path.exists():
+        with closing(sqlite3.connect(path)) as writer:
+            writer.execute("PRAGMA schema_version")
     return sqlite3.connect(read_only_uri(path.resolve()), uri=True)
 
 
@@ -69,13 +75,12 @@ def load(path: str | Path) -> Table:
     with opened(path) as database:
         fields = read_fields(database)
         matches = database.execute("SELECT first_id, second_id, probability FROM possible_matches ORDER BY match_id")
-        kept = ("next_id", "entity_type", "parameters", "history", "diagnostics")
         return Table(
             columns=tuple(fields.values()),
             entities=_read_entities(database, fields),
             links=_read_links(database),
             possible_matches=[PossibleMatch(*match) for match in matches],
-            **{name: read_metadata(database, name) for name in kept},
+            **{name: read_metadata(database, name) for name in METADATA},
         )
 
 
@@ -83,6 +88,12 @@ def read_fields(database: sqlite3.Connection) -> dict[str, str]:
     """Each field's quoted column in `entities`, and its name."""
     rows = database.execute("SELECT heading, name FROM fields ORDER BY position")
     return {quoted(heading): name for heading, name in rows}
+
+
+def read_columns(database: sqlite3.Connection, columns: Sequence[str], rows: str) -> Iterator[list[Any]]:
+    """A list for each column. As JSON, they cross from SQLite several times as fast as row by row."""
+    arrays = ", ".join(f"json_group_array({column})" for column in columns)
+    return map(json.decode, database.execute(f"SELECT {arrays} FROM {rows}").fetchone())
 
 
 def _format(database: sqlite3.Connection, path: Path) -> int:

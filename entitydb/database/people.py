@@ -77,7 +77,6 @@ def summarise_people(database: sqlite3.Connection) -> None:
             SELECT mentions, documents, quotations, gender FROM entities WHERE entity_id = roster.entity_id
         ) WHERE entity_id IS NOT NULL"""
     )
-    database.commit()
 
 
 def roster_columns(database: sqlite3.Connection) -> list[str]:

@@ -4,23 +4,24 @@ import sqlite3
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from itertools import count, filterfalse, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from msgspec import msgpack
 
 from entitydb.database.documents import Copy, DocumentLike, copy_documents, insert_documents, insert_missing_snippets
-from entitydb.database.loading import LINK_COLUMNS, MENTION_COLUMNS, read_fields, read_only_uri
+from entitydb.database.loading import LINK_COLUMNS, MENTION_COLUMNS, METADATA, read_fields, read_only_uri
 from entitydb.database.people import Evidence, insert_evidence, summarise_people
 from entitydb.database.replacing import replace_database
-from entitydb.database.schema import APPLICATION_ID, create, script, write_metadata
+from entitydb.database.schema import APPLICATION_ID, create, run_script, script, write_metadata
 from entitydb.database.text import folded, readable
 from entitydb.errors import EntityDBError
 from entitydb.mention import Mention
-from entitydb.table import Link, Table
+from entitydb.table import Entity, Link, Table
 
 # Nobody sees a draft until it is whole, so it needs no journal.
-DRAFTING = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -131072; PRAGMA temp_store = 2;"
+_DRAFTING = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -131072; PRAGMA temp_store = 2;"
 _BLOCK = 4096
 
 
@@ -95,12 +96,17 @@ def complete(table: Table, path: Path, *, like: Path, texts: Mapping[str, str]) 
         _summarise_all(database)
 
 
-def insert_entities(database: sqlite3.Connection, table: Table, positions: Iterable[int]) -> None:
-    entities = ((position, table.entities[position]) for position in positions)
+def insert_entities(database: sqlite3.Connection, table: Table, chosen: Iterable[tuple[int, Entity]]) -> None:
     rows = (
-        (at, each.entity_id, each.name, each.probability, *map(each.fields.get, table.columns)) for at, each in entities
+        (at, each.entity_id, each.name, each.probability, *map(each.fields.get, table.columns)) for at, each in chosen
     )
     _insert(database, "entities", ["position", "entity_id", "name", "person_probability", *read_fields(database)], rows)
+
+
+def positions(table: Table) -> Iterator[int]:
+    """Each row's place in the fitted table. A row that a correction takes away leaves a gap, so that no other moves."""
+    gone = {place - 1 for place in table.history.get("fitted", {}).get("gone", ())}
+    return islice(filterfalse(gone.__contains__, count()), len(table.entities))
 
 
 def insert_links(database: sqlite3.Connection, table: Table, mention_ids: Sequence[int]) -> None:
@@ -110,12 +116,15 @@ def insert_links(database: sqlite3.Connection, table: Table, mention_ids: Sequen
         _insert(database, name, ["mention_id", *MENTION_COLUMNS, *LINK_COLUMNS], rows)
 
 
-def write_rest(database: sqlite3.Connection, table: Table) -> None:
-    """All of the table but its entities and links."""
-    database.execute("DELETE FROM possible_matches")
-    _insert(database, "possible_matches", ["first_id", "second_id", "probability"], table.possible_matches)
-    kept = ("next_id", "entity_type", "parameters", "history", "diagnostics")
-    write_metadata(database, **{name: getattr(table, name) for name in kept})
+def write_rest(database: sqlite3.Connection, table: Table, *, earlier: Table | None = None) -> None:
+    """All of the table but its entities and links, as far as it differs from the one that is there."""
+    if not earlier or earlier.possible_matches != table.possible_matches:
+        database.execute("DELETE FROM possible_matches")
+        _insert(database, "possible_matches", ["first_id", "second_id", "probability"], table.possible_matches)
+    kept = {name: getattr(table, name) for name in METADATA}
+    if earlier and earlier.parameters is table.parameters:
+        del kept["parameters"]
+    write_metadata(database, **kept)
 
 
 def summarise(database: sqlite3.Connection, rows: Collection[int] | None) -> None:
@@ -129,12 +138,12 @@ def summarise(database: sqlite3.Connection, rows: Collection[int] | None) -> Non
         database.execute(f"CREATE TEMP VIEW {view} AS SELECT * FROM {name} {choice}")
     database.create_function("readable", 1, readable, deterministic=True)
     database.create_function("folded", 1, folded, deterministic=True)
-    database.executescript(f"BEGIN; {script('summaries.sql')} COMMIT;")
+    run_script(database, script("summaries.sql"))
     summarise_people(database)
 
 
 def count_pairs(database: sqlite3.Connection, *, sign: int) -> None:
-    database.executescript(f"BEGIN; {script('pairs.sql').format(sign=sign)} COMMIT;")
+    run_script(database, script("pairs.sql").format(sign=sign))
 
 
 @contextmanager
@@ -144,7 +153,7 @@ def _draft(path: Path) -> Iterator[sqlite3.Connection]:
         with TemporaryDirectory(dir=path.parent.absolute(), prefix=".saving-") as scratch:
             draft = Path(scratch, "draft.sqlite")
             with closing(sqlite3.connect(draft, uri=True)) as database, database:
-                database.executescript(DRAFTING)
+                database.executescript(_DRAFTING)
                 yield database
             replace_database(draft, path)
     except (OSError, sqlite3.OperationalError) as error:
@@ -164,7 +173,7 @@ def _check_replaceable(path: Path) -> None:
 
 def _insert_table(database: sqlite3.Connection, table: Table) -> None:
     create(database, table.columns)
-    insert_entities(database, table, range(len(table.entities)))
+    insert_entities(database, table, zip(positions(table), table.entities, strict=True))
     insert_links(database, table, range(len(table.links)))
     write_rest(database, table)
 

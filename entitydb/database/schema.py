@@ -67,6 +67,12 @@ def script(name: str) -> str:
     return Path(__file__).with_name(name).read_text(encoding="utf-8")
 
 
+def run_script(database: sqlite3.Connection, text: str) -> None:
+    """Unlike `executescript`, within the transaction that is open."""
+    for statement in text.split(";\n"):
+        database.execute(statement)
+
+
 def read_metadata(database: sqlite3.Connection, key: str) -> Any:
     return json.loads(database.execute("SELECT value FROM metadata WHERE key = ?", [key]).fetchone()[0])
 

@@ -7,36 +7,47 @@ that they are worth, and is then widened by the links that are expected to be wr
 import sqlite3
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from functools import cache
 from itertools import compress
+from operator import add
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from entitydb.database.listings import among
-from entitydb.database.loading import opened
+from entitydb.database.held import CERTAIN, Columns, integers, read_names
+from entitydb.database.listings import Rows, among
+from entitydb.database.loading import opened, read_columns
 from entitydb.database.people import MEASURES, roster_columns
 from entitydb.database.schema import quoted
 from entitydb.errors import EntityDBError
 
 STATISTICS = ("measure", "count", "total", "share", "low", "high", "documents", "versus_rest", "unknown")
 _MOST_CELLS = 2_000_000
+_FEW_GROUPS = 16  # up to which a table of every document and group is quicker than sorting
 _Z = 1.96
 _CAUTION = 2  # documents' worth of belief that all the names of a document fall in one group
 _DATES = {"year": "substr(date, 1, 4)", "month": "substr(date, 1, 7)", "day": "date"}
-_NAME = np.dtype(
-    [(key, np.int64) for key in ("id", "document", "row", "rival", "quotations")]
-    + [("doubt", float), ("to_rival", float)]
-)
 _PERSON = ("entity_id", "name", "role", "roster_id")
 
 
 class Groups(NamedTuple):
-    """The distinct values of some columns, in order, and the place among them of each document or person."""
+    """The distinct values of some columns, in order, and by number each document's or person's place among them.
+
+    That is -1 for one that has none, and for the number -1.
+    """
 
     headings: list[str]
     values: list[tuple[Any, ...]]
-    place: dict[int, int]
+    place: np.ndarray
+
+
+class Cells(NamedTuple):
+    """A value for some documents and groups."""
+
+    document: np.ndarray
+    group: np.ndarray
+    value: np.ndarray
 
 
 class Sums(NamedTuple):
@@ -83,39 +94,64 @@ def shares(
     measures: Sequence[str] = MEASURES[:3],
     known: bool = False,
     numbers: Collection[int] | None = None,
-    names: np.ndarray | None = None,
+    names: Columns | None = None,
 ) -> Iterator[dict[str, Any]]:
     """The rows of `counts`, for the documents with these rowids or for all. `names` spares a call of `read_names`."""
     if wrong := [measure for measure in measures if measure not in MEASURES]:
         raise EntityDBError(f"There is no measure {wrong[0]!r}. Choose from {', '.join(MEASURES)}.")
     of_documents, of_people, wanted = _chosen(by, *groupings(database))
-    strata, people = _documents(database, of_documents, numbers), _people(database, of_people, known=known)
-    if (cells := len(strata.values) * len(people.values)) > _MOST_CELLS:
-        raise EntityDBError(f"That table would have {cells:,} rows, and the limit is {_MOST_CELLS:,}. Count by less.")
-    headings = [f"{name}_" if name in STATISTICS else name for name in (*strata.headings, *people.headings)]
-    shown = np.outer(_shown(strata, wanted), _shown(people, wanted)).ravel().tolist()
-    names = read_names(database) if names is None else names
-    is_listed = bool(of_people.keys() - {"name", "gender", "role"})
-    unsure = dict(database.execute("SELECT entity_id, 1 - probability FROM roster WHERE ? AND entity_id", [is_listed]))
-    lacking = " OR ".join(["0", *(f"{column} IS NULL" for column in of_people.values())])
-    unknown = dict(database.execute(f"SELECT entity_id, 1 FROM entities WHERE {lacking}"))
-    for measure in measures if cells else ():
-        units = _units(names, measure)
-        stratum = _look_up(strata.place, units["document"], -1)
-        units, stratum = units[stratum >= 0], stratum[stratum >= 0]
-        sums = _sums(units, stratum, len(strata.values), people, unsure)
-        with np.errstate(all="ignore"):
-            own, rest = _interval(sums), _interval(Sums(*(each.sum(axis=0) - each for each in sums)))
-        missing = np.bincount(stratum, _look_up(unknown, units["row"], 0), len(strata.values)).repeat(
-            len(people.values)
+    tally = Tally(database, of_people, read_names(database) if names is None else names, known=known)
+    return tally.rows(group_documents(database, of_documents, numbers), measures, wanted)
+
+
+class Tally:
+    """Each document's names, counted by some columns of the people, from which any strata are added up."""
+
+    def __init__(self, database: sqlite3.Connection, columns: dict[str, str], names: Columns, *, known: bool) -> None:
+        self._names, (self._people, self._lacking) = names, _people(database, columns, known=known)
+        self._unsure = np.zeros(len(self._lacking))  # the doubt in each row's own columns
+        if columns.keys() - {"name", "gender", "role"}:
+            for row, doubt in database.execute("SELECT entity_id, 1 - probability FROM roster WHERE entity_id"):
+                self._unsure[row] = doubt
+        self._cells = cache(self._count)
+
+    def rows(self, strata: Groups, measures: Sequence[str], wanted: dict[str, str]) -> Iterator[dict[str, Any]]:
+        people = self._people
+        if (size := len(strata.values) * len(people.values)) > _MOST_CELLS:
+            raise EntityDBError(
+                f"That table would have {size:,} rows, and the limit is {_MOST_CELLS:,}. Count by less."
+            )
+        headings = [f"{name}_" if name in STATISTICS else name for name in (*strata.headings, *people.headings)]
+        shown = np.outer(_shown(strata, wanted), _shown(people, wanted)).ravel().tolist()
+        for measure in measures if size else ():
+            *cells, unknown = self._cells(measure)
+            sums = _sums(strata, people, *cells)
+            with np.errstate(all="ignore"):
+                own, rest = _interval(sums), _interval(Sums(*(each.sum(axis=0) - each for each in sums)))
+            missing = np.bincount(strata.place[unknown.document] + 1, unknown.value, len(strata.values) + 1)[1:]
+            columns = (sums.y, sums.n, *own.round(4), sums.documents, _compare(own, rest))
+            labels = ((*stratum, *group) for stratum in strata.values for group in people.values)
+            lists = (each.ravel().tolist() for each in (*columns, missing.repeat(len(people.values))))
+            for label, count, total, *interval, documents, verdict, without in compress(
+                zip(labels, *lists, strict=True), shown
+            ):
+                figures = (int(count), int(total), *(interval if total else [None] * 3), int(documents), verdict)
+                yield dict(zip((*headings, *STATISTICS), (*label, measure, *figures, int(without)), strict=True))
+
+    def _count(self, measure: str) -> list[Cells]:
+        """The things counted, those expected to be lost to other groups and gained from them, and the unknown."""
+        units, names = _units(self._names, measure), self._names
+        document, row, rival, doubt, to_rival = (
+            names[key][units] for key in ("document", "row", "rival", "doubt", "to_rival")
         )
-        columns = (sums.y, sums.n, *own.round(4), sums.documents, _compare(own, rest), missing)
-        labels = ((*stratum, *group) for stratum in strata.values for group in people.values)
-        rows = zip(labels, *(each.ravel().tolist() for each in columns), strict=True)
-        for label, count, total, share, low, high, documents, verdict, without in compress(rows, shown):
-            interval = (share, low, high) if total else (None, None, None)
-            figures = (measure, int(count), int(total), *interval, int(documents), verdict, int(without))
-            yield dict(zip((*headings, *STATISTICS), (*label, *figures), strict=True))
+        own, other = self._people.place.take(row), self._people.place.take(rival)
+        leaves = to_rival * (own != other)
+        lost = ((doubt - to_rival + leaves) / CERTAIN + self._unsure.take(row)).clip(0, 1)
+        return [
+            *_summed(document, own, None, lost),
+            *_summed(document, other, leaves / CERTAIN),
+            *_summed(document, self._lacking.take(row), None),
+        ]
 
 
 def _chosen(
@@ -146,95 +182,83 @@ def _shown(groups: Groups, wanted: dict[str, str]) -> list[bool]:
     return shown
 
 
-def _documents(database: sqlite3.Connection, columns: dict[str, str], numbers: Collection[int] | None) -> Groups:
+def group_documents(database: sqlite3.Connection, columns: dict[str, str], numbers: Rows = None) -> Groups:
     """Sources, if they lead, come in order of size, so that a few stray ones do not bury the rest."""
-    rows = database.execute(f"SELECT {', '.join(['rowid', *columns.values()])} FROM documents WHERE counted")
-    chosen = [row for row in rows if numbers is None or row[0] in numbers]
-    sizes = Counter(row[1:2] for row in chosen if next(iter(columns), "") == "source")
-    return _groups(list(columns), chosen, sizes)
+    rows = f"documents NOT INDEXED WHERE counted AND {among('+rowid', numbers)}"
+    chosen, *cells = read_columns(database, ["rowid", *columns.values()], rows)
+    sizes = Counter(zip(cells[0]) if next(iter(columns), "") == "source" else ())
+    [(last,)] = database.execute("SELECT max(rowid) FROM documents")
+    return _groups(list(columns), chosen, cells, last, sizes)
 
 
-def _people(database: sqlite3.Connection, columns: dict[str, str], *, known: bool) -> Groups:
-    """Those who are listed and never named give their groups a zero. A name comes with what tells namesakes apart."""
-    needed = " AND ".join(["1", *(f"{column} IS NOT NULL" for column in columns.values() if known)])
+def _people(database: sqlite3.Connection, columns: dict[str, str], *, known: bool) -> tuple[Groups, np.ndarray]:
+    """Those who are listed and never named give their groups a zero. A name comes with what tells namesakes apart.
+
+    The array has 0 for each row that lacks one of the values, and otherwise -1.
+    """
+    lacks = " OR ".join(["0", *(f"{column} IS NULL" for column in columns.values())])
     columns = {name: name for name in _PERSON if "name" in columns} | columns
-    selected = ", ".join(["entity_id", *columns.values()])
-    rows = database.execute(
-        f"SELECT {selected} FROM entities WHERE {needed} UNION ALL"
-        f" SELECT {selected} FROM (SELECT *, NULL AS role FROM roster WHERE entity_id IS NULL) WHERE {needed}"
-    )
-    return _groups(list(columns), rows.fetchall(), Counter())
+    selected, needed = ["coalesce(entity_id, -1)", *columns.values()], f"NOT ({lacks})" if known else "1"
+    tables = ("entities", "(SELECT *, NULL AS role FROM roster WHERE entity_id IS NULL)")
+    named, listed = (read_columns(database, selected, f"{table} WHERE {needed}") for table in tables)
+    rows, *cells = map(add, named, listed)
+    [(last,)] = database.execute("SELECT max(entity_id) FROM entities")
+    groups = _groups(list(columns), rows, cells, last, Counter())
+    lacking = np.full_like(groups.place, -1)
+    lacking[integers(database, f"entities WHERE {lacks}", row="entity_id")["row"]] = 0
+    return groups, lacking
 
 
-def _groups(headings: list[str], rows: list[tuple[Any, ...]], sizes: Counter[tuple[Any, ...]]) -> Groups:
+def _groups(headings: list[str], numbers: list[int], cells: list[list], last: int | None, sizes: Counter) -> Groups:
     def order(cells: tuple[Any, ...]) -> list[tuple[Any, ...]]:
         return [(-sizes[cells[:1]],), *((cell is None, cell or 0) if cell != "" else (False, "") for cell in cells)]
 
-    values = sorted({row[1:] for row in rows}, key=order)
-    places = {value: at for at, value in enumerate(values)}
-    return Groups(headings, values, {row[0]: places[row[1:]] for row in rows if row[0] is not None})
+    rows = list(zip(*cells, strict=True)) if cells else [()] * len(numbers)
+    places = {value: at for at, value in enumerate(sorted(set(rows), key=order))}
+    place = np.full((last or 0) + 2, -1, np.int32)
+    place[np.fromiter(numbers, int)] = np.fromiter(map(places.__getitem__, rows), int)
+    place[-1] = -1
+    return Groups(headings, list(places), place)
 
 
-def read_names(database: sqlite3.Connection, mention_ids: Collection[int] | None = None) -> np.ndarray:
-    """The names that count, of these mentions or of all, as records that are `in_order`."""
-    rows = database.execute(
-        f"""SELECT mention_id, documents.rowid, entity_id, coalesce(runner_up, 0), 0, 1 - probability,
-            runner_up_probability
-        FROM all_mentions AS names CROSS JOIN documents USING (doc_id) WHERE {among("mention_id", mention_ids)}
-        AND +entity_id IS NOT NULL AND names.counted AND level = 'NAM' AND origin IN ('text', 'title')"""
-    )
-    names = np.fromiter(rows, _NAME)
-    quotations = database.execute(
-        f"""SELECT mention_id, count(*) FROM evidence WHERE {among("mention_id", mention_ids)} AND kind = 'quotation'
-        GROUP BY mention_id"""
-    )
-    names["quotations"] = _look_up(dict(quotations), names["id"], 0)
-    return in_order(names)
-
-
-def in_order(names: np.ndarray) -> np.ndarray:
-    """With the surest first among those of one person in one document."""
-    return names[np.lexsort((names["id"], names["doubt"], names["row"], names["document"]))]
-
-
-def _units(names: np.ndarray, measure: str) -> np.ndarray:
-    """A record for each thing that is counted. Somebody is in a document if their surest name there is right."""
+def _units(names: Columns, measure: str) -> np.ndarray | slice:
+    """The place of each thing that is counted. Somebody is in a document if their surest name there is right."""
+    units: np.ndarray | slice = slice(None)
     if measure in ("quoted", "quotations"):
-        names = np.repeat(names, names["quotations"])
+        units = np.repeat(said := np.flatnonzero(names["quotations"]), names["quotations"][said])
     if measure in ("named", "quoted"):
-        names = names[(np.diff(names["document"], prepend=-1) != 0) | (np.diff(names["row"], prepend=-1) != 0)]
-    return names
+        is_new = (np.diff(names[key][units], prepend=np.int32(-1)) != 0 for key in ("document", "row"))
+        firsts = np.flatnonzero(np.logical_or(*is_new))
+        return firsts if isinstance(units, slice) else units[firsts]
+    return units
 
 
-def _look_up(values: dict[int, Any], keys: np.ndarray, missing: float) -> np.ndarray:
-    table = np.full(max(keys.max(initial=0), max(values, default=0)) + 1, missing)
-    table[list(values)] = list(values.values())
-    return table[keys]
+def _summed(document: np.ndarray, group: np.ndarray, *weights: np.ndarray | None) -> list[Cells]:
+    """Each of the weights, or the count for None, in each document and group other than -1."""
+    width = int(group.max(initial=0)) + 2
+    keys = document.astype(np.int64) * width + group + 1
+    cells = np.arange(keys.max(initial=0) + 1) if width < _FEW_GROUPS else None
+    if cells is None:
+        cells, keys = np.unique(keys, return_inverse=True)
+    sums = [np.bincount(keys, each, len(cells)) for each in weights]
+    held = np.flatnonzero((sums[0] > 0) & (cells % width > 0))
+    document, group = np.divmod(cells[held] - 1, width)
+    return [Cells(document, group, each[held]) for each in sums]
 
 
-def _sums(units: np.ndarray, stratum: np.ndarray, strata: int, people: Groups, unsure: dict[int, float]) -> Sums:
-    """`unsure` is the doubt in each row's own columns. With none of those, the strata are the groups of one stratum."""
-    own, rival = (_look_up(people.place, units[key], -1) for key in ("row", "rival"))
-    shape = strata, len(people.values)
-    if not people.headings:
-        shape, stratum, own, rival = (1, shape[0]), 0 * stratum, stratum, np.where(rival < 0, -1, stratum)
+def _sums(strata: Groups, people: Groups, counted: Cells, lost: Cells, gained: Cells) -> Sums:
+    """With no column of the people, the strata are the groups of one stratum."""
+    shape = (len(strata.values), len(people.values)) if people.headings else (1, len(strata.values))
 
-    def total(strata: np.ndarray, groups: np.ndarray, values: np.ndarray) -> np.ndarray:
-        cells = (strata * shape[1] + groups)[groups >= 0]
-        return np.bincount(cells, values[groups >= 0], shape[0] * shape[1]).reshape(shape)
+    def totals(cells: Cells, *values: np.ndarray) -> list[np.ndarray]:
+        stratum = strata.place[cells.document].astype(np.int64)
+        keys = np.where(stratum < 0, 0, stratum * len(people.values) + cells.group + 1)
+        return [np.bincount(keys, each, shape[0] * shape[1] + 1)[1:].reshape(shape) for each in values]
 
-    doubt = units["doubt"] - units["to_rival"] * (own == rival) + _look_up(unsure, units["row"], 0.0)
-    lost, gained = total(stratum, own, doubt.clip(0, 1)), total(stratum, rival, units["to_rival"] * (own != rival))
-    document, stratum, own = (each[own >= 0] for each in (units["document"], stratum, own))
-    _, first, y = np.unique(document * shape[1] + own, return_index=True, return_counts=True)
-    document, stratum, own = document[first], stratum[first], own[first]
-    n = np.bincount(document, y)[document]
-    cells = [total(stratum, own, values) for values in (y, y * y, y * n, y > 0, y == n)]
-    totals = [
-        np.broadcast_to(each.sum(axis=1, keepdims=True), shape)
-        for each in (cells[0], cells[2], total(stratum, own, y / n))
-    ]
-    return Sums._make((*cells, *totals[:2], totals[2].round(), lost, gained))
+    y, n = counted.value, np.bincount(counted.document, counted.value)[counted.document]
+    *own, parts, lost_sums = totals(counted, y, y * y, y * n, y > 0, y == n, y / n, lost.value)
+    whole = [np.broadcast_to(each.sum(axis=1, keepdims=True), shape) for each in (own[0], own[2], parts)]
+    return Sums._make((*own, *whole[:2], whole[2].round(), lost_sums, *totals(gained, gained.value)))
 
 
 def _interval(sums: Sums) -> np.ndarray:

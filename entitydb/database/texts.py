@@ -24,6 +24,15 @@ def save_texts(documents: Iterable[DocumentLike], path: Path) -> None:
         database.execute("INSERT INTO search (search) VALUES ('rebuild')")
 
 
+def attach_files(path: Path, files: Iterable[Path]) -> None:
+    """Keep these files of lines with the texts."""
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("CREATE TABLE attached (name TEXT NOT NULL, line BLOB NOT NULL)")
+        for file in files:
+            with file.open("rb") as lines:
+                database.executemany("INSERT INTO attached VALUES (?, ?)", ((file.name, line) for line in lines))
+
+
 class Texts(Mapping[str, str]):
     """Each document's text by its id, read when it is asked for. A missing file holds none."""
 
@@ -43,6 +52,14 @@ class Texts(Mapping[str, str]):
 
     def __bool__(self) -> bool:
         return self.path.is_file()
+
+    def detach(self, names: Iterable[str], folder: Path) -> bool:
+        """Write the attached files of these names, if there are any."""
+        if found := bool(self._column("SELECT 1 FROM sqlite_master WHERE name = 'attached'")):
+            for name in names:
+                lines = self._column("SELECT line FROM attached WHERE name = ? ORDER BY rowid", name)
+                (folder / name).write_bytes(b"".join(lines))
+        return found
 
     def _column(self, query: str, *values: str) -> list:
         if not self.path.is_file():

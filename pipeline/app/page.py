@@ -9,13 +9,13 @@ from typing import Any
 
 import msgspec
 
+from entitydb.database.held import Columns
+from entitydb.database.overview import count_names
 from entitydb.database.schema import read_metadata
 
 ASSETS = Path(__file__).with_name("assets")
 _SCRIPTS = ("dom", "address", "counts", "search", "charts", "parts", "people", "person", "passages", "findings", "run")
 _OWN_SCRIPTS = {"report": ("offline",), "workbench": ("live", "document", "correcting", "review")}
-_SURE_FROM = 0.9
-
 
 encode = msgspec.json.encode  # with null for NaN and Infinity, which browsers refuse
 
@@ -37,7 +37,11 @@ def page(kind: str) -> tuple[str, str]:
 
 
 def describe_run(
-    database: sqlite3.Connection, run: dict[str, Any], metrics: dict[str, Any] | None, figure: Path | None
+    database: sqlite3.Connection,
+    names: Columns,
+    run: dict[str, Any],
+    metrics: dict[str, Any] | None,
+    figure: Path | None,
 ) -> dict[str, Any]:
     """Without timings, so that the same result gives the same page."""
     stages, diagnostics = run.get("stages", {}), read_metadata(database, "diagnostics")
@@ -53,16 +57,7 @@ def describe_run(
             uncounted="NOT counted",
             stray="stray_date",
         ),
-        "names": _counts(
-            database,
-            "all_mentions WHERE level = 'NAM'",
-            found="1",
-            nobody="entity_id IS NULL",
-            repeated="NOT counted",
-            participants="counted AND entity_id IS NOT NULL AND origin NOT IN ('text', 'title')",
-            sure=f"probability >= {_SURE_FROM}",
-            wrong="1 - probability",
-        ),
+        "names": count_names(names),
         "languages": database.execute(
             "SELECT language, count(*) FROM documents WHERE language IS NOT NULL GROUP BY 1 ORDER BY 2 DESC, 1"
         ).fetchall(),

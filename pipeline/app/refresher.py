@@ -2,7 +2,9 @@
 
 import gc
 import multiprocessing
+import os
 import signal
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
@@ -38,6 +40,8 @@ class Refresher:
 
 def _serve(pipe: Connection, refresh: Refresh) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server ends us
+    if sys.platform != "win32":
+        os.nice(5)  # the page comes first
     gc.disable()  # or whole tables of small objects are searched for garbage many times in each decision
     with suppress(EOFError, OSError):
         while True:
@@ -49,3 +53,4 @@ def _serve(pipe: Connection, refresh: Refresh) -> None:
             pipe.send(outcome)
             if not pipe.poll(1):
                 gc.collect()
+                gc.freeze()  # or the next search would go through the whole table again

@@ -1,7 +1,6 @@
 """What each command does. Each imports what it needs, so that the quick ones stay quick."""
 
 import sys
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -32,10 +31,9 @@ def track(**options: Any) -> None:
 
 
 def open(folder: Path, port: int, browser: bool) -> None:
-    from pipeline.app.server import serve
-    from tasks.refresh import refresh
+    from tasks.workbench import open_workbench
 
-    serve(folder, port=port, browser=browser, refresh=partial(refresh, folder))
+    open_workbench(folder, port=port, browser=browser)
 
 
 def show(folder: Path, name: list[str]) -> None:

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from entitydb.corrections.applying import Corrector
 from entitydb.database import load, opened, save
-from entitydb.database.amending import amend
+from entitydb.database.amending import amend, transaction
 from entitydb.database.review import lists, questions
 from entitydb.database.text import readable
 from pipeline.app.decisions import Decision
@@ -149,7 +149,8 @@ def review(fitted, labels, path, *, searches):
         answered.update(map(subject, settled))
         lines += [line._replace(decision=str(len(lines))) for line in made]
         earlier, table = table, corrector.correct(lines, previous=table).table
-        amend(path, table, earlier=earlier, texts={})
+        with transaction(path) as database, database:
+            amend(database, table, earlier=earlier, texts={})
         yield from ((each, len(read)) for each in (earlier, table)[-keys:])
 
 

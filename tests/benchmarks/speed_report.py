@@ -20,7 +20,7 @@ from entitydb.mention import Mention
 from entitydb.table import Entity, Link, Table
 from pipeline.app.report import write_report
 from pipeline.corrections_file import correction_record
-from pipeline.publish.files import write_exports
+from pipeline.publish.files import layout, write_exports
 from tasks.output_folder import OutputFolder
 from tests.benchmarks.harness import entitydb, print_table, shared, timed
 
@@ -98,7 +98,14 @@ def write_folder(folder, mentions):
     save(table, made / "entities.sqlite", documents=documents)
     save_texts(documents, made / FILE_NAME)
     write_exports(made)
-    record = {"inputs": [], "settings": {}, "stages": {}, "notes": [], **correction_record([], [], correct(table))[0]}
+    record = {
+        "inputs": [],
+        "settings": {},
+        "stages": {},
+        "notes": [],
+        "layout": layout(),
+        **correction_record([], [], correct(table))[0],
+    }
     write_report(made, made / "report.html", run=record)
     OutputFolder(folder).deliver({path.name: path for path in made.iterdir()}, record)
     shutil.rmtree(made)

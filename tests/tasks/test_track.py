@@ -1,6 +1,9 @@
 import json
+import shutil
 
+from tasks.refresh import refresh
 from tasks.track import _parts
+from tests.published import results
 from tests.tasks.command import entitydb, rows, run
 
 TEXT = "Maria Okafor spoke on Monday. She thanked Daniel Ruiz, and he waved."
@@ -32,6 +35,15 @@ def test_a_tracked_run_links_pronouns_and_counts_them_apart(tmp_path, out):
     links = {row["text"]: (row["level"], people[row["entity_id"]]["name"]) for row in rows(out / "mentions.csv")}
     assert (links["She"], links["he"]) == (("PRO", "Maria Okafor"), ("PRO", "Daniel Ruiz"))
     assert [row["mentions"] for row in people.values()] == ["1", "1"]
+
+
+def test_a_tracked_folder_takes_decisions_without_its_cache(tmp_path, out):
+    run(corpus := write(tmp_path / "in.jsonl"), out, "--track")
+    (out / "decisions.csv").write_text("action,name,other\nsame,Maria Okafor,Daniel Ruiz\n")
+    moved = shutil.copytree(out, tmp_path / "moved", ignore=shutil.ignore_patterns(".*"))
+    assert refresh(moved) and run(corpus, out, "--track").ran
+    assert results(moved) == results(out)
+    assert [row["pronouns"] for row in rows(moved / "entities.csv")] == ["2"]
 
 
 def test_what_is_missing_is_named(tmp_path, out):

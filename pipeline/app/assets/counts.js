@@ -1,4 +1,4 @@
-// Counts anybody in any set of documents, from the lists that browsing.py wrote.
+// Counts anybody in any set of documents, from the lists that overview.py wrote.
 
 const THIN_BELOW = 10; // documents, in which a share can be wrong by thirty points
 const DAY = 24 * 3600 * 1000;
@@ -7,8 +7,8 @@ let corpus, people, peopleById, periods, scope;
 const roles = {};
 const documents = {};
 
-function loadCorpus(data) {
-  corpus = data;
+function loadCorpus([data, heading]) {
+  corpus = Object.assign(data, heading);
   people = data.people.ids.map((id, index) => ({ id, index, name: data.people.names[index] }));
   const byId = new Array(largest(data.people.ids) + 1); // a Map takes several times as long to fill
   for (const person of people) byId[person.id] = person;
@@ -19,12 +19,11 @@ function loadCorpus(data) {
   documents.source = byNumber(data.documents.sources.codes);
   documents.place = new Int32Array(documents.period.length);
   data.documents.order.forEach((doc, place) => (documents.place[doc] = place));
-  for (const [role, { ids, sizes, ...lists }] of Object.entries(data.roles)) {
+  for (const [role, { sizes, ...lists }] of Object.entries(data.roles)) {
     const [starts, ends] = [new Int32Array(people.length), new Int32Array(people.length)];
-    for (let at = 0, end = 0; at < ids.length; at++) {
-      const { index } = peopleById.get(ids[at]);
+    for (let index = 0, end = 0; index < sizes.length; index++) {
       starts[index] = end;
-      ends[index] = end += sizes[at];
+      ends[index] = end += sizes[index];
     }
     roles[role] = { starts, ends, ...lists };
   }

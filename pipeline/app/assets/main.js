@@ -22,18 +22,39 @@ const isShortcut = (event) =>
     event.altKey
   );
 
+// The first page needs only the leading people. Every other view waits for `everyone`.
+async function start() {
+  if (!editing || location.hash.replace(/^#(people)?/, "")) return reload();
+  loadCorpus(await ask("leaders"));
+  showHeading();
+  await showView();
+  if (people.length < corpus.size) await everyone();
+  prepareSearch();
+}
+
+function everyone() {
+  if (people.length === corpus.size) return null;
+  return (corpus.loading ??= ask("corpus").then((whole) => (loadCorpus(whole), applyFilter(currentFilter()))));
+}
+
 async function reload() {
   loadCorpus(await ask("corpus"));
+  showHeading();
+  await showView();
+  prepareSearch();
+}
+
+const prepareSearch = () => setTimeout(() => nameIndex().catch(() => (corpus.index = null)), 200);
+
+function showHeading() {
   const name = corpus.name.replace(/(\.[a-z0-9]{2,7}){1,2}$/i, "") || "the documents";
   document.title = document.querySelector("h1").textContent = `${capitalised(nouns()[1])} in ${name}`;
   const counts = [
-    counted(people.length, ...nouns()),
-    counted(sum(roles.named.mentions), "mention"),
+    counted(corpus.size, ...nouns()),
+    counted(corpus.mentions, "mention"),
     counted(sum(corpus.documents.counted), "document"),
   ];
   refill(document.getElementById("totals"), joined([...counts, corpus.dates[0] && dateRange(...corpus.dates)]));
-  await showView();
-  setTimeout(() => nameIndex().catch(() => (corpus.index = null)), 200); // so that the first search need not wait
 }
 
 function showSections(view) {
@@ -59,6 +80,7 @@ async function showView() {
   main.ariaBusy = true;
   let content, filter;
   try {
+    if (turn > 1) await everyone();
     await applyFilter(currentFilter());
     [content, filter] = await Promise.all([VIEWS[name](choices), !UNFILTERED.includes(name) && filterBar()]);
   } catch (error) {
@@ -106,7 +128,7 @@ history.scrollRestoration = "manual";
 addEventListener("click", () => history.replaceState({ scroll: scrollY }, ""), { capture: true });
 addEventListener("hashchange", () => (editing && closeDialog(), showView()));
 addEventListener("keydown", onShortcut);
-reload().then(
+start().then(
   () => editing && watch(),
   (error) => refill(main, quiet(error.message)),
 );

@@ -21,6 +21,13 @@ function hasWords(query) {
 const narrowed = (doc, test) => ({ ...doc, passages: doc.passages.filter(test) });
 
 const ANSWERS = {
+  corpus: () => [block("corpus"), block("heading")],
+  spellings({ person }) {
+    const { ids, aliases, mentions } = block("aliases");
+    const found = [];
+    for (let at = ids.indexOf(person); ids[at] === person; at++) found.push([aliases[at], mentions[at]]);
+    return found.filter(([, uses]) => uses >= 0);
+  },
   column: ({ name }) => block("columns")[name],
   uses: ({ person }) =>
     block("passages").flatMap((doc) =>

@@ -26,8 +26,9 @@ function sizeInWords(person) {
 }
 
 function activeDates({ index }) {
-  const [first, last] = [corpus.people.firsts, corpus.people.lasts].map((places) => corpus.days[places[index]]);
-  return first && dateRange(first, last);
+  const [first, last] = [corpus.people.firsts, corpus.people.lasts].map((days) => days[index]);
+  const written = (day) => String(day).padStart(8, "0").replace(/(....)(..)/, "$1-$2-");
+  return first > 0 && dateRange(written(first), written(last));
 }
 
 function card({ title, subtitle, tools }, ...content) {

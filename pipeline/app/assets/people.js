@@ -18,7 +18,7 @@ const comparing = (shown) =>
 function peopleColumns() {
   const { mentions, documents } = totals();
   const taking = (role, title) =>
-    roles[role].documents.length > 0 && {
+    corpus.played.includes(role) && {
       key: role,
       title,
       kind: "wide",
@@ -61,9 +61,11 @@ function peopleColumns() {
 // Those who are in a document that passes the filter, the most mentioned first.
 function ranking() {
   if (scope.ranking) return scope.ranking;
+  // They come in that order. Until everyone is loaded, only the first page is filled.
+  if (!filterInWords()) return (scope.ranking = Object.assign(people.slice(), { length: corpus.size }));
   const [{ mentions, documents }, authored, received] = Object.keys(roles).map((role) => totals(role));
   const seen = documents.map((count, index) => count + authored.documents[index] + received.documents[index]);
-  const present = filterInWords() ? people.filter(({ index }) => seen[index]) : people.slice();
+  const present = people.filter(({ index }) => seen[index]);
   return (scope.ranking = present.sort(
     (one, other) => mentions[other.index] - mentions[one.index] || seen[other.index] - seen[one.index],
   ));
@@ -114,7 +116,7 @@ async function peopleView() {
   }
   function oninput() {
     remember({ q: input.value, sort: null });
-    drawing = draw();
+    drawing = Promise.resolve(everyone()).then(draw);
   }
   async function onkeydown(event) {
     onArrows(event, input, listing.querySelectorAll("td.name a"));
@@ -180,7 +182,7 @@ function peopleTable(rows, allColumns, aliases) {
   }
   function tick(person) {
     function onchange({ target }) {
-      const others = compared().filter((other) => other !== person);
+      const others = compared().filter(({ id }) => id !== person.id);
       location.replace(
         changed({ compare: comparing(target.checked ? [...others, person] : others), page: here().choices.page }),
       );
@@ -208,10 +210,14 @@ function peopleTable(rows, allColumns, aliases) {
     columns.map(header),
     hasTrend && el("th", { class: "trend" }, `By ${unit()}`),
   );
-  const table = () => [
-    ["entity_id", ...allColumns.map(({ key }) => key.replace(/^field\./, ""))],
-    ...rows.map((person) => [person.id, ...allColumns.map(({ value }) => value(person))]),
-  ];
+  async function table() {
+    await everyone();
+    const [all, listed] = [peopleColumns(), rows.length === corpus.size && !rows.at(-1) ? ranking() : rows];
+    return [
+      ["entity_id", ...all.map(({ key }) => key.replace(/^field\./, ""))],
+      ...listed.map((person) => [person.id, ...all.map(({ value }) => value(person))]),
+    ];
+  }
   return card(
     { title: counted(rows.length, ...nouns()), tools: csvButton(nouns()[1], table) },
     el("div", { class: "scrolling listing" }, el("table", {}, el("thead", {}, head), el("tbody", {}, shown.map(row)))),

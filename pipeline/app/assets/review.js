@@ -4,7 +4,7 @@ const [QUOTED, QUOTED_IN_A_LIST] = [5, 2];
 const skipped = new Set();
 const answers = []; // the ids of this tab's answers, for Undo
 const answered = new Set();
-let [queue, fetched] = [null, {}];
+let [queue, fetched, asking] = [null, {}, Promise.resolve()];
 let [showing, picked] = [[], null]; // the list on show, and the entry that has been opened
 
 const questionKey = ({ row, alias, documents }) => JSON.stringify([row, alias, documents]);
@@ -21,7 +21,10 @@ async function reviewView() {
   // A large table's next questions take seconds to find, and the last ones serve meanwhile.
   if (fetched.version !== corpus.version) {
     const next = (fetched = { version: corpus.version, waiting: new Set() });
-    next.ready = ask("review").then((found) => (queue = next === fetched ? found : (queue ?? found)));
+    // One request at a time, since a browser has few connections.
+    const fetchLatest = async () => (next === fetched || !queue ? ask("review") : queue);
+    asking = asking.then(fetchLatest, fetchLatest);
+    next.ready = asking.then((found) => (queue = next === fetched ? found : (queue ?? found)));
   }
   const isOpen = (each) =>
     ![skipped, answered].some((keys) => keys.has(questionKey(each))) && rowsOf(each).every((id) => peopleById.has(id));

@@ -2,6 +2,7 @@
 
 const PLAIN = { ø: "o", ł: "l", đ: "d", ð: "d", ı: "i", æ: "ae", œ: "oe", þ: "th", ß: "ss" }; // Unicode does not decompose these
 const UNSPACED = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Script=Thai}]/u;
+const NOT_LATIN = /[^\0-\u024f]/;
 const [WHOLE, START, MISSPELT] = [0, 1, 3]; // what each way of matching a word costs
 
 const wordsOf = (text) =>
@@ -14,28 +15,27 @@ const wordsOf = (text) =>
     .filter(Boolean);
 
 // Every alias and shown name, by column: its person's id, its uses, and its words as they are compared.
-// Those past `written` are other spellings of these. `text` has all the keys, a line each, which begin at `starts`.
+// `text` has all the keys, a line each, which begin at `starts`.
 function nameIndex() {
-  return (corpus.index ??= ask("aliases").then((names) => {
-    const { ids, aliases, mentions, folded, unwritten } = names;
-    const written = ids.length;
-    function add(id, alias, uses) {
-      (ids.push(id), aliases.push(alias), mentions.push(uses), folded.push(wordsOf(alias).join(" ")));
+  return (corpus.index ??= ask("aliases").then(({ ids, aliases, mentions, folded }) => {
+    for (let at = 0, end = ids.length; at < end; at++) {
+      if (mentions[at] < 0) [mentions[at], folded[at]] = [0, wordsOf(aliases[at]).join(" ")];
+      else if (NOT_LATIN.test(aliases[at])) {
+        // The database spells every script in Latin letters.
+        (ids.push(ids[at]), aliases.push(aliases[at]), mentions.push(mentions[at]));
+        folded.push(wordsOf(aliases[at]).join(" "));
+      }
     }
-    // The database spells every script in Latin letters.
-    for (let at = 0; at < written; at++) if (/[^\0-\u024f]/.test(aliases[at])) add(ids[at], aliases[at], mentions[at]);
-    for (const id of unwritten) add(id, peopleById.get(id)?.name ?? "", 0);
     const starts = new Int32Array(ids.length + 1);
     for (let at = 0; at < ids.length; at++) starts[at + 1] = starts[at] + folded[at].length + 1;
     const name = (at) => ({ id: ids[at], alias: aliases[at], uses: mentions[at], key: folded[at] });
-    return { ids, keys: folded, written, name, starts, text: folded.join("\n") };
+    return { ids, keys: folded, name, starts, text: folded.join("\n") };
   }));
 }
 
 // The commonest first.
 async function aliasesOf(person) {
-  const [{ ids, written, name }, found] = [await nameIndex(), []];
-  for (let at = ids.indexOf(person.id); at < written && ids[at] === person.id; at++) found.push(name(at));
+  const found = (await ask("spellings", { person: person.id })).map(([alias, uses]) => ({ alias, uses }));
   return found.sort((one, other) => other.uses - one.uses);
 }
 

@@ -2,6 +2,8 @@
 
 import random
 import shutil
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
@@ -10,17 +12,19 @@ from corpora.document import Document
 from entitydb.corrections import correct
 from entitydb.corrections.applying import Corrector
 from entitydb.corrections.reverting import uncorrected
-from entitydb.database import load, opened
-from entitydb.database.amending import amend
+from entitydb.database import load, opened, save
+from entitydb.database.amending import amend, transaction
 from entitydb.database.people import Evidence
 from entitydb.database.saving import complete, save_documents
+from entitydb.errors import EntityDBError
 from entitydb.mention import Mention
 from entitydb.roster.index import Listed
 from entitydb.roster.matching import with_roster
 from entitydb.table import Entity, Link, PossibleMatch, Table
 from pipeline.app.decisions import Decision
 from pipeline.app.report import Report, write_report
-from pipeline.publish.files import Exports, write_exports
+from pipeline.publish.files import write_exports
+from pipeline.publish.splicing import Splicer
 from tests.pipeline.app.town import CROWD
 from tests.published import results
 
@@ -75,6 +79,30 @@ def request(rng, table):
     )
 
 
+@pytest.mark.parametrize("seed", [0, 1, 2, 18])
+def test_ids_pass_through_many_decisions_as_they_do_from_run_to_run(tmp_path, seed):
+    rng = random.Random(seed)
+    table, documents, _ = fitted, *_ = invented(rng)
+    fitted.entities[4:6] = [each._replace(name=NAMES[4]) for each in fitted.entities[4:6]]
+    texts, path = {document.id: document.text for document in documents}, tmp_path / "table.sqlite"
+    save(fitted, path, documents=documents)
+    corrector, lines = Corrector(fitted, texts), []
+    for step in range(40):
+        if lines and rng.random() < 0.35:
+            undone = rng.choice(lines).decision
+            lines = [line for line in lines if line.decision != undone]
+        else:
+            with opened(path) as database, suppress(EntityDBError):
+                made = Decision(database, texts, lines).lines(request(rng, table))
+                lines += [line._replace(decision=str(step)) for line in made]
+        corrected = corrector.correct(lines, previous=table)
+        assert corrected == correct(fitted, lines, previous=table, texts=texts)
+        with transaction(path) as database:
+            amend(database, corrected.table, earlier=table, texts=texts)
+            database.commit()
+        table = corrected.table
+
+
 @pytest.mark.parametrize("seed", range(2))
 def test_amending_equals_publishing_afresh(tmp_path, seed):
     rng = random.Random(seed)
@@ -92,10 +120,11 @@ def test_amending_equals_publishing_afresh(tmp_path, seed):
         return folder
 
     table, lines = with_pronouns(fitted), []
-    folder = afresh(table, "first")
-    corrector, exports, report = Corrector(fitted, texts), Exports(keep=True), Report()
-    exports.write(folder, folder)
-    report.write(folder, folder / "report.html", run={})
+    folder, corrector = afresh(table, "first"), Corrector(fitted, texts)
+    corrector.prepare([], previous=table)
+    with opened(folder) as database:
+        splicer, report = Splicer(database, folder), Report(database)
+        report.write(database, folder / "report.html", run={})
     for step in range(11):
         if step % 5 == 4:
             undone = rng.choice(lines).decision
@@ -104,13 +133,18 @@ def test_amending_equals_publishing_afresh(tmp_path, seed):
             with opened(folder) as database:
                 made = Decision(database, texts, lines).lines(request(rng, table))
             lines += [line._replace(decision=str(step)) for line in made]
-        earlier, table = table, corrector.correct(lines, previous=table).table
-        assert table == correct(fitted, lines, previous=earlier, texts=texts).table
-        table = with_pronouns(table)
-        (tmp_path / str(step)).mkdir()
-        path = shutil.copy(folder / "entities.sqlite", folder := tmp_path / str(step))
-        changes = amend(path, table, earlier=earlier, texts=texts)
-        exports.write(folder, folder, changes)
-        report.write(folder, folder / "report.html", changes, run={})
+        earlier, corrected = table, corrector.correct(lines, previous=table)
+        assert corrected == correct(fitted, lines, previous=earlier, texts=texts)
+        table = with_pronouns(corrected.table)
+        (scratch := tmp_path / str(step)).mkdir()
+        with transaction(folder / "entities.sqlite") as database, ThreadPoolExecutor(1) as pool:
+            changes = amend(database, table, earlier=earlier, texts=texts)
+            for copy in splicer.write(database, changes, scratch, pool):
+                copy.result()
+            report.write(database, scratch / "report.html", changes, run={})
+            database.commit()
+        for path in folder.glob("*.csv"):
+            path.unlink()
+        shutil.copytree(scratch, folder, dirs_exist_ok=True)
         assert results(folder) == results(afresh(table, f"afresh {step}"))
         assert uncorrected(load(folder)) == replace(fitted, parameters=load(folder).parameters)
