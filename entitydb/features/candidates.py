@@ -136,18 +136,26 @@ def _offers(name: Name, lexicon: Lexicon) -> Iterator[str]:
     for word in words:
         if not word.is_initial:
             yield from (word.key, *word.pieces)
-    for word, other in permutations(_ends(words), 2):
-        if not word.is_initial:
-            forms = other.key[0], other.key[:2], other.key, *other.pieces
-            yield from [f"{key} {form}" for key in (word.key, *word.pieces) for form in forms]
+    for word, other, side in _sides(words):
+        forms = other.key[0], side + other.key[:2], other.key, *other.pieces
+        yield from [f"{key} {form}" for key in (word.key, *word.pieces) for form in forms]
+    yield from _middle_initials(words)
     if not is_acronym(name) or len(words[0].key) > 2:
         initials = acronym(words)
         found = initials, initials[0], initials[-1], initials[0] + initials[-1], acronym(words, particles=True)
         yield from (f"{letters}." for letters in found)
 
 
-def _ends(words: tuple[Word, ...]) -> tuple[Word, ...]:
-    return words[:2] + words[2:][-2:]
+def _sides(words: tuple[Word, ...]) -> list[tuple[Word, Word, str]]:
+    """Each spelled-out word near an end, with each other, and the side on which that stands."""
+    words = _without_middle_initials(words)
+    places = permutations(enumerate(words[:2] + words[2:][-2:]), 2)
+    return [(word, other, "<>"[at < place]) for (at, word), (place, other) in places if not word.is_initial]
+
+
+def _middle_initials(words: tuple[Word, ...]) -> list[str]:
+    """Each with the last word, since some people go by a middle name."""
+    return [f"{words[-1].key} {word.key[0]}" for word in words[1:-1] if word.is_initial]
 
 
 def _without_middle_initials(words: tuple[Word, ...]) -> tuple[Word, ...]:
@@ -183,13 +191,14 @@ def _lone_words(name: Name, lexicon: Lexicon) -> Iterable[str]:
 def _word_pairs(name: Name, lexicon: Lexicon) -> Iterator[str]:
     yield from _whole(name, lexicon)
     yield name.words[-1].key if lexicon.is_label(name.words[0]) else f"* {name.words[-1].key}"
-    for word, other in permutations(_ends(name.words), 2):
-        if not word.is_initial:
-            yield from [f"{word.key} {form}" for form in _forms(other, lexicon)]
-            yield from [f"{key} {form[0]}" for key in (word.key, *word.pieces) for form in (other.key, *other.pieces)]
-            # Where one word is a variant, more must agree of the other than its first letter.
-            starts = other.key[0] if other.is_initial else other.key[:2], f"{other.key[0]}."
-            yield from [f"{form} {start}" for form in lexicon.variants.get(word.key, ()) for start in starts]
+    if name.words[0].is_initial:
+        yield from _middle_initials(name.words)
+    for word, other, side in _sides(name.words):
+        yield from [f"{word.key} {form}" for form in _forms(other, lexicon)]
+        yield from [f"{key} {form[0]}" for key in (word.key, *word.pieces) for form in (other.key, *other.pieces)]
+        # Where one word is a variant, more must agree of the other than its first letter.
+        starts = other.key[0] if other.is_initial else side + other.key[:2], f"{other.key[0]}."
+        yield from [f"{form} {start}" for form in lexicon.variants.get(word.key, ()) for start in starts]
 
 
 def _stated(corpus: Corpus) -> np.ndarray:

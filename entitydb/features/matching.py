@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import product
 from math import log
 
 from rapidfuzz.distance import OSA
@@ -38,21 +39,23 @@ def match(name: Name, other: Name, lexicon: Lexicon, known: Language) -> Values 
 
 
 def is_far_fetched(words: Sequence[Word], others: Sequence[Word], lexicon: Lexicon) -> bool:
-    """Whether two names of two words share only one, which many bear. Most pairs of a large corpus are such."""
-    if len(words) != 2 or len(others) != 2:
+    """Whether two names of two words share only a variant, or a word that many bear, as most in a large corpus do."""
+    if len(words) != 2 or len(others) != 2 or lexicon.is_label(words[0]) or lexicon.is_label(others[0]):
         return False
-    for word, rest in (words, words[::-1]):
-        for other, other_rest in (others, others[::-1]):
-            if word.key == other.key and len(lexicon.partners.get(word.key, ())) > _FEW_PARTNERS:
-                is_alike = rest.key == other_rest.key or lexicon.relate(rest, other_rest)
-                return not (
-                    is_alike
-                    or rest.is_initial
-                    or other_rest.is_initial
-                    or lexicon.is_label(words[0])
-                    or lexicon.is_label(others[0])
-                )
-    return False
+    for (word, rest), (other, other_rest) in product((words, words[::-1]), (others, others[::-1])):
+        if word.key == other.key or word.key in other.pieces or other.key in word.pieces:
+            is_rare = word.key != other.key or len(lexicon.partners.get(word.key, ())) <= _FEW_PARTNERS
+            return not (is_rare or rest.is_initial or other_rest.is_initial or _are_alike(rest, other_rest, lexicon))
+    (first, last), (other_first, other_last) = words, others
+    return not (
+        (_are_alike(last, other_last, lexicon) and _are_alike(first, other_first, lexicon))
+        or (_are_alike(last, other_first, lexicon) and _are_alike(first, other_last, lexicon))
+        or _match_whole(words, others)
+    )
+
+
+def _are_alike(word: Word, other: Word, lexicon: Lexicon) -> bool:
+    return word.key == other.key or lexicon.relate(word, other) is not None
 
 
 def _match_whole(words: Sequence[Word], others: Sequence[Word]) -> Values | None:

@@ -185,3 +185,7 @@ def test_a_title_shows_that_the_relative_in_a_document_is_not_meant():
 def test_a_doubled_letter_parts_two_of_a_very_common_surname():
     others = [f"Luo {a}{b}{c}an" for a in "BDHJKPRST" for b in "aeiou" for c in "bdfhkprstz"]
     assert ids_of(fit(["Luo Mingguo", "Luo Minguo", *others]))[:2] == [1, 2]
+
+
+def test_initials_find_somebody_who_goes_by_a_middle_name():
+    assert ids_of(fit(["Corin Ostwick"] * 3 + ["B. C. Ostwick", "Tavish Pellory"])) == [1, 1, 1, 1, 2]
