@@ -22,7 +22,7 @@ from entitydb.digests import file_version
 from pipeline.app import decisions
 from pipeline.app.page import describe_run, encodable, encode
 
-_PREPARED = ("leaders", "corpus", "aliases", "names", "review")
+_PREPARED = ("columns", "leaders", "corpus", "aliases", "names", "review")
 _MANY = 5_000  # mentions, from which a person's page is also prepared
 
 Request = dict[str, Any]
@@ -56,8 +56,7 @@ class Answers:
             store(shelf, {_file_name(topic, request): answer})
         if topic not in ("corpus", "leaders"):
             return answer
-        with opened(self._folder) as database:
-            name, columns = encodable(self.json("run.json").get("name", "")), list(browsing.user_columns(database))
+        name, columns = encodable(self.json("run.json").get("name", "")), decode(self.get("columns", {}))
         heading = {"name": name, "columns": columns, "searchable": bool(self.texts), "version": version}
         return b"[%s,%s]" % (answer, encode(heading))
 
@@ -105,6 +104,8 @@ class Answers:
                 return pack_names(read_names(database))
             case "spellings":
                 return browsing.spellings(database, request["person"])
+            case "columns":
+                return list(browsing.user_columns(database))
             case "column":
                 return describe_column(database, request["name"])
             case "uses":

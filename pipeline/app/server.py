@@ -125,6 +125,8 @@ class Workbench:
                 return encode(self._decisions())
             case "review":
                 return self._review()
+            case "several":
+                return b"[%s]" % b",".join(self._answers.get(*each) for each in request)
         return self._answers.get(topic, request)
 
     def _is_behind(self) -> bool:

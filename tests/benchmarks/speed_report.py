@@ -18,6 +18,7 @@ from entitydb.database import save
 from entitydb.database.texts import FILE_NAME, save_texts
 from entitydb.mention import Mention
 from entitydb.table import Entity, Link, Table
+from pipeline.app.answers import Answers
 from pipeline.app.report import write_report
 from pipeline.corrections_file import correction_record
 from pipeline.publish.files import layout, write_exports
@@ -129,8 +130,11 @@ def wait_until_applied(address, turn):
 
 
 def time_clicks(folder, mentions):
-    """The server is given time to start, as it has while a browser opens and a user reads the first page."""
+    """The server has just started, on a folder with the answers that a run stores."""
     from playwright.sync_api import sync_playwright
+
+    (results := OutputFolder(folder)).remember_digests(["entities.sqlite"])
+    list(Answers(folder, results.shelf).prepare())
 
     def opening(address, selector="td.name"):
         page.goto("about:blank")
@@ -142,12 +146,11 @@ def time_clicks(folder, mentions):
         rows = [["A blank page", min(opening("data:text/html,<table><td class=name>") for _ in range(2))]]
         with serving(entitydb("open", folder, "--no-browser")) as address:
             rows.append(["First page, as the server starts", opening(address)])
-            wait_until_applied(address, 1)
-            rows.append(["First page, afterwards", opening(address)])
             for name, action, selector in STEPS:
                 time.sleep(0.5)
                 stopwatch = STOPWATCH.replace("ACTION", f"performance.now(); {action}")
                 rows.append([name, page.evaluate(stopwatch, selector)])
+            rows.append(["First page, again", opening(address)])
         size = (folder / "report.html").stat().st_size / 1e6
         rows.append([f"Open report.html ({size:.0f} MB)", opening((folder / "report.html").as_uri())])
     rows = [[name, seconds, seconds / rows[0][1]] for name, seconds in rows]

@@ -29,6 +29,8 @@ function later(promise) {
   return box;
 }
 
+const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
 const number = new Intl.NumberFormat("en", { maximumFractionDigits: 3 }).format;
 const counted = (count, one, many = `${one}s`) => `${number(count)} ${count === 1 ? one : many}`;
 const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);

@@ -5,10 +5,21 @@ const OWN_VIEWS = { document: documentView, group: groupView, review: reviewView
 
 let pending = null; // this tab's latest decision, until the files have it
 let saving = Promise.resolve();
-let timer;
+let timer, gathered;
 let isLost = false;
 
-async function ask(topic, request = {}) {
+// A view may want dozens of small answers, which travel together.
+function ask(topic, request = {}) {
+  if (!["passages", "spellings", "uses"].includes(topic)) return post(topic, request);
+  if (!gathered) {
+    const questions = [];
+    gathered = { questions, answers: pause(0).then(() => ((gathered = null), post("several", questions))) };
+  }
+  const at = gathered.questions.push([topic, request]) - 1;
+  return gathered.answers.then((answers) => answers[at]);
+}
+
+async function post(topic, request) {
   const response = await fetch(topic, { method: "POST", body: JSON.stringify(request) }).catch(() => null);
   if (!response || response.status === 403)
     throw new Error(

@@ -8,7 +8,6 @@ let [queue, fetched, asking] = [null, {}, Promise.resolve()];
 let [showing, picked] = [[], null]; // the list on show, and the entry that has been opened
 
 const questionKey = ({ row, alias, documents }) => JSON.stringify([row, alias, documents]);
-const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 const rowsOf = (question) => [question.row, ...question.others];
 
 // After an undo, a question may be open again.
