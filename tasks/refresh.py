@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from entitydb.corrections import Corrected, Correction
 from entitydb.corrections.applying import Corrector
 from entitydb.corrections.reverting import uncorrected
 from entitydb.database import load, opened
-from entitydb.database.amending import Changes, amend, transaction
+from entitydb.database.amending import Changes, amend, commit, transaction
 from entitydb.database.replacing import has_additions
 from entitydb.database.saving import complete
 from entitydb.database.texts import FILE_NAME as TEXTS
@@ -120,7 +121,7 @@ class _Results:
             with transaction(path) as database:
                 changes = amend(database, corrected.table, earlier=self._published, texts=self._texts)
                 answers = self._write_files(database, changes, scratch, record)
-                kept = folder.deliver(self._files(scratch), record, commit=database.commit)
+                kept = folder.deliver(self._files(scratch), record, commit=partial(commit, database, path))
         self._published, self._record = corrected.table, folder.record
         self._digest = self._record["outputs"][DATABASE]
         if shelf := folder.shelf(self._digest):

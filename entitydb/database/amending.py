@@ -1,6 +1,7 @@
 """Changing a database from one table to the next, in only the rows that differ."""
 
 import json
+import os
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
@@ -51,6 +52,14 @@ def transaction(path: Path) -> Iterator[sqlite3.Connection]:
     except sqlite3.OperationalError as error:
         check_unlocked(path, error)
         raise
+
+
+def commit(database: sqlite3.Connection, path: Path) -> None:
+    """Readers know a change by the file's time, which some drives keep only to two seconds."""
+    before = path.stat().st_mtime
+    database.commit()
+    if path.stat().st_mtime <= before:
+        os.utime(path, (before + 2, before + 2))
 
 
 def amend(database: sqlite3.Connection, table: Table, *, earlier: Table, texts: Mapping[str, str]) -> Changes:

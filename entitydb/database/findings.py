@@ -18,12 +18,12 @@ _IN_REPORT = ("", "source", "period"), ("gender",)  # a roster's columns are the
 
 
 def describe_person(database: sqlite3.Connection, entity_id: int) -> dict[str, Any]:
-    """Each role and quotation comes with the number of its document, and the place of the name in it."""
+    """Each role and quotation comes with the number of its document, and the name's place and probability."""
     listed = ["roster_id", *roster_columns(database)]
     query = f"SELECT name, gender_basis, {', '.join(map(quoted, listed))} FROM entities WHERE entity_id = ?"
     [(name, basis, *cells)] = database.execute(query, [entity_id])
     rows = database.execute(
-        """SELECT kind, value, documents.rowid, doc_id, start, documents.date
+        """SELECT kind, value, documents.rowid, doc_id, start, documents.date, round(probability, 3)
         FROM mentions CROSS JOIN evidence USING (mention_id) CROSS JOIN documents USING (doc_id)
         WHERE entity_id = ? AND kind IN ('role', 'quotation') AND mentions.counted
         ORDER BY documents.date, mention_id""",

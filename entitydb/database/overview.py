@@ -74,7 +74,8 @@ def leaders(corpus: Record, count: int = 50) -> Record:
     people = corpus["people"]
     shown = set(people["ids"][:count])
     namesakes = [ids for ids in people["namesakes"] if not shown.isdisjoint(ids)]
-    wanted = shown.union(*namesakes)
+    if len(wanted := shown.union(*namesakes)) == corpus["size"]:
+        return corpus
     places = [at for at, row in enumerate(people["ids"]) if row in wanted] if namesakes else range(len(shown))
     some = {name: [cells[at] for at in places] for name, cells in people.items() if name not in ("values", "namesakes")}
     some |= {"values": [[cells[at] for at in places] for cells in people["values"]], "namesakes": namesakes}
@@ -100,7 +101,7 @@ def count_names(names: Columns) -> Record:
         },
         "participants": int(reasons[PARTICIPANT]),
         "sure": int(np.count_nonzero(doubt <= round((1 - _SURE_FROM) * CERTAIN))),
-        "wrong": round(int(doubt.sum(dtype=np.int64)) / CERTAIN, 1),
+        "wrong": round(int(doubt.sum(dtype=np.int64)) / CERTAIN, 3),
     }
 
 

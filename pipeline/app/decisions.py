@@ -28,7 +28,7 @@ Request = dict[str, Any]
 
 _PLACES, _NAMESAKE_PLACES = 6, 100
 _DOCUMENTS_IN_A_LINE = 400  # a spreadsheet's cell holds 32,767 characters
-_LAST_WORD, _FIRST_WORD = re.compile(r"\w+\.?$"), re.compile(r"^\w+")
+_LAST_WORD, _FIRST_WORD = re.compile(r"\b(?:\w+\.)*\w+\.?$"), re.compile(r"^\w+")
 
 
 def record(folder: Path, database: sqlite3.Connection, texts: Mapping[str, str], request: Request) -> str:

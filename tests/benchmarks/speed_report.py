@@ -1,4 +1,4 @@
-"""The workbench on a million mentions, beside a blank page, and decisions, beside writing everything afresh."""
+"""The workbench on a million mentions, beside a blank page, and decisions, beside reading the whole table."""
 
 import random
 import shutil
@@ -141,16 +141,20 @@ def time_clicks(folder, mentions):
         page.goto(address, wait_until="commit")
         return page.evaluate(STOPWATCH.replace("ACTION", "0"), selector)
 
+    def clicking(action, selector):
+        time.sleep(0.5)
+        return page.evaluate(STOPWATCH.replace("ACTION", f"performance.now(); {action}"), selector)
+
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(bypass_csp=True)
         rows = [["A blank page", min(opening("data:text/html,<table><td class=name>") for _ in range(2))]]
         with serving(entitydb("open", folder, "--no-browser")) as address:
             rows.append(["First page, as the server starts", opening(address)])
-            for name, action, selector in STEPS:
-                time.sleep(0.5)
-                stopwatch = STOPWATCH.replace("ACTION", f"performance.now(); {action}")
-                rows.append([name, page.evaluate(stopwatch, selector)])
+            rows += [[name, clicking(action, selector)] for name, action, selector in STEPS]
             rows.append(["First page, again", opening(address)])
+        with serving(entitydb("open", folder, "--no-browser")) as address:
+            opening(address)
+            rows.append(["Review, as the first click", clicking("click('#section-review')", ".question")])
         size = (folder / "report.html").stat().st_size / 1e6
         rows.append([f"Open report.html ({size:.0f} MB)", opening((folder / "report.html").as_uri())])
     rows = [[name, seconds, seconds / rows[0][1]] for name, seconds in rows]
@@ -173,7 +177,7 @@ def time_decisions(folder, title):
                     wait_until_applied(address, request["turn"]) - started
                 ]
             rows.append([*row, row[2] / reading])
-    header = ["", "Saved, s", "In every file, s", "Undone, s", f"Over reading all and writing afresh ({reading:.1f} s)"]
+    header = ["", "Saved, s", "In every file, s", "Undone, s", f"Over getting ready ({reading:.1f} s)"]
     print_table(f"Decisions on {title}", header, rows)
 
 
@@ -188,8 +192,7 @@ def main(kept=None, mentions=1_000_000):
             write_folder(large, int(mentions))
         if shutil.which("chromium"):
             time_clicks(large, int(mentions))
-        if kept:
-            time_decisions(large, f"{int(mentions):,} mentions")
+        time_decisions(large, f"{int(mentions):,} mentions")
 
 
 if __name__ == "__main__":

@@ -114,8 +114,12 @@ function timeCard(shown, title, ...content) {
   if (!calendar.length || !shown.length) return null;
   const colours = shown.length > 1 ? coloursOf(shown) : [BAR];
   const series = shown.map((person, at) => ({ person, colour: colours[at], counts: timeline(person) }));
+  const peak = steadyPeak(series.map(({ counts }) => counts));
+  const magnitude = 10 ** Math.floor(Math.log10(peak || 1));
+  const ceiling = [1, 2, 3, 4, 6, 8, 10].map((step) => step * magnitude).find((step) => step >= peak);
   const notes = [
     calendar.some((period) => period.thin) && `Hatched ${unit()}s have few documents, so their shares are rough.`,
+    series.some(({ counts }) => counts.some(({ level }) => level > ceiling)) && "An arrow marks one above the scale.",
     shift &&
       `The mix of sources changes: ${shift.name} has ${percent(shift.most.share)} of the documents in ${shift.most.period}, and ${percent(shift.least.share)} in ${shift.least.period}. Choose one source before you read a trend.`,
     calendar.some((period) => period.afterGap) && "A dashed line stands for time without documents.",
@@ -157,19 +161,22 @@ function timeCard(shown, title, ...content) {
     ? `Their mentions in each ${unit()}.`
     : `The share of each ${unit()}'s documents that name them.`;
   return chartCard(
-    { title, subtitle, series, notes, table, draw: (width) => drawTime(width, calendar, series) },
+    { title, subtitle, series, notes, table, draw: (width) => drawTime(width, calendar, series, ceiling) },
     el("div", { class: "under" }, figures, content),
   );
 }
 
-function drawTime(width, calendar, series) {
-  const [left, top, bottom] = [42, 10, width < 500 ? 150 : 190];
-  const peak = largest(series.flatMap(({ counts }) => counts.map((count) => count.level)));
-  const magnitude = 10 ** Math.floor(Math.log10(peak || 1));
-  const ceiling = [1, 2, 3, 4, 6, 8, 10].map((step) => step * magnitude).find((step) => step >= peak);
+// One document of one must not flatten all the rest.
+function steadyPeak(timelines) {
+  const peak = (test) => largest(timelines.flatMap((counts) => counts.filter(test).map((count) => count.level)));
+  return peak((_, at) => !scope.calendar[at].faint) || peak(() => true);
+}
+
+function drawTime(width, calendar, series, ceiling) {
+  const [left, top, bottom] = [42, 14, width < 500 ? 150 : 190];
   const step = (width - left) / calendar.length;
   const x = (at) => left + step * (at + 0.5);
-  const y = (level) => bottom - ((bottom - top) * level) / ceiling;
+  const y = (level) => bottom - (bottom - top) * Math.min(level / ceiling, 1);
   const every = Math.ceil(48 / step);
   const ticks = [...calendar.entries()].filter(([at]) => at % every === 0 && x(at) < width - 14);
 
@@ -188,12 +195,14 @@ function drawTime(width, calendar, series) {
             svg("rect", { x: x(at) - bar / 2, y: top, width: bar, height: bottom - top, fill: "transparent" }),
             svg("rect", { x: x(at) - bar / 2, y: bottom - height, width: bar, height, ...look }),
           ];
-    return documents > 0 && mark(passagesOf(person, { period: period.label }), tip, shapes);
+    const arrow = level > ceiling && svg("path", { d: `M${x(at)} ${top - 12}l4 7h-8z`, fill: colour, class: "above" });
+    return documents > 0 && mark(passagesOf(person, { period: period.label }), tip, shapes, arrow);
   }
-  // A stretch to or from a thin period is only hinted at.
+  // A stretch to or from a faint period is only hinted at.
   function line({ colour, counts }) {
-    const joins = (at, thin) => at && !calendar[at].afterGap && (calendar[at - 1].thin || calendar[at].thin) === thin;
-    const d = (thin) => counts.map(({ level }, at) => `${joins(at, thin) ? "L" : "M"}${x(at)} ${y(level)}`).join("");
+    const joins = (at, faint) =>
+      at && !calendar[at].afterGap && (calendar[at - 1].faint || calendar[at].faint) === faint;
+    const d = (faint) => counts.map(({ level }, at) => `${joins(at, faint) ? "L" : "M"}${x(at)} ${y(level)}`).join("");
     const look = { fill: "none", stroke: colour, "stroke-linejoin": "round" };
     return [
       svg("path", { ...look, d: d(true), "stroke-dasharray": "2 3", "stroke-opacity": 0.7 }),
@@ -231,9 +240,9 @@ function drawTime(width, calendar, series) {
 
 // Scaled to its own peak.
 function sparkline(person) {
-  const levels = timeline(person).map((count) => count.level);
-  const [peak, { calendar }] = [largest(levels), scope];
-  const bar = (level, at) => `M${at + 0.12} 100v${-Math.max((100 * level) / peak, 4)}h0.76V100z`;
+  const counts = timeline(person);
+  const [levels, peak, { calendar }] = [counts.map((count) => count.level), steadyPeak([counts]), scope];
+  const bar = (level, at) => `M${at + 0.12} 100v${-Math.max(100 * Math.min(level / peak, 1), 4)}h0.76V100z`;
   const bars = (thin) =>
     svg("path", {
       fill: BAR,

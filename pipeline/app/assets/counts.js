@@ -106,6 +106,9 @@ function calendarOf(docs) {
   // Where each period is one chapter, a share could only be all or nothing.
   const byMentions = calendar.every((period) => !period.first && period.size === 1);
   if (byMentions) for (const period of calendar) period.thin = false;
+  // Thin periods give way to the others in a chart, unless that would leave little of it.
+  const hasOthers = 3 * calendar.filter((period) => !period.thin).length >= calendar.length;
+  for (const period of calendar) period.faint = period.thin && hasOthers;
   return { calendar, byMentions, undated: sizes.get(-1) ?? 0, shift: shiftOfSources(docs, calendar) };
 }
 

@@ -63,11 +63,8 @@ async function documentView({ id, at, q }) {
     doc.copyOf && link(linkTo("document", { id: doc.copyOf }), "repeats an earlier document"),
     webLink(doc.url),
   ];
-  const adding =
-    text &&
-    button("Add a missed name", () =>
-      addName(doc, text.contains(getSelection().anchorNode) ? String(getSelection()) : ""),
-    );
+  const add = () => addName(doc, text.contains(getSelection().anchorNode) ? String(getSelection()) : "");
+  const adding = text && keyButtons([["a", "Add a missed name", add]]);
   return stack(
     el("div", {}, heading(doc.title || `Document ${doc.id}`), el("p", {}, joined(about))),
     el(

@@ -19,10 +19,16 @@ async function findingCards(person) {
   }));
   rows.sort((one, other) => other.size - one.size);
   const quotation = (row) =>
-    el("li", { dir: "auto" }, `“${shortened(row[0], 400)}” `, place(row, row[4] ? longDate(row[4]) : row[2]));
+    el(
+      "li",
+      { dir: "auto" },
+      `“${shortened(row[0], 400)}” `,
+      place(row, row[4] ? longDate(row[4]) : row[2]),
+      row[5] < DOUBTFUL_BELOW && el("small", {}, " ", sureness(row[5])),
+    );
   const tools = csvButton(`quotations of ${person.name}`, () => [
-    ["words", "doc_id", "date"],
-    ...quotations.map(([words, , id, , date]) => [words, id, date]),
+    ["words", "doc_id", "date", "probability"],
+    ...quotations.map(([words, , id, , ...rest]) => [words, id, ...rest]),
   ]);
   const facts = [...found.listed, found.basis && ["gender rests on", found.basis]].filter(Boolean);
   return stack(

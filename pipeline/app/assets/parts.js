@@ -189,6 +189,7 @@ function personPicker(name, { excluded = [], onPick, onNew, value = "" }) {
     onArrows(event, input, matches.querySelectorAll("button"));
     if (event.key !== "Enter" || event.target !== input) return;
     event.preventDefault();
+    if (event.repeat) return; // the key that opened the dialog is still down
     await suggesting;
     matches.querySelector("button")?.click();
   }

@@ -78,6 +78,7 @@ const webLink = (url, page) =>
     { href: page && !url.includes("#") ? `${url}#page=${page}` : url, target: "_blank", rel: "noreferrer" },
     "Original ↗",
   );
+const sureness = (probability) => el("b", { class: "doubt" }, `${percent(probability)} sure`);
 const originOf = (doc) => [
   doc.date ? longDate(doc.date) : periodCalled(doc.period)?.name,
   doc.source && el("bdi", {}, doc.source),
@@ -92,7 +93,7 @@ function documentPassages(doc, { named, q, control } = {}) {
     const remarks = [
       named && person && fullLabel(person),
       each.page && `page ${each.page}`,
-      each.probability < DOUBTFUL_BELOW && el("b", { class: "doubt" }, `${percent(each.probability)} sure`),
+      each.probability < DOUBTFUL_BELOW && sureness(each.probability),
     ];
     const name = el("mark", {}, each.mention || "(no name)");
     const words = [

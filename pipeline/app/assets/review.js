@@ -111,8 +111,7 @@ async function listCard(questions, extras) {
       others.length > 0 && personEvidence(others[0], { without: alias, count: 1, opening: "Or is it " }),
     ]);
     const [, text, act] = likeliest ?? [null, "This is wrong…", open];
-    const tools = keyButtons([[String(at + 1), text, act]]);
-    if (likeliest) tools.append(button("Another answer…", open, { class: "plain" }));
+    const tools = keyButtons([[String(at + 1), text, act], likeliest && ["abcdefgh"[at], "Another answer…", open]]);
     return el("li", { class: "grid halves" }, sides[0], el("div", {}, sides[1], tools));
   }
   const confirm = () => answer(questions, { action: "confirm", questions });
@@ -126,7 +125,7 @@ async function listCard(questions, extras) {
         ? "Are all these names linked rightly?"
         : `Is each of these a ${nouns()[0]} with no other row?`,
     ),
-    quiet("Each is probably right. Give the number of any that is not."),
+    quiet("Each is probably right. If one is not, give the key of its answer."),
     keyButtons([["y", "Yes, all of them", confirm], ...extras]),
     el("ol", { class: "entries" }, await Promise.all(questions.map(entry))),
   );

@@ -66,7 +66,7 @@ function whatWasLeftOut({ documents, names, notes }) {
     ...notes.filter((note) => note.startsWith("Could not read")),
     names.nobody > 0 && `${counted(names.nobody, "name")} linked to nobody, and in no count.`,
     documents.uncounted > 0 &&
-      `${counted(documents.uncounted, "document")} that repeat another from the same source. They can be read, but are not counted.`,
+      `${counted(documents.uncounted, "document")} copied from another of the same source. Copies can be read, but are not counted.`,
     names.repeated > 0 &&
       `${counted(names.repeated, "name")} in repeated text, such as quoted replies. They are linked, but are not counted.`,
     names.participants > 0 &&
@@ -98,7 +98,7 @@ function howFarToTrust({ names, converged, corrections, metrics }) {
       ),
     thin > 0 &&
       !filterInWords() &&
-      `${number(thin)} of ${counted(scope.calendar.length, unit())} have too few documents for a steady share. The charts hatch them.`,
+      `${number(thin)} of ${counted(scope.calendar.length, unit())} ${thin > 1 ? "have" : "has"} too few documents for a steady share. The charts hatch ${thin > 1 ? "them" : "it"}.`,
     corrections > 0 ? `The table includes ${counted(corrections, "correction")}.` : "Nobody has corrected the table.",
     !metrics &&
       "It has not been scored against labels. For that, draft a list with “entitydb draft-gold”, correct it, and pass it to --gold.",

@@ -1,7 +1,9 @@
 """Whatever the decisions, changing only what they touch gives what writing everything afresh gives."""
 
+import os
 import random
 import shutil
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
@@ -13,7 +15,7 @@ from entitydb.corrections import correct
 from entitydb.corrections.applying import Corrector
 from entitydb.corrections.reverting import uncorrected
 from entitydb.database import load, opened, save
-from entitydb.database.amending import amend, transaction
+from entitydb.database.amending import amend, commit, transaction
 from entitydb.database.people import Evidence
 from entitydb.database.saving import complete, save_documents
 from entitydb.errors import EntityDBError
@@ -148,3 +150,12 @@ def test_amending_equals_publishing_afresh(tmp_path, seed):
         shutil.copytree(scratch, folder, dirs_exist_ok=True)
         assert results(folder) == results(afresh(table, f"afresh {step}"))
         assert uncorrected(load(folder)) == replace(fitted, parameters=load(folder).parameters)
+
+
+def test_a_change_always_makes_the_file_newer(tmp_path):
+    save(Table((), [], [], 1), path := tmp_path / "table.sqlite")
+    os.utime(path, (before := time.time() + 60, before))
+    with transaction(path) as database:
+        database.execute("DELETE FROM metadata")
+        commit(database, path)
+    assert path.stat().st_mtime > before

@@ -75,7 +75,7 @@ def test_a_phrase_a_mention_and_a_missed_name_are_mended_in_the_document(page, t
     page.locator(".text mark").nth(3).click()
     pick(page, "Ada White", new=True)
     done(page)
-    press(page, "Add a missed name")
+    page.keyboard.press("a")
     page.keyboard.type("Tavish Pellory")
     page.get_by_label("In every document").check()
     press(page, "Next")

@@ -86,6 +86,27 @@ def test_a_thin_period_is_marked_and_users_text_stays_text(page):
     assert saved_rows(page, "over time as CSV")[0]["name"] == "'" + HOSTILE
 
 
+def test_a_thin_period_does_not_flatten_the_others(page):
+    expect(page.locator(".plot .above")).to_have_count(0)
+    for name in (CROWD[0], HOSTILE):
+        page.get_by_role("searchbox").fill(name)
+        page.get_by_label(f"Compare {name}").check()
+        expect(page.locator(".plot")).to_contain_text(name)
+    expect(page.locator(".plot .above")).to_have_count(1)
+    expect(page.locator(".plot text").get_by_text("10%", exact=True)).to_be_visible()
+
+
+def test_the_first_page_does_not_wait_for_everyone(visit, address, town):
+    page, held = visit(address), []
+    page.route("**/corpus", lambda route: held.append(route))
+    with page.expect_request("**/corpus"):
+        page.reload()
+    expect(names(page)).to_have_text([row["name"].lstrip("'") for row in rows(town / "entities.csv")[:50]])
+    press(page, "Last", "link")
+    held[0].continue_()
+    expect(names(page)).to_have_count(len(CROWD) + 6 - 300)
+
+
 def test_a_count_leads_to_all_its_passages_and_a_passage_to_its_document(visit, address):
     page = visit(address)
     press(page, "201", "link")

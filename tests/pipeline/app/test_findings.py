@@ -1,6 +1,8 @@
 """Roles, gender and shares in a real browser."""
 
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
@@ -29,6 +31,15 @@ def out(tmp_path):
 
 def shares(page):
     return [(row["source"], row["gender"], row["count"]) for row in saved_rows(page, "Save shares as CSV")]
+
+
+def test_a_quotation_says_when_its_speaker_is_in_doubt(out, start, visit):
+    with closing(sqlite3.connect(out / "entities.sqlite")) as database, database:
+        database.execute("UPDATE mentions SET probability = 0.42")
+    page = visit(start(out)[1])
+    open_person(page, "Vennick")
+    expect(page.locator(".quotations")).to_contain_text("42% sure")
+    assert saved_rows(page, "Save quotations")[0]["probability"] == "0.42"
 
 
 def test_a_corrected_gender_reaches_the_files_and_the_filtered_shares(out, start, visit):

@@ -88,6 +88,23 @@ def test_a_line_written_by_hand_is_applied_and_an_edited_result_is_kept(start, f
     assert rows(folder / "entities.csv")[0]["name"] == "The Mayor"
 
 
+def test_stored_answers_are_those_of_the_database_as_it_is(start, folder):
+    def answers(address):
+        return [json.loads(call(address, topic)[1]) for topic in ("aliases", "review", "leaders")]
+
+    _, address = start(folder)
+    before = answers(address)
+    call(address, "decide", {"action": "join", "row": 1, "other": 2})
+    wait_until_applied(address)
+    after = answers(address)
+    assert after[0] != before[0] and answers(start(folder)[1]) == after
+    (shelf,) = folder.glob(".entitydb-cache/stages/Answers/*")
+    for path in [shelf / topic for topic in ("aliases", "leaders")]:
+        assert path.exists()
+        path.write_bytes(b"damaged")
+    assert answers(start(folder)[1]) == after
+
+
 def test_ctrl_c_waits_for_the_last_decision(start, folder):
     process, address = start(folder)
     assert call(address, "decide", {"action": "rename", "row": 1, "name": "The Mayor"})[0] == 200
