@@ -2,18 +2,23 @@
 
 import unicodedata
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import groupby
 
 from anyascii import anyascii
 
 
 def _class_of(belongs: Callable[[str], bool]) -> str:
     """Python's patterns have no Unicode properties. The scripts with case or combining marks all lie this low."""
-    return "[" + "".join(filter(belongs, map(chr, range(0x2000)))) + "]"
+    runs = ("".join(run) for inside, run in groupby(map(chr, range(0x2000)), belongs) if inside)
+    return "[" + "".join(f"{run[0]}-{run[-1]}" if len(run) > 2 else run for run in runs) + "]"
 
 
-CAPITAL, SMALL = _class_of(str.isupper), _class_of(str.islower)
-MARK = _class_of(lambda character: unicodedata.category(character).startswith("M"))
+def _is_mark(character: str) -> bool:
+    return unicodedata.category(character).startswith("M")
+
+
+CAPITAL, SMALL, MARK = map(_class_of, (str.isupper, str.islower, _is_mark))
 
 
 @lru_cache(maxsize=1 << 18)
@@ -24,17 +29,15 @@ def fold(word: str) -> str:
     """
     if word.isascii():
         return "".join(filter(str.isalnum, word.lower()))
-    letters = (letter for letter in unicodedata.normalize("NFKC", word) if letter.isalnum() or _is_mark(letter))
-    return "".join(letter if _is_ideograph(letter) else romanised(letter) for letter in letters)
+    return "".join(map(_folded, unicodedata.normalize("NFKC", word)))
+
+
+@cache
+def _folded(character: str) -> str:
+    if not (character.isalnum() or _is_mark(character)):
+        return ""
+    return character if "IDEOGRAPH" in unicodedata.name(character, "") else romanised(character)
 
 
 def romanised(word: str) -> str:
     return "".join(filter(str.isalnum, anyascii(word.lower()))).lower()
-
-
-def _is_mark(character: str) -> bool:
-    return unicodedata.category(character).startswith("M")
-
-
-def _is_ideograph(letter: str) -> bool:
-    return not letter.isascii() and "IDEOGRAPH" in unicodedata.name(letter, "")
