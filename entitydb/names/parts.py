@@ -217,6 +217,8 @@ def _take_titles(tokens: list[str], language: Language) -> tuple[str, ...]:
         if is_title(token, language) and not (at and len(fold(token)) == 1):
             start = at - (at > end and fold(tokens[at - 1]) in language.modifiers)
             titles, end = (titles if start == end else []) + tokens[start : at + 1], at + 1
+        elif fold(token) in language.modifiers and is_title(tokens[at + 1], language):
+            continue
         elif language.is_given_name(fold(token)) and not any(_is_short_title(t, language) for t in tokens[at:-1]):
             break
     if titles and fold(tokens[end]) in language.of - language.particles:

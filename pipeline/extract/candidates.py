@@ -46,6 +46,7 @@ class Word(NamedTuple):
     abbreviation: bool
     function: bool
     title: bool
+    modifier: bool
     particle: bool
     generation: bool
     institution: bool
@@ -102,6 +103,7 @@ class Candidates:
         after_abbreviation = np.roll(self.word.letter | self.word.abbreviation, 1)
         self.joint[(self.joint == Joint.STOP) & ~after_abbreviation] = Joint.NONE
         self._find_wraps()
+        self._find_compound_titles()
         # Whether a capital may be there only to open a sentence.
         self.opens = self.before.boundary & (self.joint != Joint.STOP)
         # The log odds that the corpus writes a row's word in lower case, rather than with a capital of its own.
@@ -120,12 +122,12 @@ class Candidates:
         self.joint, self.alias, self.listed = self.joint * follows, self.alias & follows, self.listed & follows
         rows = np.flatnonzero(chosen)
         self.in_document = self.in_document[rows]
-        self.rows = Rows(*(column[rows] for column in self.rows))
+        self.rows, title = Rows(*(column[rows] for column in self.rows)), self.word.title[rows]
         for name in ("joint", "alias", "listed", "opens", "ordinary"):
             setattr(self, name, getattr(self, name)[rows])
         for side in ("word", "before", "after"):
             setattr(self, side, Columns(getattr(self, side).table, getattr(self.rows, side)))
-        vars(self.word)["key"] = self.word.key.astype(np.intp)  # most features group the rows by it
+        vars(self.word).update(title=title, key=self.word.key.astype(np.intp))  # most features group by the key
 
     def bounds(self, rows: np.ndarray) -> list[int]:
         """Where each document's share of some ordered rows begins, and where the last one ends."""
@@ -145,6 +147,11 @@ class Candidates:
         key, lines, spaces = self.word.key, *(np.flatnonzero(self.joint == kind) for kind in (Joint.LINE, Joint.SPACE))
         broken, whole = (key[rows - 1].astype(np.int64) << 32 | key[rows] for rows in (lines, spaces))
         self.joint[lines[np.isin(broken, whole)]] = Joint.WRAP
+
+    def _find_compound_titles(self) -> None:
+        """A modifier that is also a given name is a title only before a title and a name: "Lance Corporal Vennick"."""
+        title, joined = self.word.title, np.roll(self.joint, -1) > 0
+        vars(self.word)["title"] = title | (self.word.modifier & joined & np.roll(title & joined, -1))
 
     def _scan(self, texts: Iterable[Text]) -> list[bytearray]:
         """The columns of `rows`, then `joint`, `alias` and `listed`. As bytes they grow without being copied."""
@@ -191,7 +198,8 @@ class Candidates:
             cased and len(text) == 1,
             key in tongue.abbreviations,
             lower in tongue.function_words,
-            key in tongue.titles or key in tongue.modifiers,
+            key in tongue.titles or (key in tongue.modifiers and not tongue.is_given_name(key)),
+            key in tongue.modifiers,
             key in tongue.particles,
             len(text) > 1 and bool(generation_of(text, tongue)),
             lower in tongue.words("named_after"),

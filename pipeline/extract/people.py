@@ -23,6 +23,7 @@ from pipeline.extract.questions import (
     PERSON,
     UNKNOWN,
     WIDE,
+    WIDEST,
     Answers,
     Question,
     Tagged,
@@ -36,8 +37,9 @@ from pipeline.extract.screen import Screen
 _FREQUENT = 3  # uses of a word, in a small corpus
 _LEAST_GUESS, _GUESS_IN_DOCUMENT = 0.005, 0.3  # for a row or its word; in sum over the word's uses in one document
 # The expected errors that are worth a question. A large corpus affords fewer questions, and its counts say more.
-_DOUBT, _MOST_DOUBT = 0.0004, 0.15  # times the root of the number of rows; at most
-_WIDER, _MOST_WIDE_DOUBT = 4, 0.2  # times that doubt, for a wide question; at most
+_DOUBT, _MOST_DOUBT = 2.8e-6, 0.15  # for each row; at most
+_WIDER, _MOST_WIDE_DOUBT = 4, 0.3  # times that doubt, for a wide question; at most
+_WIDEST = 8  # times that doubt, over all the uses of a form, for the widest question
 _MOST_WIDE = 40  # questions about one form
 
 
@@ -71,7 +73,11 @@ class PeopleSearch(Search):
         self.tagged.tag[known] = np.cumsum(self.candidates.joint[known] == Joint.NONE) * named
         yield from self._ask(self._frequent_words(), reach=NARROW)
         yield from self._ask(self._unseen_forms(self.judge()), reach=NARROW)
-        yield from self._ask(self._doubtful_uses(self.judge()), reach=WIDE)
+        judgement = self.judge()
+        costliest, doubtful = self._costliest_doubts(judgement), self._doubtful_uses(judgement)
+        del judgement
+        yield from self._ask(costliest, reach=WIDEST)
+        yield from self._ask(doubtful[self.tagged.reach[doubtful] < WIDE], reach=WIDE)
 
     def judge(self) -> Judgement:
         return Judgement(self.candidates, self.tagged, self._classifier)
@@ -120,7 +126,7 @@ class PeopleSearch(Search):
 
     @property
     def _worth_asking(self) -> float:
-        return min(_DOUBT * len(self.candidates) ** 0.5, _MOST_DOUBT)
+        return min(_DOUBT * len(self.candidates), _MOST_DOUBT)
 
     def _frequent_words(self) -> np.ndarray:
         candidates, word = self.candidates, self.candidates.word
@@ -134,6 +140,15 @@ class PeopleSearch(Search):
         seen = self.tagged.reach[names.first] > 0
         wanted = _quota(total(names.form)) - total(names.form, seen)
         unsure = np.flatnonzero(~seen & (total(names.form, judgement.doubt * ~seen) > self._worth_asking))
+        rows = names.first[unsure]
+        return rows[first_of_each(names.form[unsure], self.candidates.digest(rows), wanted[unsure])]
+
+    def _costliest_doubts(self, judgement: Judgement) -> np.ndarray:
+        """A few uses of the forms in which the most errors are expected. In a small corpus, that is any real doubt."""
+        names, least = judgement.names, _WIDEST * self._worth_asking
+        doubt = judgement.doubt * (self.tagged.reach[names.first] < WIDE)
+        wanted = np.minimum(total(names.form, doubt) // least, _quota(total(names.form)) + 1)
+        unsure = np.flatnonzero(wanted * (doubt >= mean(names.form, doubt) / 2))
         rows = names.first[unsure]
         return rows[first_of_each(names.form[unsure], self.candidates.digest(rows), wanted[unsure])]
 

@@ -12,7 +12,7 @@ from pipeline.extract.candidates import Candidates
 Question = tuple[str, str]
 Answers = Mapping[Question, Sequence[Sequence]]
 
-NARROW, WIDE = 20, 50  # characters on each side, and fewer beside a long name, which is its own context
+NARROW, WIDE, WIDEST = 20, 50, 100  # characters on each side, and fewer beside a long name, which is its own context
 OUTSIDE, PERSON, BODY, PLACE, OTHER = range(5)
 UNKNOWN = 0.3  # the chance of a person where nothing is known
 _LABELS = {"O": OUTSIDE, "PER": PERSON, "ORG": BODY, "LOC": PLACE}

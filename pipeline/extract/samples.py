@@ -76,7 +76,9 @@ DAMAGE: dict[str, Callable[[Document], Document]] = {
 
 def samples(corpora: dict[str, list[Document]]) -> Iterator[Sample]:
     for name, documents in corpora.items():
-        yield Sample(documents, name, 6.0) if name == "blogs2008" else Sample(_first(documents, _MOST_CHARACTERS), name)
+        yield (
+            Sample(documents, name, 10.0) if name == "blogs2008" else Sample(_first(documents, _MOST_CHARACTERS), name)
+        )
     for name in _DAMAGED:
         documents = [document for document in corpora[name] if document.mentions is not None]
         for graded in (True, False):

@@ -38,6 +38,7 @@ from entitydb.names.parts import split_name
         ("Mr. Senior", "Mr.", "senior", ""),
         ("Orla Chancellor", "", "orla chancellor", ""),
         ("Prime Minister Orla Vennick", "Prime Minister", "orla vennick", ""),
+        ("Lance Corporal Orla Vennick", "Lance Corporal", "orla vennick", ""),
         ("Ilse af Varnelle", "", "ilse afvarnelle", ""),
         ("Ilse Roya y Varnelle", "", "ilse roya yvarnelle", ""),
         ('Edmund "Big Ned" Ostwick III', "", "edmund ostwick", "III"),

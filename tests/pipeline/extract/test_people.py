@@ -106,3 +106,9 @@ def test_an_office_is_nobody_unless_it_is_also_a_surname(script, names):
     corpus = [f"Mr. Speaker, I rise on day {day} to thank Mr. Bishop, who said so." for day in range(30)]
     assert names(*corpus) == ["Mr. Bishop"]
     assert names(*corpus, "We met Orla Speaker, and Mrs. Speaker said so.") == ["Orla Speaker", "Mrs. Speaker"]
+
+
+def test_a_given_name_that_qualifies_a_rank_is_nobody(script, names):
+    script(PER="Lance(?: Pellory)?|(?:Orla )?Vennick")
+    text = "We mourn Lance Corporal Orla Vennick. Lance Pellory served with Lance Cpl. Vennick."
+    assert names(text) == ["Lance Corporal Orla Vennick", "Lance Pellory", "Lance Cpl. Vennick"]
