@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import product
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from entitydb.mention import Mention, as_mentions
 from entitydb.model.default.model import Graph, fitted_weights, graph_of, weigh
 from entitydb.model.default.posterior import NOBODY, sample_posterior
 from entitydb.names.parts import Name
+from entitydb.names.transcription import outlines
 from entitydb.table import Link, Table
 
 # A call brings in this many of the best-known people for each word, with this many of each one's mentions.
@@ -112,10 +114,12 @@ def _held_in_rows(graph: Graph, links: Links, rows: np.ndarray) -> tuple[Graph, 
 
 
 def _clues(name: Name, handle: str) -> list[str]:
-    """A name's words, each also by its start so that a variant finds it, its two ends together, and its handle."""
+    """A name's words, each also by its start so that a variant finds it, its two ends, and its handle."""
     keys = [key for word in name.words if not word.is_initial for key in (word.key, *word.pieces)]
     ends = f"{name.words[0].key[0]} {name.words[-1].key}"
-    return [*keys, *(key[:4] + "-" for key in keys), ends, " ".join(name.key), *([f"@{handle}"] if handle else [])]
+    heard = (f"{first}~{last}" for first, last in product(*(outlines(name.words[end]) for end in (0, -1))))
+    handles = [f"@{handle}"] if handle else []
+    return [*keys, *(key[:4] + "-" for key in keys), ends, *heard, " ".join(name.key), *handles]
 
 
 def _thinned(uses: list[tuple[Mention, Name]]) -> list[tuple[Mention, Name]]:

@@ -1,9 +1,10 @@
 """Fits the default model's weights and constants: `python -m pipeline.tune FOLDER`, which holds `gold/`."""
 
 import csv
+import re
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -31,7 +32,7 @@ from pipeline.prune import prune
 Weights = dict[str, float]
 UNLABELLED = -1
 # A weight's prior is wide and about 0, unless the table gives a mean for what the labels hardly show.
-_DEVIATION, _GIVEN_DEVIATION = 1.5, 0.3
+_DEVIATION, _GIVEN_DEVIATION, _HELD = 1.5, 0.3, 1e-4
 # A corpus counts for the square root of its size, and one of this many mentions counts in full.
 _USUAL_SIZE = 2000
 # Organisations, places and made namesakes have features of their own, and should hardly move the others.
@@ -42,10 +43,16 @@ _SIZE_POWER = 0.7
 _STEP, _NOISE = 1.5, 0.0005
 # Only johnsmith has many namesakes, so more are made. They would teach the probabilities a false rate.
 _MADE_NAMESAKES = {"dwie.en": ("John", "Brown", 30), "aida": ("James", "Smith", 30), "ecbplus": ("Mary", "Jones", 12)}
+# Corpora that have one set of ids for their people, and so show how a name is written in another language.
+_MIXTURES = (
+    "slavicner.cs+slavicner.pl+slavicner.ru",
+    "eneide.it+hipe2020.de+hipe2020.en+hipe2020.fr+mhercl.en+nerel.ru+newseye.fi+newseye.fr",
+)
+_ABROAD = re.compile("transcription|abroad")
 
 
 class Labelled(NamedTuple):
-    """A corpus's names, and the number of each one's labelled person. Corpora of one `source` are left out together."""
+    """A corpus's names, and the number of each one's labelled person. Those of one `source` are left out together."""
 
     source: str
     documents: list[Document]
@@ -57,6 +64,9 @@ class Labelled(NamedTuple):
     @property
     def texts(self) -> list[tuple[str, str]]:
         return [(document.id, document.text) for document in self.documents]
+
+    def is_from(self, source: str) -> bool:
+        return not set(self.source.split("+")).isdisjoint(source.split("+"))
 
     def links(self) -> Links:
         names = names_of(self.mentions, person=self.entity_type == "PER")
@@ -116,9 +126,11 @@ def labelled_corpora(folder: Path) -> Iterator[Labelled]:
         return list(read_documents(path, note=lambda _: None))
 
     gold = folder / "gold"
+    read_so_far: dict[str, list[Document]] = {}
     others = (gold / f"{name}.jsonl.gz" for name in ("blogs2008", "aida", "ecbplus", "johnsmith"))
     for path in (*sorted(gold.glob("wide/*.jsonl.gz")), *others):
         documents, source = read(path), path.name.removesuffix(".jsonl.gz")
+        read_so_far[source] = documents
         if any(span.entity for document in documents for span in document.mentions or ()):
             yield (corpus := label(source, documents))
         if source in _MADE_NAMESAKES:
@@ -132,6 +144,9 @@ def labelled_corpora(folder: Path) -> Iterator[Labelled]:
             yield label(source, [by_id.get(post.id, post) for post in posts], tagger=DEFAULT_TAGGER)
         if source == "aida":
             yield from (label(source, documents, entity_type) for entity_type in ("ORG", "LOC"))
+    for mixture in _MIXTURES:
+        parts = ((source, each) for source in mixture.split("+") for each in read_so_far[source])
+        yield label(mixture, [each._replace(id=f"{source} {each.id}") for source, each in parts])._replace(made=True)
     novels = (label("litbank", [document]) for document in read(gold / "litbank.train.jsonl.gz"))
     yield from (novel for novel in novels if novel.mentions)
 
@@ -192,8 +207,8 @@ def calibration_choices(links: Links, people: np.ndarray, scale: float, weights:
     return _choices(options, np.r_[right, ~right], np.tile(people != UNLABELLED, 2), np.full(len(people), scale**2))
 
 
-def maximise(examples: Sequence[Choices], means: Mapping[str, float], start: Mapping[str, float]) -> Weights:
-    """The weights under which right options are likeliest, given a normal prior about `means`."""
+def maximise(examples: Sequence[Choices], means: Weights, start: Weights, *, held: Container[str] = ()) -> Weights:
+    """The weights under which right options are likeliest, given a normal prior about `means`. `held` ones stay."""
     names = sorted({name for each in examples for name in each.features})
     offsets = np.cumsum([0, *(len(each.weight) for each in examples)])
     choice = np.concatenate([each.choice + offset for each, offset in zip(examples, offsets, strict=False)])
@@ -205,7 +220,7 @@ def maximise(examples: Sequence[Choices], means: Mapping[str, float], start: Map
     )
     choice, mean = choice[order], np.array([means.get(name, 0.0) for name in names])
     starts = np.searchsorted(choice, np.arange(len(weight) + 1))
-    deviation = np.where(mean, _GIVEN_DEVIATION, _DEVIATION)
+    deviation = np.select([[name in held for name in names], mean != 0], [_HELD, _GIVEN_DEVIATION], _DEVIATION)
     # Rare and common features differ greatly in curvature, which slows the search unless it is evened out.
     unit = 1 / np.sqrt(matrix.power(2).T @ weight[choice] / 20 + deviation**-2)
 
@@ -241,8 +256,12 @@ def tuner(corpora: Sequence[Labelled]) -> Callable[[str], Weights]:
         return share * (_USUAL_SIZE / max(sizes[corpus.source, corpus.entity_type], 500)) ** 0.5
 
     def fitted(examples: list[Choices], source: str, start: Weights) -> Weights:
-        kept = [each for each, corpus in zip(examples, corpora, strict=True) if corpus.source != source]
-        return maximise(kept, means, start)
+        """A mixture repeats its parts, so it teaches only the features of names in two languages."""
+        kept = [(each, corpus) for each, corpus in zip(examples, corpora, strict=True) if not corpus.is_from(source)]
+        found = maximise([each for each, corpus in kept if corpus.source not in _MIXTURES], means, start)
+        held = {name: weight for name, weight in found.items() if not _ABROAD.search(name)}
+        abroad = [each for each, _ in kept if any(len(each.features[n][0]) for n in each.features if _ABROAD.search(n))]
+        return maximise(abroad, means | held, start | held, held=held) | held if abroad else found
 
     data = [(corpus.links(), corpus.people, scale(corpus)) for corpus in corpora]
     linking = [link_choices(*each) for each in data]

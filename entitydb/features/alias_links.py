@@ -56,6 +56,7 @@ def alias_links(profiles: Profiles) -> Candidates:
         yield "alias: fame", full * np.log(fame)
         yield "alias: documents", full * np.log(own)
         yield "alias: documents of a changed name", is_changed * np.log(own)
+        yield "alias: documents of a rough transcription", profiles.pairs.has("rough transcription") * np.log(own)
         yield "alias: shares a document", full * (shared > 0)
         yield "alias: slip shares a document", full * is_slip * (shared > 0)
         yield "alias: slip as common as the name", is_slip * evenness

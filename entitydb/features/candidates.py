@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from entitydb.features.groups import LETTERS, TITLED, Corpus, Groups, distinct, is_acronym
+from entitydb.features.groups import LETTERS, TITLED, Aliases, Corpus, Groups, distinct, is_acronym
 from entitydb.features.lexicon import Lexicon, Values, joined
 from entitydb.features.matching import acronym, is_far_fetched, match
 from entitydb.model.default.model import Features
 from entitydb.names.language import language
 from entitydb.names.parts import Name, Word
+from entitydb.names.transcription import outlines
 
 # A key finds this many of its best-known bearers, which keeps the work linear however many share a surname.
 _MOST_BEARERS, _MOST_OTHER_BEARERS = 8, 3
@@ -99,7 +100,7 @@ def find_candidates(corpus: Corpus, lexicon: Lexicon) -> tuple[Pairs, Neighbours
         np.array([not is_far_fetched(words[pair >> 32], words[pair & _LOW], lexicon) for pair in far.tolist()], bool)
     ]
 
-    pairs = _matched(distinct(np.r_[near_pairs, far]), set(stated_pairs.tolist()), corpus, lexicon)
+    pairs = _matched(distinct(np.r_[near_pairs, far, _abroad(aliases)]), set(stated_pairs.tolist()), corpus, lexicon)
     kept, pair = join(near_pairs, pairs.sources << 32 | pairs.targets, 1)
     return pairs, Neighbours(near[kept] >> 32, near[kept] & _LOW, pair)
 
@@ -201,6 +202,26 @@ def _word_pairs(name: Name, lexicon: Lexicon) -> Iterator[str]:
         yield from [f"{form} {start}" for form in lexicon.variants.get(word.key, ()) for start in starts]
 
 
+def _abroad(aliases: Aliases) -> np.ndarray:
+    """The pairs in which an alias sounds like one of the first two of another language or script."""
+    if aliases.writing.min() == aliases.writing.max():
+        return aliases.writing[:0]
+    bearers: dict[str, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+    found = array("q")
+    for at, (name, writing) in enumerate(zip(aliases.names, aliases.writing.tolist(), strict=True)):
+        firsts, lasts = (outlines(name.words[end]) for end in (0, -1))
+        alone = {last for last in lasts if len(last) > 1}
+        # Either word may have a changed consonant or an ending.
+        both = {key for a in firsts for b in lasts for key in (f"{a[:1]}- {b}", f"{a} {b[:2]}-")}
+        wanted, offered = (both, both | alone) if len(name.words) > 1 else (alone, alone)
+        for key in wanted & bearers.keys():
+            found.extend(at << 32 | each for its, some in bearers[key].items() if its != writing for each in some)
+        for key in offered if aliases.main[at] == at else ():
+            if len(some := bearers[key][writing]) < 2:
+                some.append(at)
+    return np.asarray(found)
+
+
 def _stated(corpus: Corpus) -> np.ndarray:
     """The pairs of groups that the text joins. A lone word there stands for the fuller name in its document."""
     groups, names = corpus.groups, corpus.aliases.names
@@ -218,14 +239,15 @@ def _stated(corpus: Corpus) -> np.ndarray:
 
 
 def _matched(pairs: np.ndarray, stated: set[int], corpus: Corpus, lexicon: Lexicon) -> Pairs:
-    names, firsts = corpus.aliases.names, corpus.aliases.firsts
+    names, firsts, writing = corpus.aliases.names, corpus.aliases.firsts, corpus.aliases.writing.tolist()
     kept: list[int] = []
     matches: dict[str, tuple[array, array]] = defaultdict(lambda: (array("i"), array("f")))
     for pair in pairs.tolist():
         one, other = divmod(pair, 1 << 32)
         values: Values | None = {"stated": 1}
         if pair not in stated:
-            values = match(names[one], names[other], lexicon, language(firsts[other].language))
+            known, abroad = language(firsts[other].language), writing[one] != writing[other]
+            values = match(names[one], names[other], lexicon, known, abroad=abroad)
         if values is not None:
             for feature, value in values.items():
                 if value:

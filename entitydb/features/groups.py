@@ -13,7 +13,9 @@ from entitydb.features.topics import describe_documents, terms_of
 from entitydb.mention import Mention
 from entitydb.model.default.model import constant
 from entitydb.model.similarity import Documents, Sets
+from entitydb.names.language import language
 from entitydb.names.parts import Name
+from entitydb.names.words import is_latin
 
 FULL, WITH_INITIALS, TITLED, BARE, LETTERS = range(5)
 
@@ -23,7 +25,8 @@ class Aliases(NamedTuple):
     Pruned names come last of their kind, so that they follow the others and do not lead them.
 
     The documents of a name that may have namesakes fall into stories, each an alias of its own. `main` is the alias
-    of the largest, whose `documents` are those of the whole name. Copied text is not counted.
+    of the largest, whose `documents` are those of the whole name. Copied text is not counted. `writing` numbers
+    the script and the commonest language of each.
     """
 
     names: list[Name]
@@ -31,6 +34,7 @@ class Aliases(NamedTuple):
     kind: np.ndarray
     main: np.ndarray
     documents: np.ndarray
+    writing: np.ndarray
     sets: Sets
 
 
@@ -165,12 +169,15 @@ def gather(
     start = np.array([mention.start if mention.origin == "text" else -1 for mention in mentions])
     groups, group = _groups(rank[alias_in_story], document, start, fresh)
     members = np.searchsorted(groups.alias[groups.fresh], np.arange(len(first) + 1))
+    codes = numbered(language(mention.language).code for mention in mentions)
+    spoken = commonest(alias, codes, len(main))[alias[first]]
     aliases = Aliases(
         [names[at] for at in first.tolist()],
         [mentions[at] for at in first.tolist()],
         kind[first],
         main[alias[first]],
         np.maximum(own[order], 1),
+        2 * spoken + [is_latin(names[at].words[-1].text) for at in first.tolist()],
         Sets(members, groups.document[groups.fresh], ends[first]),
     )
     return Corpus(aliases, groups, group, start, surroundings, documents, vocabulary)

@@ -1,6 +1,5 @@
 """The words of a corpus's names: how many people bear each, and which can stand for which."""
 
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache, lru_cache
@@ -18,6 +17,8 @@ from entitydb.names.census import UNLISTED, Commonness, commonness
 from entitydb.names.inflection import SHORTEST_STEM, Inflection
 from entitydb.names.language import language
 from entitydb.names.parts import Word
+from entitydb.names.transcription import transcription
+from entitydb.names.words import is_latin
 
 Values = dict[str, float]
 
@@ -33,6 +34,7 @@ class Lexicon:
             cache(self._bearers),
             cache(self._is_label),
         )
+        self.relate_abroad = lru_cache(1 << 16)(self._relate_abroad)
         self.partners: dict[str, set[str]] = defaultdict(set)
         self.documents, together, beside = self._count(corpus)
         self.inflection = Inflection(chain(together, beside), self.documents, learned.get("endings", ()))
@@ -103,6 +105,17 @@ class Lexicon:
         near = len(rarer) > 5 and OSA.distance(one, other) <= 2 and one[-1] == other[-1]
         return near and self.documents[rarer] == 1 and self.census(rarer) == UNLISTED
 
+    def _relate_abroad(self, word: Word, other: Word) -> tuple[float, Values] | None:
+        """For words of two languages or scripts, where another spelling is no slip."""
+        related, values = self.relate(word, other), transcription(word, other)
+        is_exact = values and not values["rough transcription"]
+        if related and related[1].keys().isdisjoint(["slip", "clipping", "respelling", *["nickname"] * bool(is_exact)]):
+            return related
+        if not values:
+            return related if is_latin(word.text) == is_latin(other.text) else None
+        values["transcription is spelt alike"] = variants.spelling(word.key) == variants.spelling(other.key)
+        return 0.4 + 0.4 * OSA.normalized_similarity(word.key, other.key), values
+
     def _relate(self, word: Word, other: Word) -> tuple[float, Values] | None:
         """The order in which two different words are paired off and their features, or None if they are not alike."""
         one, two = word.key, other.key
@@ -124,11 +137,10 @@ class Lexicon:
         if not ((support := self.inflection.support(one, two)) or is_clipping or is_homophone or 2 * edits < shortest):
             return None
         sounds = OSA.distance(variants.sound(one), variants.sound(two))
-        values: Values = {"variant in another script": is_latin(word.text) != is_latin(other.text)}
         inflected, rarer = self.inflected_share, log(max(min(self.documents[one], self.documents[two]), 1))
         if not sounds and longest > variants.SHORTEST_VARIANT and variants.spelling(one) == variants.spelling(two):
-            return 0.9, values | {"respelling": 1}
-        values |= {"variant of listed words": self.census(one) != UNLISTED != self.census(two)}
+            return 0.9, {"respelling": 1}
+        values: Values = {"variant of listed words": self.census(one) != UNLISTED != self.census(two)}
         values |= {"variant sounds alike": not sounds}
         if support:
             return 0.85, values | {"ending": 1, "ending's stems": log(support), "ending in inflected corpus": inflected}
@@ -143,10 +155,6 @@ class Lexicon:
         }
         values |= {"slip in noisy corpus": self.slip_rate, "slip in inflected corpus": inflected}
         return 0.8 * max(1 - edits / longest, 0.1), values
-
-
-def is_latin(text: str) -> bool:
-    return not text[-1].isalpha() or "LATIN" in unicodedata.name(text[-1], "")
 
 
 def joined(words: Iterable[Word]) -> str:

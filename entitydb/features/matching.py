@@ -1,7 +1,7 @@
 """How well one name fits another, as features of their words."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import product
 from math import log
 
@@ -13,26 +13,33 @@ from entitydb.names.language import Language
 from entitydb.names.parts import Name, Word
 from entitydb.names.words import fold
 
+Relate = Callable[[Word, Word], tuple[float, Values] | None]
 _SAME: tuple[float, Values] = (1.0, {})
 _VARIANTS = {"nickname", "respelling", "ending", "clipping", "slip"}
 _LETTERS_FOR_EACH_SLIP, _FEW_PARTNERS = 6, 3
 
 
-def match(name: Name, other: Name, lexicon: Lexicon, known: Language) -> Values | None:
-    """The features of `name` standing for `other`, which comes earlier, or None if it cannot."""
+def match(name: Name, other: Name, lexicon: Lexicon, known: Language, *, abroad: bool) -> Values | None:
+    """The features of `name` standing for `other`, which comes earlier, or None if it cannot.
+
+    It is `abroad` if it belongs to another language or script.
+    """
     words, others = name.words, other.words
+    relate = lexicon.relate_abroad if abroad else lexicon.relate
     if len(words) > 1 and name.spouse != other.spouse:
         return None
     if len(words) > 1:
-        values = _match_whole(words, others) or _match_full(words, others, lexicon, known)
+        values = _match_whole(words, others) or _match_full(words, others, relate, lexicon, known)
     else:
         values = (
-            _match_lone(name, others, lexicon, known)
+            _match_lone(name, others, relate, lexicon, known)
             or _match_whole(words, others)
             or _match_letters(name, others, lexicon)
         )
     if values is not None and "native" in (name.order, other.order):  # a foreign text may keep either order
         values.pop("reordered", None)
+    if values is not None and abroad and len(words) == 1:
+        values["lone abroad"] = 1
     if values is not None and name.generation != other.generation:
         values["own generation" if name.generation else "no generation"] = 1
     return values
@@ -75,16 +82,17 @@ def _match_whole(words: Sequence[Word], others: Sequence[Word]) -> Values | None
     return None
 
 
-def _match_lone(name: Name, others: Sequence[Word], lexicon: Lexicon, known: Language) -> Values | None:
+def _match_lone(name: Name, others: Sequence[Word], relate: Relate, lexicon: Lexicon, known: Language) -> Values | None:
     word = name.words[0]
     values: Values = defaultdict(float)
-    if word.is_initial or not (pairs := _align(name.words, others, lexicon, values)):
+    if word.is_initial or not (pairs := _align(name.words, others, relate, values)):
         return None
     meant, place = others[pairs[0]].key, _place(pairs[0], others, known) if len(others) > 1 else "lone"
     if word.key != meant:
         if _match_whole(name.words, others):
             return None
         values |= {"lone variant": 1, "lone ending": "ending" in values, "lone piece": "piece" in values}
+        values["lone transcription"] = "transcription" in values
         values["lone variant is a name"] = word.key in lexicon.partners and "ending" not in values
     values[f"lone for {place}"] = 1
     if place != "lone":
@@ -95,9 +103,11 @@ def _match_lone(name: Name, others: Sequence[Word], lexicon: Lexicon, known: Lan
     return values
 
 
-def _match_full(words: Sequence[Word], others: Sequence[Word], lexicon: Lexicon, known: Language) -> Values | None:
+def _match_full(
+    words: Sequence[Word], others: Sequence[Word], relate: Relate, lexicon: Lexicon, known: Language
+) -> Values | None:
     values: Values = defaultdict(float)
-    pairs = _align(words, others, lexicon, values)
+    pairs = _align(words, others, relate, values)
     bearers = [
         lexicon.bearers(words[at].key) for at in pairs if not words[at].is_initial | others[pairs[at]].is_initial
     ]
@@ -111,6 +121,11 @@ def _match_full(words: Sequence[Word], others: Sequence[Word], lexicon: Lexicon,
             max((len(lexicon.partners.get(key, ())) for key in same), default=1) or 1
         )
         values["respelling in a large family"] = values["slip in a large family"] * ("respelling" in values)
+    if "transcription" in values:
+        values["full transcription"] = len(bearers) > 1
+        # If a word is only roughly the same, much rests on how rare the other is.
+        theirs = (lexicon.bearers(others[place].key) for place in pairs.values())
+        values["rough transcription's bearers"] = max(*bearers, *theirs) * (values["rough transcription"] > 0)
     if values.keys() & _VARIANTS:
         for word, other in ((words[at], others[place]) for at, place in pairs.items()):
             both, apart = lexicon.overlap(word.key, other.key)
@@ -128,13 +143,13 @@ def _match_full(words: Sequence[Word], others: Sequence[Word], lexicon: Lexicon,
     return values
 
 
-def _align(words: Sequence[Word], others: Sequence[Word], lexicon: Lexicon, values: Values) -> dict[int, int]:
+def _align(words: Sequence[Word], others: Sequence[Word], relate: Relate, values: Values) -> dict[int, int]:
     """Pairs words off, the closest first and then the last, and adds their features to `values`."""
     found = [
         (-related[0], -at - place, at, place, related[1])
         for at, word in enumerate(words)
         for place, other in enumerate(others)
-        if (related := _SAME if word.key == other.key else lexicon.relate(word, other))
+        if (related := _SAME if word.key == other.key else relate(word, other))
         # A surname is not another name's middle initial.
         and not (other.is_initial and at == len(words) - 1 and 0 < place < len(others) - 1)
         and not (word.is_initial and place == len(others) - 1 and 0 < at < len(words) - 1)

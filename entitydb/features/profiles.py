@@ -14,7 +14,15 @@ from entitydb.features.lexicon import Lexicon
 from entitydb.names.language import Language, language
 from entitydb.names.parts import Name
 
-_LOOSE_MATCHES = ("slip", "clipping", "one word shared", "changes first", "changes last", "part of acronym")
+_LOOSE_MATCHES = (
+    "slip",
+    "clipping",
+    "transcription",
+    "one word shared",
+    "changes first",
+    "changes last",
+    "part of acronym",
+)
 _OTHER_ENDS = ("adds first", "adds last", "drops first", "drops last", "initial", "abbreviation", "reordered")
 _GENERATIONS = ("own generation", "no generation")
 _SIGN = {"f": 1, "m": -1, "": 0}

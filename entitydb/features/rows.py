@@ -6,12 +6,12 @@ from collections.abc import Container, Iterable, Mapping
 from typing import NamedTuple
 
 from entitydb.features.groups import BARE, FULL, LETTERS, TITLED, WITH_INITIALS, kind_of
-from entitydb.features.lexicon import Lexicon, is_latin
+from entitydb.features.lexicon import Lexicon
 from entitydb.names.census import commonness
 from entitydb.names.columns import Columns
 from entitydb.names.language import Language
 from entitydb.names.parts import Name, Word, generation_of
-from entitydb.names.words import fold
+from entitydb.names.words import fold, is_latin
 
 # What is this much rarer than the row's commonest title, or than its printed name, is taken for a stray.
 _STRAY_SHARE = 0.08

@@ -3,8 +3,10 @@
 import csv
 import runpy
 import tempfile
+from collections import defaultdict
 from functools import cache
 from pathlib import Path
+from statistics import mode
 
 import numpy as np
 
@@ -15,7 +17,7 @@ from entitydb.names.words import fold
 from entitydb.prototypes import BUILT_IN
 from pipeline.evaluate.b_cubed import score_links
 from pipeline.extract.extraction import extract
-from pipeline.tune import labelled_corpora, prepared, tuner
+from pipeline.tune import UNLABELLED, labelled_corpora, prepared, tuner
 from tests.benchmarks.harness import print_table, shared
 
 TRUST = ["clean", "ece", "sure_errors", "sure_links"]
@@ -72,6 +74,16 @@ def line(source, mentions, texts, weights):
     return [*(each["f1"] for each in linking), *(ours[key] for key in TRUST), agreement(table, other)]
 
 
+def mixed(corpus, weights):
+    table = fit_default(corpus.mentions, BUILT_IN, entity_type="PER", texts=corpus.texts, weights=weights)
+    rows = defaultdict(lambda: defaultdict(list))
+    for person, link in zip(corpus.people.tolist(), table.links, strict=True):
+        rows[person][link.mention.language].append(link.entity_id)
+    several = [own.values() for person, own in rows.items() if person != UNLABELLED and len(own) > 1]
+    joined = sum(len(set(map(mode, own))) == 1 for own in several)
+    return [corpus.source, score_links(table.links, corpus.documents)["b3"]["f1"], len(several), joined]
+
+
 def print_scores(title, lines):
     print_table(title, HEADER, [[name, *(f"{value:.3f}" for value in values)] for name, values in lines.items()])
 
@@ -116,6 +128,10 @@ def main():
     texts = [(post.id, post.text) for post in posts]
     others["blogs2008, all posts, from raw text"] = line("blogs2008", prepared(extract(posts)), texts, None)
     print_scores("News and blogs, with the shipped weights and left out", others)
+
+    mixtures = [each for each in corpora if "+" in each.source]
+    header = ["Corpus", "B-cubed, left out", "People in several languages", "Of those, in one row"]
+    print_table("Languages mixed in one table", header, [mixed(each, without(each.source)) for each in mixtures])
 
     files = ("names_congress.csv", "names_probablepeople.csv")
     print_table("Field accuracy", ["", "given", "surname", "middle", "title", "suffix"], map(field_accuracy, files))
