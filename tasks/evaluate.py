@@ -55,8 +55,9 @@ class Report(Stage):
 
         scores = read_scores(self.task(Score).folder if self.settings.gold else folder)
         database, run = self.task(Publish).folder / DATABASE, self.record(self.history())
+        answers = write_report(database, folder / REPORT, run=run, **scores)
         if shelf := self.results.shelf(file_digest(database)):
-            store(shelf, write_report(database, folder / REPORT, run=run, **scores))
+            store(shelf, answers)
             if run["stages"]["Publish"]["summary"]["names"] >= _LARGE:
                 list(Answers(database.parent, lambda: shelf).prepare())
         return {}

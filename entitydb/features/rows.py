@@ -17,7 +17,7 @@ from entitydb.names.words import fold, is_latin
 _STRAY_SHARE = 0.08
 _MOST_TITLES = 3
 _WORD_START = re.compile(r"(?:^|(?<=[\s-])|(?<=^.['’])|(?<=^mc))\w")
-_INITIALS = re.compile(r"(\w\.)+")
+_INITIALS = re.compile(r"(\w\.)+|[IVX]+\.")  # or a ruler's number, in a language that puts it first
 # Writers drop accents far more often than they add them. But where many names inflect, a last one may be a case.
 _ACCENTED_SHARE, _INFLECTED_SHARE = 0.1, 0.15
 

@@ -40,7 +40,8 @@ class Word(NamedTuple):
 class Name(NamedTuple):
     """`words` run from the given name to the surname, wherever the writing shows which is which.
 
-    `order` is then "inverted", as for "Vennick, Orla", or "native" in a language that puts surnames first.
+    `order` is then "inverted", as for "Vennick, Orla", or "native" in a language that puts surnames first. That
+    language's foreign names are "dotted".
     `titles` and `suffixes` are as written, and `title` is what the last title means.
     `sex` is "f", "m" or "", by a title or a patronymic. With `spouse`, the words are the husband's.
     """
@@ -62,7 +63,9 @@ class Name(NamedTuple):
 
     def written(self, texts: Sequence[str]) -> str:
         """Spellings of the words, put together as this name is printed."""
-        return "".join(reversed(texts)) if self.order == "native" else " ".join(texts)
+        if self.order == "native":
+            return "".join(reversed(texts))
+        return ("·" if self.order == "dotted" else " ").join(texts)
 
 
 @lru_cache(maxsize=1 << 19)
@@ -139,7 +142,7 @@ def _split_person(text: str, language: Language) -> Name:
         title,
         sex or next(filter(None, (_patronymic(word.text, language) for word in words[1:-1])), ""),
         title.spouse and len(words) > 1 and language.female_share(words[0].key) < 0.1,
-        "inverted" if inverted else order,
+        "inverted" if inverted else order or "dotted" * ("·" in text and not language.spaces),
     )
 
 

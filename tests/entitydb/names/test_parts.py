@@ -84,6 +84,7 @@ def test_ideographs_stay_apart_where_they_sound_alike_and_are_printed_as_written
     assert name.key != other.key
     assert [word.pieces for word in name.words] == [word.pieces for word in other.words] == [("wenqiao",), ("luo",)]
     assert name.written([word.text for word in name.words]) == "罗文桥"
+    assert split_name("奥拉・文尼克", language="zh").written(["奥拉", "文尼克"]) == "奥拉·文尼克"
 
 
 ENGLISH = language("en")
