@@ -113,7 +113,8 @@ class Lexicon:
             return related
         if not values:
             return related if is_latin(word.text) == is_latin(other.text) else None
-        values["transcription is spelt alike"] = variants.spelling(word.key) == variants.spelling(other.key)
+        if variants.spelling(word.key) == variants.spelling(other.key):
+            return 0.9, {"respelling abroad": 1}
         return 0.4 + 0.4 * OSA.normalized_similarity(word.key, other.key), values
 
     def _relate(self, word: Word, other: Word) -> tuple[float, Values] | None:

@@ -88,11 +88,12 @@ def _match_lone(name: Name, others: Sequence[Word], relate: Relate, lexicon: Lex
     if word.is_initial or not (pairs := _align(name.words, others, relate, values)):
         return None
     meant, place = others[pairs[0]].key, _place(pairs[0], others, known) if len(others) > 1 else "lone"
-    if word.key != meant:
+    values["lone transcription"] = "transcription" in values
+    sounds_same = "respelling abroad" in values or ("transcription" in values and not values["rough transcription"])
+    if word.key != meant and not sounds_same:
         if _match_whole(name.words, others):
             return None
         values |= {"lone variant": 1, "lone ending": "ending" in values, "lone piece": "piece" in values}
-        values["lone transcription"] = "transcription" in values
         values["lone variant is a name"] = word.key in lexicon.partners and "ending" not in values
     values[f"lone for {place}"] = 1
     if place != "lone":

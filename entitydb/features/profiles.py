@@ -17,7 +17,7 @@ from entitydb.names.parts import Name
 _LOOSE_MATCHES = (
     "slip",
     "clipping",
-    "transcription",
+    "rough transcription",
     "one word shared",
     "changes first",
     "changes last",
