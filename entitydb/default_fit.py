@@ -73,7 +73,9 @@ def fit_default(
     links = Links(
         gather(used, names, texts, leading=first), names, person=person, prototypes=len(lent), known=len(known)
     )
-    posterior = sample_posterior(weigh(links.candidates, links.node_traits, weights), **sampling)
+    graph = weigh(links.candidates, links.node_traits, weights)
+    links.candidates.clear()  # their features hold much memory, and refer back to `links`
+    posterior = sample_posterior(graph, **sampling)
     rows, nodes = posterior.rows, links.node[first:]
     verdicts, ids = judge(rows, posterior.samples, nodes), _number_rows(rows, nodes)
     probabilities = calibrated(links, rows, verdicts.right, weights)[first:]
@@ -84,10 +86,12 @@ def fit_default(
         table.parameters["known"] = [found.get(at) or None for at in range(len(known))]
     describer = Describer(columns, {name.key: layout for name, layout in lent.items()}, links.lexicon)
     sure, own = np.r_[np.ones(first, bool), probabilities >= _PRINTED_FROM], ids[rows[links.node]]
-    del links, posterior  # so that the table can have their memory
+    del links, graph, posterior
 
     table.entities = _entities(used, names, own.tolist(), sure, describer)
     table.next_id = len(table.entities) + 1
+    del describer, used, names, parsed
+    gc.collect(0)  # so that the table's links can have the memory of all those
     answers, places = _answers(nodes, own[first:], probabilities, verdicts, ids), (np.cumsum(named) * named)[original]
     table.links = list(map(Link, mentions, *(column[places] for column in answers)))
     return table

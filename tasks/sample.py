@@ -42,7 +42,7 @@ class Sample(Stage):
     def build(self, folder: Path) -> Summary:
         from pipeline.compilation import compilation_notice
 
-        mentions, matcher = list(self.task(Bucket).mentions()), None
+        mentions, matcher = self.task(Bucket).mentions(), None
         if roster := self._roster():
             from entitydb.roster.matching import Matcher
 

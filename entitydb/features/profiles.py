@@ -171,8 +171,8 @@ class Profiles:
     def beside_other_word(self) -> np.ndarray:
         """For a lone word and a full name, the word's documents in which the name's other end stands alone too."""
         groups, pairs, ends = self.groups, self.pairs, self.aliases.sets.words
-        pair = np.flatnonzero(pairs.has("lone for first", "lone for last"))
         other = np.where(pairs.has("lone for first"), ends[pairs.targets, 1], ends[pairs.targets, 0])
+        pair = np.flatnonzero(pairs.has("lone for first", "lone for last") & np.isin(other, ends[self.lone, 0]))
         owner, group = join(pairs.sources[pair], groups.alias, len(groups.alias))
         pair, found = pair[owner], np.zeros(len(owner), bool)
         for sex in (-1, 1):
