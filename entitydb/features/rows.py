@@ -202,7 +202,7 @@ def best_spelling(
 
 
 def _in_normal_case(text: str) -> bool:
-    return not text.islower() and (not text.isupper() or _INITIALS.fullmatch(text) is not None)
+    return not text.islower() and (not text.removeprefix("Mc").isupper() or _INITIALS.fullmatch(text) is not None)
 
 
 def _capitalised(word: str) -> str:

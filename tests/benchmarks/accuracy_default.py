@@ -81,7 +81,12 @@ def mixed(corpus, weights):
         rows[person][link.mention.language].append(link.entity_id)
     several = [own.values() for person, own in rows.items() if person != UNLABELLED and len(own) > 1]
     joined = sum(len(set(map(mode, own))) == 1 for own in several)
-    return [corpus.source, score_links(table.links, corpus.documents)["b3"]["f1"], len(several), joined]
+    return [
+        corpus.source,
+        score_links(table.links, corpus.documents, entity_type="PER")["b3"]["f1"],
+        len(several),
+        joined,
+    ]
 
 
 def print_scores(title, lines):

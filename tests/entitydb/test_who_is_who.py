@@ -189,3 +189,8 @@ def test_a_doubled_letter_parts_two_of_a_very_common_surname():
 
 def test_initials_find_somebody_who_goes_by_a_middle_name():
     assert ids_of(fit(["Corin Ostwick"] * 3 + ["B. C. Ostwick", "Tavish Pellory"])) == [1, 1, 1, 1, 2]
+
+
+@pytest.mark.parametrize(("written", "printed"), [("Mr. McVENNICK", "McVennick"), ("XIV. Orlin", "XIV. Orlin")])
+def test_capitals_stay_only_where_they_belong(written, printed):
+    assert names_of(fit([written] * 3))[0] == printed
