@@ -58,11 +58,16 @@ def spread(starts: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarra
     return owners, np.arange(len(owners)) + (starts - np.cumsum(sizes) + sizes)[owners]
 
 
+def bounds(ordered: np.ndarray, wanted: np.ndarray) -> list[np.ndarray]:
+    """Where each wanted key starts and ends among the ordered ones."""
+    keys, place = np.unique(wanted, return_inverse=True)  # a search for keys in order stays in the processor's cache
+    return [np.searchsorted(ordered, keys, side)[place] for side in ("left", "right")]
+
+
 def join(wanted: np.ndarray, offered: np.ndarray, most: int | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The places of equal keys in the two arrays. Each wanted key takes the first `most` that are offered."""
     order = np.argsort(offered, kind="stable")
-    keys, place = np.unique(wanted, return_inverse=True)  # a search for keys in order stays in the processor's cache
-    starts, ends = (np.searchsorted(offered[order], keys, side)[place] for side in ("left", "right"))
+    starts, ends = bounds(offered[order], wanted)
     owners, places = spread(starts, np.minimum(ends - starts, most))
     return owners, order[places]
 
@@ -77,8 +82,8 @@ def find_candidates(corpus: Corpus, lexicon: Lexicon) -> tuple[Pairs, Neighbours
         found = []
         for first in range(0, len(aliases.names), _AT_ONCE):
             owners, hashes = _hashed(aliases.names[first : first + _AT_ONCE], keys)
-            numbers = np.searchsorted(on_offer[:-1], hashes)
-            found.append(np.array([first + owners, numbers])[:, on_offer[numbers] == hashes])
+            numbers, ends = bounds(on_offer, hashes)
+            found.append(np.array([first + owners, numbers])[:, ends > numbers])
         return np.concatenate(found, axis=1)
 
     wanting, wanted = keyed(lambda name: _words(name, lexicon))

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from entitydb.features.candidates import find_candidates, join
+from entitydb.features.candidates import bounds, find_candidates, spread
 from entitydb.features.groups import BARE, TITLED, WITH_INITIALS, Corpus, commonest, numbered
 from entitydb.features.lexicon import Lexicon
 from entitydb.names.language import Language, language
@@ -26,6 +26,7 @@ _LOOSE_MATCHES = (
 _OTHER_ENDS = ("adds first", "adds last", "drops first", "drops last", "initial", "abbreviation", "reordered")
 _GENERATIONS = ("own generation", "no generation")
 _SIGN = {"f": 1, "m": -1, "": 0}
+_AT_ONCE = 1_000_000
 
 
 class Profiles:
@@ -164,8 +165,7 @@ class Profiles:
         ends = self.family[self.groups.alias[self.corpus.group[self.corpus.surroundings.pairs(joint)]]]
         seen = np.sort((ends.max(axis=1) << 32 | ends.min(axis=1))[ends[:, 0] != ends[:, 1]])
         one, other = self.family[self.pairs.sources], self.family[self.pairs.targets]
-        wanted = np.maximum(one, other) << 32 | np.minimum(one, other)
-        times = np.searchsorted(seen, wanted, "right") - np.searchsorted(seen, wanted)
+        times = _times_in(seen, np.maximum(one, other) << 32 | np.minimum(one, other))
         return np.minimum(times / self.aliases.documents[self.pairs.sources], 1)
 
     def beside_other_word(self) -> np.ndarray:
@@ -173,15 +173,18 @@ class Profiles:
         groups, pairs, ends = self.groups, self.pairs, self.aliases.sets.words
         other = np.where(pairs.has("lone for first"), ends[pairs.targets, 1], ends[pairs.targets, 0])
         pair = np.flatnonzero(pairs.has("lone for first", "lone for last") & np.isin(other, ends[self.lone, 0]))
-        owner, group = join(pairs.sources[pair], groups.alias, len(groups.alias))
-        pair, found = pair[owner], np.zeros(len(owner), bool)
-        for sex in (-1, 1):
-            alone = self.lone[groups.alias] & (self.titled_sex[groups.alias] != -sex)
-            present = _is_among(
-                other[pair] << 32 | groups.document[group], (ends[groups.alias, 0] << 32 | groups.document)[alone]
-            )
-            found |= present & (sex * self.sex[pairs.targets[pair]] >= 0)
-        return np.bincount(pair, found & groups.fresh[group], len(pairs.sources))
+        alone = [self.lone[groups.alias] & (self.titled_sex[groups.alias] != -sex) for sex in (-1, 1)]
+        present = [np.sort((ends[groups.alias, 0] << 32 | groups.document)[each]) for each in alone]
+        starts, counts = np.searchsorted(groups.alias, np.arange(self.size + 1)), np.zeros(len(pairs.sources))
+        sizes = np.diff(starts)[pairs.sources]
+        # A frequent word has many bearers and many documents, and all their pairs at once would fill memory.
+        for some in np.split(pair, np.flatnonzero(np.diff(np.cumsum(sizes[pair]) // _AT_ONCE)) + 1):
+            owner, group = spread(starts[pairs.sources[some]], sizes[some])
+            wanted, found = other[some[owner]] << 32 | groups.document[group], np.zeros(len(owner), bool)
+            for sex, offered in zip((-1, 1), present, strict=True):
+                found |= (_times_in(offered, wanted) > 0) & (sex * self.sex[pairs.targets[some[owner]]] >= 0)
+            counts[some] = np.bincount(owner, found & groups.fresh[group], len(some))
+        return counts
 
     @cached_property
     def capture(self) -> np.ndarray:
@@ -206,5 +209,6 @@ def _female_share(name: Name, known: Language) -> float:
     return known.female_share(key) if is_given and not name.spouse else 0.5
 
 
-def _is_among(wanted: np.ndarray, offered: np.ndarray) -> np.ndarray:
-    return np.bincount(join(wanted, offered, 1)[0], minlength=len(wanted)) > 0
+def _times_in(ordered: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    starts, ends = bounds(ordered, wanted)
+    return ends - starts
