@@ -31,6 +31,7 @@ COMMON_CODE = (
     "entitydb/mending.py",
     "entitydb/mention.py",
     "entitydb/names",
+    "entitydb/ranges.py",
     "pipeline/ingest.py",
     "pipeline/parallel.py",
 )

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 import numpy as np
 
 from entitydb.database.listings import Rows, among
+from entitydb.ranges import runs
 
 CERTAIN = 1_000_000  # a probability of 1, among `read_names`
 NOBODY, REPEATED, PARTICIPANT = 1, 2, 4  # the reasons why a name may not count
@@ -81,11 +82,6 @@ def merged(keys: np.ndarray, stale: Collection[int], new: np.ndarray, ranks: np.
         kept = np.flatnonzero(~np.isin(keys, list(stale)))
         before = np.searchsorted(ranks[keys[kept]], ranks[new])
     return np.insert(kept, before, np.arange(len(keys), len(keys) + len(new)))
-
-
-def runs(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """So many numbers in a row from each start."""
-    return np.repeat(starts - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())
 
 
 def integers(database: sqlite3.Connection, rows: str, dtype: type = np.int32, /, **columns: str) -> Columns:

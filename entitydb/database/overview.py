@@ -9,10 +9,11 @@ import numpy as np
 
 from entitydb.database.amending import Changes
 from entitydb.database.browsing import Record, user_columns
-from entitydb.database.held import CERTAIN, NOBODY, PARTICIPANT, REPEATED, Columns, Held, integers, read_names, runs
+from entitydb.database.held import CERTAIN, NOBODY, PARTICIPANT, REPEATED, Columns, Held, integers, read_names
 from entitydb.database.listings import Rows, among
 from entitydb.database.loading import read_columns, read_fields
 from entitydb.database.schema import quoted, read_metadata
+from entitydb.ranges import runs
 
 _SURE_FROM = 0.9
 _DESCRIBED, _TRACKED = ("role", "gender"), ("descriptions", "pronouns")

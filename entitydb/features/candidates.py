@@ -15,6 +15,7 @@ from entitydb.model.default.model import Features
 from entitydb.names.language import language
 from entitydb.names.parts import Name, Word
 from entitydb.names.transcription import outlines
+from entitydb.ranges import runs
 
 # A key finds this many of its best-known bearers, which keeps the work linear however many share a surname.
 _MOST_BEARERS, _MOST_OTHER_BEARERS = 8, 3
@@ -54,8 +55,7 @@ class Neighbours(NamedTuple):
 
 def spread(starts: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each place in each of these ranges, the range's number and the place."""
-    owners = np.repeat(np.arange(len(starts)), sizes)
-    return owners, np.arange(len(owners)) + (starts - np.cumsum(sizes) + sizes)[owners]
+    return np.repeat(np.arange(len(starts)), sizes), runs(starts, sizes)
 
 
 def bounds(ordered: np.ndarray, wanted: np.ndarray) -> list[np.ndarray]:

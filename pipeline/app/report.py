@@ -16,6 +16,7 @@ from entitydb.database.held import Columns, pack_names
 from entitydb.database.overview import Overview, describe_column, leaders
 from entitydb.database.text import folded
 from entitydb.errors import EntityDBError
+from entitydb.ranges import runs
 from pipeline.app.page import describe_run, encodable, encode, page
 
 LEADING = 100  # people, whose passages cover each of their periods, and their main sources and aliases
@@ -164,8 +165,7 @@ def _own_columns(database: sqlite3.Connection, run: dict[str, Any]) -> Sequence[
 def _spread(sizes: np.ndarray, quotas: np.ndarray | int) -> np.ndarray:
     """For groups that lie one after another, the places of up to a quota of each, evenly spaced."""
     counts = np.minimum(sizes, quotas)
-    group = np.repeat(np.arange(len(sizes)), counts)
-    step = np.arange(len(group)) - (np.cumsum(counts) - counts)[group]
+    group, step = np.repeat(np.arange(len(sizes)), counts), runs(0, counts)
     return (np.cumsum(sizes) - sizes)[group] + (2 * step + 1) * sizes[group] // (2 * counts[group])
 
 
